@@ -1,0 +1,220 @@
+//! A plot as plain data.
+
+pub type Point = [f64; 2];
+
+/// What a colour means. The style sheet gives each its value, in this order.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Ink {
+    Paper,
+    /// Text, and everything that is known exactly.
+    Truth,
+    Muted,
+    Grid,
+    Proposal,
+    Accepted,
+    Rejected,
+    /// Chain 1, at index 0, has the colour of the draws.
+    Chain(usize),
+}
+
+pub const DRAWS: Ink = Ink::Chain(0);
+
+impl Ink {
+    pub const COUNT: usize = 15;
+
+    pub fn index(self) -> usize {
+        match self {
+            Ink::Paper => 0,
+            Ink::Truth => 1,
+            Ink::Muted => 2,
+            Ink::Grid => 3,
+            Ink::Proposal => 4,
+            Ink::Accepted => 5,
+            Ink::Rejected => 6,
+            Ink::Chain(chain) => 7 + chain % 8,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Form {
+    Line,
+    Dashed,
+    /// A line with a head.
+    Arrow,
+    Area,
+    Dots,
+    Rings,
+    Crosses,
+    /// The label itself, centred on the point.
+    Text,
+}
+
+#[derive(Debug, Clone)]
+pub struct Mark {
+    pub form: Form,
+    pub ink: Ink,
+    pub opacity: f64,
+    /// A line's width or a dot's radius, in pixels at ordinary type size.
+    pub size: f64,
+    /// A point that is not finite breaks a line.
+    pub points: Vec<Point>,
+    /// For the legend.
+    pub label: String,
+}
+
+impl Mark {
+    pub fn size(&mut self, size: f64) -> &mut Self {
+        self.size = size;
+        self
+    }
+
+    pub fn opacity(&mut self, opacity: f64) -> &mut Self {
+        self.opacity = opacity;
+        self
+    }
+
+    pub fn label(&mut self, label: &str) -> &mut Self {
+        self.label = label.into();
+        self
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Scale {
+    #[default]
+    Linear,
+    /// Linear, with ticks at whole numbers only.
+    Counts,
+    Logarithmic,
+    /// Linear, with these ticks.
+    Named(Vec<(f64, String)>),
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Axis {
+    pub label: String,
+    pub range: (f64, f64),
+    pub scale: Scale,
+}
+
+impl Axis {
+    pub fn new(label: &str, range: (f64, f64), scale: Scale) -> Self {
+        Self { label: label.into(), range, scale }
+    }
+}
+
+/// A picture under the marks.
+#[derive(Debug, Clone)]
+pub struct Raster {
+    pub ink: Ink,
+    pub side: usize,
+    /// The opacity of each pixel, in rows from the top.
+    pub opacity: Vec<u8>,
+    pub ranges: [(f64, f64); 2],
+}
+
+/// What the pointer does on a plot.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Gesture {
+    #[default]
+    None,
+    SetsStart,
+    DragsBurnIn,
+    Sets(crate::settings::Key),
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Figure {
+    pub title: String,
+    /// The plot in words, for those who cannot see it.
+    pub description: String,
+    pub x: Axis,
+    pub y: Axis,
+    /// Ticks on the right, placed in the units of `y`.
+    pub right: Option<Axis>,
+    pub rasters: Vec<Raster>,
+    pub marks: Vec<Mark>,
+    /// Shown in the middle of a plot that has nothing else to show.
+    pub note: String,
+    /// Whether a unit is as long on one axis as on the other.
+    pub keeps_shape: bool,
+    /// A diagram has no axes.
+    pub bare: bool,
+    pub gesture: Gesture,
+}
+
+impl Figure {
+    pub fn new(title: &str, x: Axis, y: Axis) -> Self {
+        Self { title: title.into(), x, y, ..Self::default() }
+    }
+
+    pub fn add(&mut self, form: Form, ink: Ink, points: Vec<Point>) -> &mut Mark {
+        let size = if matches!(form, Form::Dots | Form::Rings | Form::Crosses) { 3.0 } else { 1.5 };
+        self.marks.push_mut(Mark { form, ink, opacity: 1.0, size, points, label: String::new() })
+    }
+
+    /// A horizontal line across the plot.
+    pub fn level(&mut self, form: Form, ink: Ink, y: f64) -> &mut Mark {
+        self.add(form, ink, vec![[self.x.range.0, y], [self.x.range.1, y]])
+    }
+
+    pub fn upright(&mut self, form: Form, ink: Ink, x: f64) -> &mut Mark {
+        self.add(form, ink, vec![[x, self.y.range.0], [x, self.y.range.1]])
+    }
+
+    pub fn rectangle(
+        &mut self,
+        ink: Ink,
+        (left, right): (f64, f64),
+        (bottom, top): (f64, f64),
+    ) -> &mut Mark {
+        self.add(Form::Area, ink, vec![[left, bottom], [right, bottom], [right, top], [left, top]])
+    }
+
+    /// The area between two curves, each point given as x, low and high.
+    pub fn band(&mut self, ink: Ink, points: &[[f64; 3]]) -> &mut Mark {
+        let (lower, upper) = (
+            points.iter().map(|point| [point[0], point[1]]),
+            points.iter().rev().map(|point| [point[0], point[2]]),
+        );
+        self.add(Form::Area, ink, lower.chain(upper).collect())
+    }
+
+    /// The first mark with each label.
+    pub fn legend(&self) -> Vec<&Mark> {
+        let mut entries: Vec<&Mark> = Vec::new();
+        for mark in
+            self.marks.iter().filter(|mark| !mark.label.is_empty() && mark.form != Form::Text)
+        {
+            if entries.iter().all(|entry| entry.label != mark.label) {
+                entries.push(mark);
+            }
+        }
+        entries
+    }
+}
+
+/// The outline of bars of equal width that stand side by side on zero.
+pub fn bars(left: f64, width: f64, heights: &[f64]) -> Vec<Point> {
+    let edge = |index: usize| left + width * index as f64;
+    let tops = heights
+        .iter()
+        .enumerate()
+        .flat_map(|(index, &height)| [[edge(index), height], [edge(index + 1), height]]);
+    [[left, 0.0]].into_iter().chain(tops).chain([[edge(heights.len()), 0.0]]).collect()
+}
+
+/// The least round number that is at least `value`, so that an axis grows in jumps.
+pub fn round_up(value: f64) -> f64 {
+    let unit = 10f64.powi(value.max(1e-300).log10().floor() as i32);
+    [1.0, 1.5, 2.0, 3.0, 5.0, 7.0]
+        .into_iter()
+        .map(|step| step * unit)
+        .find(|&round| round >= value)
+        .unwrap_or(10.0 * unit)
+}
+
+pub fn distance(from: Point, to: Point) -> f64 {
+    ((to[0] - from[0]).powi(2) + (to[1] - from[1]).powi(2)).sqrt()
+}

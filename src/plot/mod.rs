@@ -1,0 +1,186 @@
+//! What is shown: one file a panel, the table of them, and one renderer.
+
+pub mod draw;
+pub mod figure;
+mod panels;
+mod view;
+
+pub use panels::readouts::{Readout, readouts, row_warnings};
+pub use view::View;
+
+use crate::lab::{Lab, Needs};
+use crate::run::Row;
+use crate::settings::Key;
+use crate::theory::Kernel;
+use figure::Figure;
+use panels::*;
+
+pub enum Content {
+    Figure(fn(&View) -> Figure),
+    /// HTML, for each row.
+    Text(fn(&View) -> String),
+    /// HTML, once for all rows.
+    Table(fn(&Lab) -> String),
+    Readouts,
+}
+
+/// What decides whether a panel is shown unasked.
+pub struct Situation {
+    /// A step is being acted out.
+    pub acting: bool,
+    pub compares: bool,
+    pub in_plane: bool,
+    pub finite: bool,
+    pub checks_r: bool,
+}
+
+pub struct Panel {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub content: Content,
+    pub needs: Needs,
+    pub applies: fn(&Row) -> bool,
+    usual: fn(&Situation) -> bool,
+}
+
+const fn panel(
+    name: &'static str,
+    title: &'static str,
+    content: Content,
+    needs: Needs,
+    applies: fn(&Row) -> bool,
+    usual: fn(&Situation) -> bool,
+) -> Panel {
+    Panel { name, title, content, needs, applies, usual }
+}
+
+const ESTIMATES: Needs = Needs::PRECISION.and(Needs::EXACT);
+
+pub static PANELS: &[Panel] = &[
+    panel(
+        "plane",
+        "The plane",
+        Content::Figure(plane::figure),
+        Needs::NOTHING,
+        |row| row.target.dimension() > 1,
+        |_| true,
+    ),
+    panel(
+        "histogram",
+        "Histogram",
+        Content::Figure(histogram::figure),
+        Needs::EVOLUTION,
+        |row| !is_finite(row),
+        |at| !(at.in_plane && at.acting),
+    ),
+    panel(
+        "diagram",
+        "State diagram",
+        Content::Figure(diagram::figure),
+        Needs::NOTHING,
+        is_finite,
+        |_| true,
+    ),
+    panel(
+        "inspector",
+        "Step inspector",
+        Content::Text(inspector::html),
+        Needs::NOTHING,
+        has_chains,
+        |at| at.acting && !at.finite && !at.compares,
+    ),
+    panel(
+        "distribution",
+        "Distribution of states",
+        Content::Figure(states::distribution),
+        Needs::NOTHING,
+        is_finite,
+        |_| true,
+    ),
+    panel(
+        "change",
+        "Change in πₙ",
+        Content::Figure(states::change),
+        Needs::NOTHING,
+        is_finite,
+        |at| !at.compares,
+    ),
+    panel("flows", "Flows", Content::Figure(states::flows), Needs::NOTHING, is_finite, |at| {
+        !at.compares
+    }),
+    panel("trace", "Trace", Content::Figure(trace::figure), Needs::NOTHING, has_chains, |at| {
+        !at.finite
+    }),
+    panel("mean", "Running mean", Content::Figure(mean::figure), ESTIMATES, has_chains, |at| {
+        !(at.finite || at.compares || at.in_plane)
+    }),
+    panel(
+        "autocorrelation",
+        "Autocorrelation",
+        Content::Figure(autocorrelation::figure),
+        ESTIMATES.and(Needs::AUTOCORRELATION),
+        has_chains,
+        |_| false,
+    ),
+    panel("rank", "Rank plot", Content::Figure(rank::figure), Needs::RANKS, has_chains, |_| false),
+    panel(
+        "distance",
+        "Distance from the target",
+        Content::Figure(distance::figure),
+        Needs::EVOLUTION,
+        |row| !has_chains(row),
+        |_| true,
+    ),
+    panel(
+        "tuning",
+        "Tuning curve",
+        Content::Figure(tuning::figure),
+        Needs::TUNING.and(Needs::EXACT),
+        |row| Kernel::of(row).is_walk(),
+        |_| false,
+    ),
+    panel(
+        "summary",
+        "Summary table",
+        Content::Table(summary::html),
+        Needs::PRECISION.and(Needs::SUMMARY),
+        has_chains,
+        |at| at.checks_r,
+    ),
+    panel("stats", "Read-outs", Content::Readouts, ESTIMATES.and(Needs::RHAT), |_| true, |_| true),
+];
+
+fn is_finite(row: &Row) -> bool {
+    row.target.density.finite().is_some()
+}
+
+fn has_chains(row: &Row) -> bool {
+    row.walkers.is_none()
+}
+
+/// The panels that can show every row.
+pub fn possible(lab: &Lab) -> impl Iterator<Item = &'static Panel> {
+    PANELS.iter().filter(|panel| lab.rows().iter().all(panel.applies))
+}
+
+/// Those that `panels` names, in its order; or, if none of them can be shown, the usual ones.
+pub fn shown(lab: &Lab, acting: bool) -> Vec<&'static Panel> {
+    let (settings, rows) = (lab.settings(), lab.rows());
+    let mut named: Vec<&Panel> = Vec::new();
+    for name in settings.text(Key::Panels).split(',') {
+        if named.iter().all(|panel| panel.name != name) {
+            named.extend(possible(lab).find(|panel| panel.name == name));
+        }
+    }
+    if !named.is_empty() || settings.text(Key::Panels) == "none" {
+        return named;
+    }
+    let situation = Situation {
+        acting,
+        compares: rows.len() > 1,
+        in_plane: rows.iter().all(|row| row.target.dimension() > 1),
+        finite: is_finite(&rows[0]),
+        checks_r: settings.text(Key::Rng) == "r",
+    };
+    possible(lab).filter(|panel| (panel.usual)(&situation)).collect()
+}

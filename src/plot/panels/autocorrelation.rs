@@ -1,0 +1,52 @@
+//! How much a draw resembles the one so many steps before.
+
+use crate::plot::View;
+use crate::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Point, Scale};
+use crate::text;
+
+pub fn figure(view: &View) -> Figure {
+    let lags = view.shared(&|view| (0.0, last_lag(view)));
+    let estimated =
+        view.study().shape.result.as_ref().map_or(&[][..], |shape| &shape.autocorrelation);
+    let exact = view.study().exact_autocorrelation.result.as_deref().unwrap_or_default();
+    let floor = if estimated.get(1).is_some_and(|&first| first < -0.25) { -1.0 } else { -0.25 };
+    let y = Axis::new("correlation", (floor, 1.0), Scale::Linear);
+    let mut figure = Figure::new(
+        &view.title_of_kept("Autocorrelation"),
+        Axis::new("lag", lags, Scale::Counts),
+        y,
+    );
+    let stride = (lags.1 / 200.0).ceil() as usize;
+    let curve = |values: &[f64]| {
+        (0..)
+            .zip(values)
+            .take(lags.1 as usize + 1)
+            .step_by(stride)
+            .map(|(lag, &value)| [f64::from(lag), value])
+            .collect::<Vec<Point>>()
+    };
+    let area: Vec<_> = curve(estimated).iter().map(|&[lag, value]| [lag, 0.0, value]).collect();
+    figure.band(DRAWS, &area).opacity(0.4).label("estimated");
+    figure.add(Form::Line, DRAWS, curve(estimated));
+    if !exact.is_empty() {
+        figure.add(Form::Line, Ink::Truth, curve(exact)).size(2.2).label("exact");
+    }
+    figure.description = match estimated.iter().position(|&value| value < 0.1) {
+        Some(lag) => {
+            format!("The autocorrelation of {} falls below 0.1 at lag {lag}.", view.name())
+        }
+        None if estimated.is_empty() => "There is no autocorrelation to show yet.".into(),
+        None => format!(
+            "The autocorrelation of {} stays above 0.1 up to lag {}.",
+            view.name(),
+            text::count(estimated.len() as u64 - 1)
+        ),
+    };
+    figure
+}
+
+fn last_lag(view: &View) -> f64 {
+    let exact = view.exact().and_then(|exact| exact.autocorrelation_time.ok());
+    let time = exact.or(view.estimated_time()).unwrap_or(50.0);
+    [20.0, 100.0, 300.0].into_iter().find(|&lags| lags >= 2.0 * time).unwrap_or(1000.0)
+}

@@ -1,0 +1,54 @@
+//! How far the walkers' distribution is from the target, against the number of steps.
+
+use crate::plot::View;
+use crate::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Scale};
+use crate::text;
+use crate::theory::{Evolution, MIXED};
+
+pub fn figure(view: &View) -> Figure {
+    let row = view.row();
+    let x = Axis::new("steps n", view.shared(&steps), Scale::Logarithmic);
+    let mut figure = Figure::new(
+        "Distance from the target",
+        x,
+        Axis::new("total variation", (0.0, 1.0), Scale::Linear),
+    );
+    let now = [row.draws() as f64 - 1.0, row.distance(0).unwrap_or(f64::NAN)];
+    figure.description = format!(
+        "After {} steps the walkers are at a distance of {} from the target.",
+        text::count(row.draws() - 1),
+        text::fixed(now[1], 3)
+    );
+    let mut measured = row.walkers.as_ref().map_or(Vec::new(), |walkers| walkers.distances.clone());
+    measured.push(now);
+    figure.add(Form::Line, DRAWS, measured).size(5.0).opacity(0.6).label("walkers");
+    figure.add(Form::Dots, DRAWS, vec![now]).size(5.5);
+    if let Some(evolution) = evolution(view) {
+        figure
+            .add(Form::Line, Ink::Truth, evolution.distances.iter().skip(1).copied().collect())
+            .size(1.8)
+            .label("exact");
+        if let Some(time) = evolution.mixing_time() {
+            let label = format!(
+                "mixing time, {} steps",
+                text::significant(text::round_to_digits(time, 3), 1)
+            );
+            figure
+                .add(Form::Dashed, Ink::Muted, vec![[1.0, MIXED], [time, MIXED], [time, 0.0]])
+                .label(&label);
+            figure.description += &format!(" It falls to a quarter at the {label}.");
+        }
+    } else if let Some(Err(reason)) = &view.study().evolution.result {
+        figure.note = format!("No exact curve: {reason}.");
+    }
+    figure
+}
+
+fn evolution<'a>(view: &View<'a>) -> Option<&'a Evolution> {
+    view.study().evolution.result.as_ref()?.as_ref().ok()
+}
+
+fn steps(view: &View) -> (f64, f64) {
+    let mixed = evolution(view).and_then(Evolution::mixing_time).unwrap_or(0.0);
+    (1.0, 10f64.powf((view.row().draws() as f64).max(4.0 * mixed).max(1000.0).log10().ceil()))
+}

@@ -1,0 +1,48 @@
+//! The arithmetic of the latest step, with its real numbers.
+
+use crate::plot::View;
+use crate::sampler::Step;
+use crate::text::{self, escape};
+
+pub fn html(view: &View) -> String {
+    let Some(inspection) = view.study().inspection(view.row()) else {
+        return "<p>Take a step to see its arithmetic.</p>".into();
+    };
+    let point = |x: &[f64]| match x {
+        [x] => text::significant(*x, 5),
+        _ => format!(
+            "({}, {}{})",
+            text::significant(x[0], 3),
+            text::significant(x[1], 3),
+            if x.len() > 2 { ", …" } else { "" }
+        ),
+    };
+    let step = inspection.step;
+    let has_verdict = !step.log_u.is_nan();
+    let mut facts = vec![("current x".to_string(), point(&inspection.from))];
+    facts.push(if has_verdict {
+        ("candidate y".into(), point(&inspection.candidate))
+    } else {
+        ("new draw".into(), point(&inspection.to))
+    });
+    facts.extend(inspection.sketch.facts.iter().cloned());
+    if has_verdict {
+        let log_alpha = if Step::alpha(step.log_ratio) < 1.0 { step.log_ratio } else { 0.0 };
+        facts.push(("α = min(1, ratio)".into(), text::from_log(log_alpha, 4)));
+        facts.push(("uniform u".into(), text::from_log(step.log_u, 4)));
+    }
+    let line = |(label, value): &(String, String)| {
+        format!("<div><dt>{}</dt><dd>{}</dd></div>", escape(label), escape(value))
+    };
+    let (class, verdict) = match () {
+        _ if step.divergent => ("rejected", "✕ diverged"),
+        _ if !has_verdict => ("accepted", "● drawn"),
+        _ if step.accepted => ("accepted", "● u ≤ α: accepted"),
+        _ => ("rejected", "✕ u &gt; α: rejected"),
+    };
+    format!(
+        r#"<p class="verdict"><b>Draw {}</b> <b class="{class}">{verdict}</b></p><dl>{}</dl>"#,
+        text::count(inspection.draw),
+        facts.iter().map(line).collect::<String>(),
+    )
+}

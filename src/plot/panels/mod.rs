@@ -1,0 +1,16 @@
+mod acting;
+pub mod autocorrelation;
+pub mod diagram;
+pub mod distance;
+pub mod histogram;
+pub mod inspector;
+pub mod mean;
+pub mod plane;
+pub mod rank;
+pub mod readouts;
+pub mod states;
+pub mod summary;
+pub mod trace;
+pub mod tuning;
+
+const WORKING: &str = "Working…";

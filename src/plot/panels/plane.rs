@@ -1,0 +1,122 @@
+//! The first two coordinates: true density, all the draws, the recent path and the marginals.
+
+use super::{acting, histogram};
+use crate::plot::View;
+use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Ink, Point, Raster, Scale};
+use crate::run::Cloud;
+use crate::sampler::Sketch;
+use crate::text;
+use crate::truth::Relief;
+
+const PATH: u64 = 30;
+/// The share of each axis's range that is added for the other's marginal.
+const MARGIN: f64 = 0.17;
+
+pub fn figure(view: &View) -> Figure {
+    let (row, target) = (view.row(), &view.row().target);
+    let ranges = [0, 1].map(|axis| view.range(axis));
+    let widths = ranges.map(|(low, high)| high - low);
+    let [x, y] = [0, 1].map(|axis| {
+        Axis::new(
+            &target.name(axis),
+            (ranges[axis].0, ranges[axis].1 + MARGIN * widths[axis]),
+            Scale::Linear,
+        )
+    });
+    let mut figure = Figure {
+        keeps_shape: widths[0] == widths[1],
+        gesture: Gesture::SetsStart,
+        ..Figure::new("The plane", x, y)
+    };
+
+    let own_ranges = [0, 1].map(|axis| target.truth.marginal(axis).bins.range());
+    let relief = target.truth.relief(&|x| target.log_pi(x));
+    let shading = relief
+        .heights
+        .chunks(Relief::SIDE)
+        .rev()
+        .flatten()
+        .map(|height| (height.sqrt() * 46.0) as u8);
+    figure.rasters.push(Raster {
+        ink: Ink::Truth,
+        side: Relief::SIDE,
+        opacity: shading.collect(),
+        ranges: own_ranges,
+    });
+    if let Some(cloud) = row.cloud() {
+        let opacity =
+            cloud_opacity(cloud, row.summary(0).count, crate::math::mean(&relief.heights));
+        figure.rasters.push(Raster { ink: DRAWS, side: Cloud::SIDE, opacity, ranges: own_ranges });
+    }
+    figure.add(Form::Dots, DRAWS, Vec::new()).size(2.0).label("draws");
+    for contour in &relief.contours {
+        figure
+            .add(Form::Line, Ink::Truth, contour.clone())
+            .size(1.1)
+            .opacity(0.8)
+            .label("true density");
+    }
+
+    for axis in 0..2 {
+        let (marginal, base) = (target.truth.marginal(axis), ranges[1 - axis].1);
+        let bars = histogram::densities(marginal.bins, &row.shares(axis));
+        let peak = (if marginal.curve.is_empty() { &bars } else { &marginal.curve })
+            .iter()
+            .map(|point| point[1])
+            .fold(0.0, f64::max);
+        let place = |&[along, density]: &Point| {
+            let across = base + 0.75 * MARGIN * widths[1 - axis] * density / peak;
+            if axis == 0 { [along, across] } else { [across, along] }
+        };
+        figure.add(Form::Area, DRAWS, bars.iter().map(place).collect()).opacity(0.45);
+        figure.add(Form::Line, Ink::Truth, marginal.curve.iter().map(place).collect()).size(1.8);
+    }
+
+    let act = view.act();
+    for (index, chain) in row.chains.iter().enumerate() {
+        let is_acted = index == 0 && act.is_some();
+        let end = chain.draws() - u64::from(is_acted);
+        let path: Vec<Point> =
+            (end.saturating_sub(PATH)..end).map(|at| Sketch::point(chain.history.x(at))).collect();
+        figure
+            .add(Form::Line, Ink::Chain(index), path.clone())
+            .size(1.2)
+            .opacity(if act.is_some() { 0.3 } else { 0.8 });
+        if !is_acted {
+            figure.add(Form::Dots, Ink::Paper, path[path.len() - 1..].to_vec()).size(6.0);
+            figure.add(Form::Dots, Ink::Chain(index), path[path.len() - 1..].to_vec()).size(4.5);
+        }
+        if !chain.divergences.is_empty() {
+            let latest = chain.divergences.iter().rev().take(200 / row.chains.len());
+            figure
+                .add(Form::Crosses, Ink::Rejected, latest.copied().collect())
+                .label("divergences");
+        }
+    }
+    if let Some((step, phase)) = act {
+        acting::act(&mut figure, &step, phase, &|point, _| point);
+    }
+    let [x, y] = Sketch::point(row.chains[0].x()).map(|value| text::significant(value, 3));
+    figure.description = format!(
+        "{} draws over the true density of {} and {}. Chain 1 is now at {x}, {y}.",
+        text::count(row.summary(0).count as u64),
+        target.name(0),
+        target.name(1)
+    );
+    figure
+}
+
+/// A lone draw is a clear dot while draws are few; in a crowd, opacity follows the density.
+fn cloud_opacity(cloud: &Cloud, draws: f64, mean_height: f64) -> Vec<u8> {
+    let expected_peak = draws / (mean_height * (Cloud::SIDE * Cloud::SIDE) as f64);
+    let per_draw = (1.0 / expected_peak).min(1.0) as f32;
+    let mut opacity = vec![0; Cloud::SIDE * Cloud::SIDE];
+    for (line, from_bottom) in opacity.chunks_mut(Cloud::SIDE).zip((0..Cloud::SIDE).rev()) {
+        for (pixel, &count) in line.iter_mut().zip(cloud.row(from_bottom)) {
+            if count > 0 {
+                *pixel = (25.0 + 200.0 * (count as f32 * per_draw).sqrt()) as u8;
+            }
+        }
+    }
+    opacity
+}

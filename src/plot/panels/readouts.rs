@@ -1,0 +1,146 @@
+//! The figures beside the plots, each with the truth next to it.
+
+use crate::lab::{Warning, warnings};
+use crate::plot::View;
+use crate::sampler::{Acceptance, SamplerKind};
+use crate::settings::Key;
+use crate::text::{self, percent, significant};
+use crate::theory::Exact;
+use crate::truth::Known;
+
+#[derive(Default)]
+pub struct Readout {
+    pub name: &'static str,
+    pub label: &'static str,
+    pub value: String,
+    /// The exact figure, or why the value is a dash.
+    pub beside: String,
+    pub help: &'static str,
+    /// A rate, and the healthy range to mark.
+    pub gauge: Option<(f64, (f64, f64))>,
+}
+
+/// `None` is a figure that is still being worked out.
+fn readout(
+    name: &'static str,
+    label: &'static str,
+    figure: Option<Known>,
+    show: &dyn Fn(f64) -> String,
+    beside: String,
+    help: &'static str,
+) -> Readout {
+    let (value, beside) = match figure {
+        None => ("…".into(), beside),
+        Some(Ok(value)) => (show(value), beside),
+        Some(Err(reason)) => ("–".into(), reason.into()),
+    };
+    Readout { name, label, value, beside, help, gauge: None }
+}
+
+pub fn readouts(view: &View) -> Vec<Readout> {
+    let (row, axis, kind) = (view.row(), view.axis(), SamplerKind::of(&view.row().settings));
+    let (summary, precision) = (row.summary(axis), view.study().precision.result.as_ref());
+    let has_theory =
+        crate::theory::Kernel::of(row).is_walk() || row.target.density.finite().is_some();
+    let exactly = |figure: fn(&Exact) -> Known, show: &dyn Fn(f64) -> String| match view
+        .exact()
+        .map(figure)
+    {
+        _ if !has_theory => String::new(),
+        None => "exact …".into(),
+        Some(Ok(value)) => show(value),
+        Some(Err(reason)) => format!("exact –: {reason}"),
+    };
+    let if_known = |figure: fn(&Exact) -> Known, show: &dyn Fn(f64) -> String| {
+        view.exact().and_then(|exact| figure(exact).ok()).map(show).unwrap_or_default()
+    };
+    let rough =
+        |value: f64| significant(text::round_to_digits(value, 3), if value < 10.0 { 2 } else { 1 });
+    let count = |value: f64| text::count(value as u64);
+    let ess = precision.map(|precision| precision.ess);
+
+    let progress = match view.lab.backlog() {
+        0 if row.draws() <= row.skip() => format!("counted after {}", text::count(row.skip())),
+        0 => if_known(|exact| exact.crossing_time, &|time| {
+            format!("a crossing takes {}", rough(time))
+        }),
+        _ => format!(
+            "catching up: {:.0}%",
+            100.0 * view.lab.run().length() as f64 / view.lab.length() as f64
+        ),
+    };
+    let mut all = vec![readout(
+        "draws",
+        "Draws",
+        Some(Ok(row.draws() as f64)),
+        &count,
+        progress,
+        "The length of each chain; a rejection repeats a draw. A crossing is the exact mean wait to get from one mode to the divide.",
+    )];
+    if kind.acceptance != Acceptance::None || view.lab.rows().len() > 1 {
+        let exact = exactly(|exact| exact.acceptance, &|rate| format!("exact {}", percent(rate)));
+        let help = "The share of proposals accepted. The gauge marks the usual advice: 20–50% for a random walk, more for gradient samplers.";
+        let gauge = (kind.acceptance != Acceptance::None)
+            .then_some((row.acceptance().unwrap_or(0.0), kind.healthy));
+        all.push(Readout {
+            gauge,
+            ..readout("acceptance", "Acceptance", Some(row.acceptance()), &percent, exact, help)
+        });
+    }
+    if row.walkers.is_none() {
+        let counted = precision.map_or(summary.count, |precision| precision.counted);
+        let exact = exactly(|exact| exact.autocorrelation_time, &|time| {
+            format!("exact {}, τ = {}", rough(counted / time), rough(time))
+        });
+        all.push(readout("ess", "ESS", ess, &|ess| significant(ess, 2), exact,
+            "Effective sample size: how many independent draws would pin the mean down as well. Exactly, it is the draws over the autocorrelation time τ."));
+    }
+    if view.lab.run().is_race() {
+        let per_thousand = |ess: f64| significant(1000.0 * ess / row.evaluations() as f64, 2);
+        all.push(readout("efficiency", "ESS per 1,000 evaluations", ess, &per_thousand, format!("{} spent", text::count(row.evaluations())),
+            "An evaluation is one call for the density, with or without its gradient. Warm-up counts."));
+    }
+
+    let mcse = precision.and_then(|precision| precision.mcse.ok());
+    let decimals = text::decimals_for(
+        mcse.filter(|&mcse| mcse > 0.0)
+            .map_or(view.marginal().bins.width / 10.0, |mcse| mcse / 3.0),
+    );
+    let number = |value: f64| {
+        if value.abs() < 1e12 { text::fixed(value, decimals) } else { significant(value, 2) }
+    };
+    let mean = |mean: f64| {
+        mcse.map_or(number(mean), |mcse| format!("{} ± {}", number(mean), number(mcse)))
+    };
+    let truth = view
+        .marginal()
+        .mean
+        .map_or_else(|reason| format!("true –: {reason}"), |mean| format!("true {}", number(mean)));
+    all.push(readout("mean", "Mean ± MCSE", Some(summary.mean().ok_or("no draw has been counted yet")), &mean, truth,
+        "The Monte Carlo standard error is the standard deviation over √ESS. The true mean should usually lie within two of them."));
+    let gap = if_known(|exact| exact.spectral_gap, &|gap| {
+        format!("spectral gap {}", significant(gap, 2))
+    });
+    all.push(readout("distance", "Distance from truth", Some(row.distance(axis)), &percent, gap,
+        "The share of the histogram that would have to move to match the truth. The spectral gap is the rate at which a chain forgets its start."));
+    if row.chains.len() > 1 {
+        let rhat = view.study().shape.result.as_ref().map(|shape| shape.rhat);
+        let scope =
+            if row.is_kept_whole() { "aim under 1.01".into() } else { view.title_of_kept("kept") };
+        all.push(readout("rhat", "R-hat", rhat, &|rhat| text::fixed(rhat, 3), scope,
+            "Rank-normalised split R-hat compares the spread between chains with that inside them. Near 1, they agree."));
+    }
+    if row.settings.sampler_uses(Key::Leapfrog) || row.settings.sampler_uses(Key::MaxDepth) {
+        all.push(readout("divergences", "Divergences", Some(Ok(row.divergences() as f64)), &count, String::new(),
+            "Trajectories whose energy error passed 1,000: the steps were too long for the curvature there."));
+    }
+    all
+}
+
+/// The warnings that the figures worked out so far allow.
+pub fn row_warnings(view: &View) -> Vec<Warning> {
+    let study = view.study();
+    let ess = study.precision.result.as_ref().map_or(Err(""), |precision| precision.ess);
+    let rhat = study.shape.result.as_ref().map_or(Err(""), |shape| shape.rhat);
+    warnings(view.row(), &[(view.axis(), ess, rhat)], view.exact())
+}

@@ -1,0 +1,121 @@
+//! The distributions of a finite chain: πₙ, how it changes, and the flows between states.
+
+use crate::plot::View;
+use crate::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Point, Scale, round_up};
+use crate::{math, text};
+
+const STEPS_SHOWN: usize = 50;
+
+fn listed(shares: &[f64]) -> String {
+    shares.iter().map(|&share| text::fixed(share, 3)).collect::<Vec<_>>().join(", ")
+}
+
+pub fn distribution(view: &View) -> Figure {
+    let (row, steps) = (view.row(), view.row().draws() - 1);
+    let y = Axis::new("probability", (0.0, 1.0), Scale::Linear);
+    let mut figure = Figure::new(
+        &format!("After n = {} steps", text::count(steps)),
+        Axis::new("state", view.range(0), Scale::Counts),
+        y,
+    );
+    let Some(chain) = row.target.density.finite() else { return figure };
+    let (exact, shares) = (chain.after(row.start[0] as usize - 1, steps), row.shares(0));
+    let visits = shares.get(1..=chain.states).unwrap_or_default();
+    for (state, place) in (0..chain.states).map(|state| (state, state as f64 + 1.0)) {
+        figure
+            .rectangle(Ink::Chain(1), (place - 0.34, place - 0.02), (0.0, exact[state]))
+            .opacity(0.7)
+            .label("πₙ = π₀Tⁿ");
+        figure
+            .rectangle(
+                DRAWS,
+                (place + 0.02, place + 0.34),
+                (0.0, visits.get(state).copied().unwrap_or(0.0)),
+            )
+            .opacity(0.5)
+            .label("visits");
+        if let Some(stationary) = &chain.stationary {
+            figure
+                .add(
+                    Form::Line,
+                    Ink::Truth,
+                    vec![[place - 0.42, stationary[state]], [place + 0.42, stationary[state]]],
+                )
+                .size(2.6)
+                .label("stationary");
+        }
+    }
+    let stationary = chain.stationary.as_deref().map_or("not unique".into(), listed);
+    figure.description = format!(
+        "πₙ is {}. The visit frequencies are {}. The stationary distribution is {stationary}.",
+        listed(&exact),
+        listed(visits)
+    );
+    figure
+}
+
+pub fn change(view: &View) -> Figure {
+    let row = view.row();
+    let x = Axis::new("n", (0.0, STEPS_SHOWN as f64), Scale::Counts);
+    let mut figure = Figure::new(
+        "Change in one step",
+        x,
+        Axis::new("‖πₙ₊₁ − πₙ‖₁", (1e-6, 3.0), Scale::Logarithmic),
+    );
+    let Some(chain) = row.target.density.finite() else { return figure };
+    let mut now = chain.after(row.start[0] as usize - 1, 0);
+    let change = |steps: usize| {
+        let next = math::row_times(&now, &chain.matrix);
+        [steps as f64, 2.0 * math::total_variation(&std::mem::replace(&mut now, next), &now)]
+    };
+    let changes: Vec<Point> = (0..=STEPS_SHOWN).map(change).collect();
+    let [first, last] = [0, STEPS_SHOWN].map(|steps| text::significant(changes[steps][1], 2));
+    figure.description = format!(
+        "One step changes the distribution by {first} at first, and by {last} after {STEPS_SHOWN} steps."
+    );
+    figure.add(Form::Line, Ink::Chain(1), changes.clone()).size(2.2);
+    if let Some(&point) = changes.get(row.draws().min(1000) as usize - 1) {
+        figure.add(Form::Dots, DRAWS, vec![point]).size(5.0).label("now");
+    }
+    figure
+}
+
+pub fn flows(view: &View) -> Figure {
+    let Some(chain) = view.row().target.density.finite() else { return Figure::default() };
+    let flows = chain.flows();
+    let every =
+        (flows.len() as f64 * 36.0 / (view.size[0] - 60.0).max(36.0)).ceil().max(1.0) as usize;
+    let names = (0..)
+        .zip(&flows)
+        .step_by(every)
+        .map(|(place, flow)| (f64::from(place), format!("{},{}", flow.0 + 1, flow.1 + 1)));
+    let top = round_up(flows.iter().map(|flow| flow.2.max(flow.3)).fold(0.01, f64::max));
+    let x = Axis::new(
+        "pair of states a,b",
+        (-0.5, flows.len() as f64 - 0.5),
+        Scale::Named(names.collect()),
+    );
+    let title = match chain.is_balanced() {
+        _ if chain.stationary.is_none() => "Flows",
+        true => "Detailed balance holds",
+        false => "Detailed balance fails",
+    };
+    let mut figure = Figure::new(title, x, Axis::new("flow", (0.0, top), Scale::Linear));
+    figure.description = format!("{title}.");
+    for (place, &(a, b, there, back)) in (0..).map(f64::from).zip(&flows) {
+        figure
+            .rectangle(Ink::Truth, (place - 0.32, place - 0.02), (0.0, there))
+            .opacity(0.75)
+            .label("π(a)p(a,b)");
+        figure
+            .rectangle(Ink::Truth, (place + 0.02, place + 0.32), (0.0, back))
+            .opacity(0.3)
+            .label("π(b)p(b,a)");
+        figure.description +=
+            &format!(" From {} to {}, and back: {}.", a + 1, b + 1, listed(&[there, back]));
+    }
+    if chain.stationary.is_none() {
+        figure.note = "There is no unique π whose flows could be compared.".into();
+    }
+    figure
+}

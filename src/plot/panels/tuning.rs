@@ -1,0 +1,76 @@
+//! Exact efficiency and acceptance against the size of the proposal.
+
+use super::WORKING;
+use crate::plot::View;
+use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Ink, Point, Scale, round_up};
+use crate::settings::Key;
+use crate::text::{self, significant};
+
+const RULE_OF_THUMB: (f64, f64) = (0.2, 0.5);
+
+pub fn figure(view: &View) -> Figure {
+    let settings = &view.row().settings;
+    let x = Axis::new("step size", (0.01, 30.0), Scale::Logarithmic);
+    let mut figure = Figure::new(
+        "Tuning curve",
+        x,
+        Axis::new("efficiency 1/τ", (0.0, 1.0), Scale::Named(Vec::new())),
+    );
+    let Some(Ok(tuning)) = &view.study().tuning.result else {
+        (figure.note, figure.description) =
+            (WORKING.into(), "The tuning curve is being worked out.".into());
+        return figure;
+    };
+    let symbol = if tuning.key == Key::Step { settings.step_symbol() } else { "s" };
+    let top = round_up(1.1 * tuning.efficiency.iter().map(|point| point[1]).fold(1e-300, f64::max));
+    (figure.x.range, figure.x.label, figure.gesture) =
+        (tuning.range, format!("proposal size {symbol}"), Gesture::Sets(tuning.key));
+    (figure.y.range, figure.y.scale) = ((0.0, top), Scale::Linear);
+    let ticks =
+        [0.0, 20.0, 50.0, 100.0].map(|percent| (top * percent / 100.0, text::exact(percent)));
+    figure.right = Some(Axis::new("accepted, %", (0.0, top), Scale::Named(ticks.to_vec())));
+
+    for stretch in tuning
+        .acceptance
+        .windows(2)
+        .filter_map(|pair| within_rule(pair[0], pair[1]))
+        .fold(Vec::new(), join)
+    {
+        figure.rectangle(Ink::Accepted, stretch, (0.0, top)).opacity(0.15).label("20–50% accepted");
+    }
+    let acceptance = tuning.acceptance.iter().map(|&[size, rate]| [size, rate * top]);
+    figure.add(Form::Dashed, Ink::Accepted, acceptance.collect()).size(1.8).label("acceptance");
+    figure.add(Form::Line, Ink::Truth, tuning.efficiency.clone()).size(2.4).label("efficiency");
+    figure.description = "Exact efficiency against the size of the proposal.".into();
+    if let Some([size, efficiency, acceptance]) = tuning.optimum {
+        let best = format!(
+            "best: {symbol} = {}, {:.0}% accepted",
+            significant(size, 2),
+            100.0 * acceptance
+        );
+        figure.add(Form::Rings, Ink::Truth, vec![[size, efficiency]]).size(6.0).label(&best);
+        figure.description += &format!(" The {best}.");
+    }
+    let size = settings.number(tuning.key);
+    figure.upright(Form::Line, DRAWS, size).label("now");
+    if let Some(Ok(time)) = view.exact().map(|exact| exact.autocorrelation_time) {
+        figure.add(Form::Dots, DRAWS, vec![[size, 1.0 / time]]).size(5.0);
+    }
+    figure
+}
+
+/// The sizes between two points of the acceptance curve at which it meets the rule of thumb.
+fn within_rule(from: Point, to: Point) -> Option<(f64, f64)> {
+    let [a, b] = [RULE_OF_THUMB.0, RULE_OF_THUMB.1]
+        .map(|rate| ((rate - from[1]) / (to[1] - from[1])).clamp(0.0, 1.0));
+    let size = |share: f64| from[0] * (to[0] / from[0]).powf(share);
+    ((a - b).abs() > 0.0).then(|| (size(a.min(b)), size(a.max(b))))
+}
+
+fn join(mut stretches: Vec<(f64, f64)>, next: (f64, f64)) -> Vec<(f64, f64)> {
+    match stretches.last_mut().filter(|last| next.0 < 1.0001 * last.1) {
+        Some(last) => last.1 = next.1,
+        None => stretches.push(next),
+    }
+    stretches
+}

@@ -1,0 +1,81 @@
+//! What a panel is given to draw from.
+
+use super::figure::Point;
+use crate::lab::{Lab, Study};
+use crate::run::{Inspection, Row};
+use crate::text;
+use crate::theory::Exact;
+use crate::truth::Marginal;
+use std::rc::Rc;
+
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub lab: &'a Lab,
+    pub index: usize,
+    /// How far, from 0 to 1, the latest step has been acted out; `None` if steps are not acted.
+    pub phase: Option<f64>,
+    /// The room for the panel, in pixels at ordinary type size.
+    pub size: Point,
+}
+
+impl<'a> View<'a> {
+    pub fn row(&self) -> &'a Row {
+        &self.lab.rows()[self.index]
+    }
+
+    pub fn study(&self) -> &'a Study {
+        self.lab.study(self.index)
+    }
+
+    pub fn axis(&self) -> usize {
+        self.lab.axis()
+    }
+
+    /// The name of the coordinate shown.
+    pub fn name(&self) -> String {
+        self.row().target.name(self.axis())
+    }
+
+    pub fn marginal(&self) -> &'a Marginal {
+        self.row().target.truth.marginal(self.axis())
+    }
+
+    /// `None` while it is being worked out.
+    pub fn exact(&self) -> Option<&'a Exact> {
+        self.study().exact.result.as_ref()
+    }
+
+    /// The autocorrelation time that the run's ESS implies.
+    pub fn estimated_time(&self) -> Option<f64> {
+        let precision = self.study().precision.result.as_ref()?;
+        Some(precision.counted / precision.ess.ok()?)
+    }
+
+    /// The step being acted out, and how far.
+    pub fn act(&self) -> Option<(Rc<Inspection>, f64)> {
+        let phase = self.phase?;
+        Some((self.study().inspection(self.row())?, phase))
+    }
+
+    /// The range that covers every row's, so that rows share their axes.
+    pub fn shared(&self, range: &dyn Fn(&View) -> (f64, f64)) -> (f64, f64) {
+        let ranges = (0..self.lab.rows().len()).map(|index| range(&View { index, ..*self }));
+        ranges.fold((f64::INFINITY, f64::NEG_INFINITY), |all, one| {
+            (all.0.min(one.0), all.1.max(one.1))
+        })
+    }
+
+    pub fn range(&self, axis: usize) -> (f64, f64) {
+        self.shared(&|view| view.row().target.truth.marginal(axis).bins.range())
+    }
+
+    /// A title that owns up to covering only the draws that are still kept.
+    pub fn title_of_kept(&self, title: &str) -> String {
+        match self.row().is_kept_whole() {
+            true => title.into(),
+            false => {
+                format!("{title}, last {} draws", text::count(self.row().window().count() as u64))
+            }
+        }
+    }
+}

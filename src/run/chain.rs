@@ -1,0 +1,160 @@
+//! One chain: its sampler, its recent history, and digests of all of it.
+
+use super::row::Tally;
+use super::{Digest, History};
+use crate::sampler::{ACCEPTED, Acceptance, DIVERGENT, Sampler, SamplerKind, Sketch, State, Step};
+use crate::settings::Settings;
+use std::collections::VecDeque;
+
+/// Numbers written between two rounds of statistics; few enough to stay in the cache.
+const BATCH: usize = 1024;
+const MOST_BLOCKS: usize = 4096;
+const DIVERGENCES_SHOWN: usize = 300;
+/// The most steps that an inspection has to take again.
+const BOOKMARK_GAP: u64 = 8;
+
+pub struct Chain {
+    state: State,
+    sampler: Box<dyn Sampler>,
+    acceptance: Acceptance,
+    /// A recent past, from which the latest step can be taken again.
+    bookmark: (State, Box<dyn Sampler>),
+    pub history: History,
+    /// For each coordinate: the draws left out of the statistics, and those counted.
+    pub early: Vec<Digest>,
+    pub counted: Vec<Digest>,
+    /// Of the counted steps.
+    pub accepted: f64,
+    pub divergent: u64,
+    /// Where the latest divergences happened.
+    pub divergences: VecDeque<[f64; 2]>,
+}
+
+/// One step in full.
+pub struct Inspection {
+    /// The number of the draw that it made.
+    pub draw: u64,
+    pub from: Vec<f64>,
+    pub candidate: Vec<f64>,
+    pub to: Vec<f64>,
+    pub step: Step,
+    pub sketch: Sketch,
+}
+
+impl Chain {
+    pub(super) fn new(
+        settings: &Settings,
+        mut state: State,
+        kept: usize,
+        tally: &mut Tally,
+    ) -> Self {
+        let kind = SamplerKind::of(settings);
+        let sampler = kind.build(settings, &mut state);
+        let digests = |blocks: usize| vec![Digest::new(blocks); state.x.len()];
+        let blocks = MOST_BLOCKS.min(kept / 4);
+        let (mut early, mut counted) = (digests(blocks / 4), digests(blocks));
+        tally.record(&state.x, 0, &mut early, &mut counted);
+        Self {
+            bookmark: (state.clone(), sampler.clone()),
+            history: History::new(&state.x, kept),
+            state,
+            sampler,
+            acceptance: kind.acceptance,
+            early,
+            counted,
+            accepted: 0.0,
+            divergent: 0,
+            divergences: VecDeque::new(),
+        }
+    }
+
+    pub fn x(&self) -> &[f64] {
+        &self.state.x
+    }
+
+    pub fn draws(&self) -> u64 {
+        self.state.draws
+    }
+
+    pub fn evaluations(&self) -> u64 {
+        self.state.evaluations
+    }
+
+    /// Runs until it has this many draws, or has spent this many evaluations.
+    pub(super) fn advance_to(&mut self, draws: u64, budget: u64, tally: &mut Tally) {
+        while self.state.draws < draws && self.state.evaluations < budget {
+            // Under a budget the last step is not known in advance, so close in on it.
+            let per_step = 2 * self.state.evaluations.div_ceil(self.state.draws) - 1;
+            let left = (draws - self.state.draws)
+                .min((budget - self.state.evaluations).div_ceil(per_step));
+            if left <= BOOKMARK_GAP
+                && self.state.draws + left > self.bookmark.0.draws + BOOKMARK_GAP
+            {
+                self.bookmark = (self.state.clone(), self.sampler.clone());
+            }
+            let until_counted = tally.skip.checked_sub(self.state.draws).filter(|&gap| gap > 0);
+            let batch = (BATCH / self.state.x.len()) as u64;
+            let steps = if left > BOOKMARK_GAP { left - 1 } else { left };
+            self.take(steps.min(batch).min(until_counted.unwrap_or(batch)) as usize, budget, tally);
+        }
+    }
+
+    fn take(&mut self, steps: usize, budget: u64, tally: &mut Tally) {
+        let first = self.state.draws;
+        let tape =
+            self.history.extend(steps, |tape| self.sampler.run(&mut self.state, tape, budget));
+        tally.record(tape.x, first, &mut self.early, &mut self.counted);
+        if first < tally.skip {
+            return;
+        }
+        match self.acceptance {
+            Acceptance::Averaged => {
+                tape.log_ratio.iter().for_each(|&log| self.accepted += Step::alpha(log))
+            }
+            _ => self.accepted += f64::from(count_flag(tape.flags, ACCEPTED)),
+        }
+        if count_flag(tape.flags, DIVERGENT) > 0 {
+            for index in (0..tape.flags.len()).filter(|&index| tape.flags[index] & DIVERGENT != 0) {
+                if self.divergences.len() == DIVERGENCES_SHOWN {
+                    self.divergences.pop_front();
+                }
+                let dimension = self.state.x.len();
+                self.divergences
+                    .push_back(Sketch::point(&tape.candidate[index * dimension..][..dimension]));
+                self.divergent += 1;
+            }
+        }
+    }
+
+    /// Takes the latest step again, this time with its sketch.
+    pub fn inspect(&self) -> Option<Inspection> {
+        let (mut state, mut sampler) = self.bookmark.clone();
+        if state.draws == self.state.draws {
+            return None;
+        }
+        while state.draws + 1 < self.state.draws {
+            sampler.step(&mut state);
+            state.draws += 1;
+        }
+        let from = state.x.clone();
+        state.sketch = Some(Box::default());
+        let step = sampler.step(&mut state);
+        Some(Inspection {
+            draw: self.state.draws,
+            from,
+            candidate: state.candidate,
+            to: state.x,
+            step,
+            sketch: *state.sketch?,
+        })
+    }
+}
+
+/// Eight flags at a time.
+fn count_flag(flags: &[u8], flag: u8) -> u32 {
+    let (words, rest) = flags.as_chunks::<8>();
+    let mask = u64::from_ne_bytes([flag; 8]);
+    let in_words: u32 =
+        words.iter().map(|word| (u64::from_ne_bytes(*word) & mask).count_ones()).sum();
+    in_words + rest.iter().filter(|&&flags| flags & flag != 0).count() as u32
+}

@@ -1,0 +1,88 @@
+//! The most recent steps of a chain, in a ring.
+
+use crate::sampler::Tape;
+use std::ops::Range;
+
+/// Draws are indexed from 0 here; users see them numbered from 1.
+pub struct History {
+    dimension: usize,
+    /// A power of two.
+    capacity: usize,
+    length: u64,
+    x: Vec<f64>,
+    candidate: Vec<f64>,
+    log_ratio: Vec<f64>,
+    flags: Vec<u8>,
+}
+
+impl History {
+    pub fn new(start: &[f64], capacity: usize) -> Self {
+        let (x, candidate) = (start.to_vec(), start.to_vec());
+        Self {
+            dimension: start.len(),
+            capacity,
+            length: 1,
+            x,
+            candidate,
+            log_ratio: vec![0.0],
+            flags: vec![0],
+        }
+    }
+
+    pub fn kept(&self) -> Range<u64> {
+        self.length.saturating_sub(self.capacity as u64)..self.length
+    }
+
+    #[inline(always)]
+    fn slot(&self, index: u64) -> usize {
+        index as usize & (self.capacity - 1)
+    }
+
+    #[inline(always)]
+    pub fn x(&self, index: u64) -> &[f64] {
+        &self.x[self.slot(index) * self.dimension..][..self.dimension]
+    }
+
+    pub fn candidate(&self, index: u64) -> &[f64] {
+        &self.candidate[self.slot(index) * self.dimension..][..self.dimension]
+    }
+
+    pub fn log_ratio(&self, index: u64) -> f64 {
+        self.log_ratio[self.slot(index)]
+    }
+
+    pub fn has_flag(&self, index: u64, flag: u8) -> bool {
+        self.flags[self.slot(index)] & flag != 0
+    }
+
+    /// Lets `write` fill in up to `most` steps and say how many it took. Returns their record.
+    pub fn extend(&mut self, most: usize, write: impl FnOnce(Tape) -> usize) -> Tape<'_> {
+        let first = self.slot(self.length);
+        let end = (first + most).min(self.capacity);
+        if end > self.flags.len() {
+            // Few, large growths: freed blocks too small to use again would pile up in wasm memory.
+            let size = [1 << 11, 1 << 14]
+                .into_iter()
+                .find(|&size| size >= end)
+                .unwrap_or(usize::MAX)
+                .min(self.capacity);
+            self.x.resize(size * self.dimension, 0.0);
+            self.candidate.resize(size * self.dimension, 0.0);
+            self.log_ratio.resize(size, 0.0);
+            self.flags.resize(size, 0);
+        }
+        let taken = write(self.tape(first..end));
+        self.length += taken as u64;
+        self.tape(first..first + taken)
+    }
+
+    fn tape(&mut self, slots: Range<usize>) -> Tape<'_> {
+        let points = slots.start * self.dimension..slots.end * self.dimension;
+        Tape {
+            x: &mut self.x[points.clone()],
+            candidate: &mut self.candidate[points],
+            log_ratio: &mut self.log_ratio[slots.clone()],
+            flags: &mut self.flags[slots],
+        }
+    }
+}

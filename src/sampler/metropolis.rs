@@ -1,0 +1,130 @@
+//! Metropolis-Hastings (Metropolis et al. 1953; Hastings 1970).
+
+use super::noise::Noise;
+use super::{
+    Acceptance, Local, Look, Proposal, Sampler, SamplerKind, Sketch, State, Step, Tape, accepts,
+    run_by_steps,
+};
+use crate::math::Real;
+use crate::settings::Key;
+use crate::target::{Curve, Lanes};
+
+pub const KIND: SamplerKind = SamplerKind {
+    name: "metropolis",
+    label: "Metropolis-Hastings",
+    keys: &[Key::Proposal, Key::Step],
+    step_symbol: "σ",
+    acceptance: Acceptance::Counted,
+    healthy: (0.2, 0.5),
+    build: |settings, _| Box::new(Proposal::new(settings)),
+};
+
+impl Proposal {
+    /// One step on a line, in every lane. Returns the candidate, the log ratio and the verdict.
+    #[inline(always)]
+    pub fn step_on<R: Real>(
+        &self,
+        curve: impl Curve<R>,
+        beta: R,
+        (x, log_pi): (&mut R, &mut R),
+        noise: &mut impl Noise<R>,
+    ) -> (R, R, R::Mask) {
+        let global = self.choose(noise);
+        let (y, log_hastings) = self.offer(*x, self.jump(noise), global);
+        let log_u = noise.log_uniform();
+        let log_pi_y = beta * curve.log_p(y);
+        let log_ratio = log_pi_y - *log_pi + log_hastings;
+        let accepted = accepts(log_ratio, log_u);
+        (*x, *log_pi) = (R::pick(accepted, y, *x), R::pick(accepted, log_pi_y, *log_pi));
+        (y, log_ratio, accepted)
+    }
+
+    /// The inner loop for one dimension, with the whole state in registers.
+    #[inline(never)]
+    fn run_on(self, curve: impl Curve<f64>, state: &mut State, tape: Tape, steps: usize) {
+        let (mut x, mut log_pi, mut noise, beta) =
+            (state.x[0], state.log_pi, state.noise.clone(), state.target.beta);
+        let (xs, candidates) = (&mut tape.x[..steps], &mut tape.candidate[..steps]);
+        let (log_ratios, flags) = (&mut tape.log_ratio[..steps], &mut tape.flags[..steps]);
+        for index in 0..steps {
+            let (y, log_ratio, accepted) =
+                self.step_on(curve, beta, (&mut x, &mut log_pi), &mut noise);
+            (xs[index], candidates[index], log_ratios[index], flags[index]) =
+                (x, y, log_ratio, u8::from(accepted));
+        }
+        (state.x[0], state.log_pi, state.noise) = (x, log_pi, noise);
+        state.draws += steps as u64;
+        state.evaluations += steps as u64;
+    }
+
+    /// Fills in the candidate. Returns whether it is global, the log Hastings factor, and log u.
+    #[inline(always)]
+    fn propose(
+        &self,
+        x: &[f64],
+        candidate: &mut [f64],
+        noise: &mut impl Noise<f64>,
+    ) -> (bool, f64, f64) {
+        let (global, mut log_hastings) = (self.choose(noise), 0.0);
+        for (&x, candidate) in x.iter().zip(candidate) {
+            let (y, term) = self.offer(x, self.jump(noise), global);
+            *candidate = y;
+            log_hastings += term;
+        }
+        (global, log_hastings, noise.log_uniform())
+    }
+
+    #[cold]
+    fn sketch(&self, sketch: &mut Sketch, x: &[f64], global: bool) {
+        if self.global_share > 0.0 {
+            sketch.say("kind of move", if global { "global" } else { "local" }.into());
+        }
+        let (centre, size) = if global { (&[0.0; 2][..], self.global_sd) } else { (x, self.step) };
+        match (x.len(), self.local) {
+            // On a line, the density plot always shows the proposal.
+            (1, _) => {}
+            (_, Local::Gaussian) => sketch.spread(centre, [size * size, 0.0, size * size]),
+            (_, Local::Uniform) => {
+                let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0]];
+                sketch.draw(
+                    "proposal",
+                    Look::Dashed,
+                    corners.map(|[a, b]| [x[0] + size * a, x[1] + size * b]).to_vec(),
+                );
+            }
+        }
+    }
+}
+
+impl Sampler for Proposal {
+    #[inline(always)]
+    fn step(&mut self, state: &mut State) -> Step {
+        let (global, log_hastings, log_u) = match &mut state.r_noise {
+            Some(noise) => self.propose(&state.x, &mut state.candidate, &mut **noise),
+            None => self.propose(&state.x, &mut state.candidate, &mut state.noise),
+        };
+        if let Some(sketch) = &mut state.sketch {
+            self.sketch(sketch, &state.x, global);
+        }
+        let log_pi = state.evaluate_candidate();
+        let step = state.decide_by(log_pi, log_hastings, log_u);
+        if let Some(sketch) = &mut state.sketch {
+            sketch.hastings(log_hastings);
+        }
+        step
+    }
+
+    fn run(&mut self, state: &mut State, tape: Tape, budget: u64) -> usize {
+        if state.x.len() > 1 || state.r_noise.is_some() {
+            return run_by_steps(self, state, tape, budget);
+        }
+        let steps = budget.saturating_sub(state.evaluations).min(tape.flags.len() as u64) as usize;
+        let target = state.target.clone();
+        match target.density.lanes() {
+            Some(Lanes::Normal(curve)) => self.run_on(curve, state, tape, steps),
+            Some(Lanes::Wells(curve)) => self.run_on(curve, state, tape, steps),
+            None => self.run_on(&*target.density, state, tape, steps),
+        }
+        steps
+    }
+}

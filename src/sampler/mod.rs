@@ -1,0 +1,114 @@
+//! The samplers: one file each, and the table of them.
+
+mod adaptive;
+mod differential_evolution;
+mod gibbs;
+mod hmc;
+mod hop;
+mod mala;
+mod metropolis;
+pub mod noise;
+mod nuts;
+mod phase;
+mod proposal;
+mod sketch;
+mod slice;
+mod state;
+mod tempering;
+
+pub use proposal::{Local, Proposal};
+pub use sketch::{Height, Look, Sketch, Stroke};
+pub use state::{State, Step, accepts};
+
+use crate::math;
+use crate::settings::{Key, Settings};
+
+/// What "acceptance rate" means for a sampler.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Acceptance {
+    /// The share of proposals accepted.
+    Counted,
+    /// The mean of α.
+    Averaged,
+    None,
+}
+
+pub struct SamplerKind {
+    pub name: &'static str,
+    pub label: &'static str,
+    /// The settings that it reads, whose controls are shown with it.
+    pub keys: &'static [Key],
+    pub step_symbol: &'static str,
+    pub acceptance: Acceptance,
+    /// The acceptance rates that the gauge marks as healthy.
+    pub healthy: (f64, f64),
+    build: fn(&Settings, &mut State) -> Box<dyn Sampler>,
+}
+
+pub static SAMPLERS: &[SamplerKind] = &[
+    metropolis::KIND,
+    adaptive::KIND,
+    mala::KIND,
+    hmc::KIND,
+    nuts::KIND,
+    gibbs::KIND,
+    slice::KIND,
+    differential_evolution::KIND,
+    tempering::KIND,
+];
+
+impl SamplerKind {
+    /// What moves the chains under these settings.
+    pub fn of(settings: &Settings) -> &'static Self {
+        if settings.target_is("finite") { &hop::KIND } else { settings.sampler() }
+    }
+
+    pub fn build(&self, settings: &Settings, state: &mut State) -> Box<dyn Sampler> {
+        (self.build)(settings, state)
+    }
+}
+
+pub const ACCEPTED: u8 = 1;
+pub const DIVERGENT: u8 = 2;
+
+/// Room for the facts of some steps. Points are stored one after another.
+pub struct Tape<'a> {
+    pub x: &'a mut [f64],
+    pub candidate: &'a mut [f64],
+    pub log_ratio: &'a mut [f64],
+    pub flags: &'a mut [u8],
+}
+
+pub trait Sampler: dyn_clone::DynClone {
+    /// Moves `state.x`, and leaves what was proposed in `state.candidate`.
+    fn step(&mut self, state: &mut State) -> Step;
+
+    /// Fills the tape, or stops when `budget` evaluations are spent. Returns the steps taken.
+    fn run(&mut self, state: &mut State, tape: Tape, budget: u64) -> usize {
+        run_by_steps(self, state, tape, budget)
+    }
+}
+
+dyn_clone::clone_trait_object!(Sampler);
+
+#[inline(always)]
+fn run_by_steps<S: Sampler + ?Sized>(
+    sampler: &mut S,
+    state: &mut State,
+    tape: Tape,
+    budget: u64,
+) -> usize {
+    let mut taken = 0;
+    while taken < tape.flags.len() && state.evaluations < budget {
+        let step = sampler.step(state);
+        let slot = taken * state.x.len()..(taken + 1) * state.x.len();
+        math::copy(&mut tape.x[slot.clone()], &state.x);
+        math::copy(&mut tape.candidate[slot], &state.candidate);
+        tape.log_ratio[taken] = step.log_ratio;
+        tape.flags[taken] =
+            u8::from(step.accepted) * ACCEPTED + u8::from(step.divergent) * DIVERGENT;
+        state.draws += 1;
+        taken += 1;
+    }
+    taken
+}

@@ -1,0 +1,218 @@
+//! The No-U-Turn sampler (Hoffman and Gelman 2014), with multinomial draws (Betancourt 2017), unit
+//! mass, and dual averaging of the step size during warm-up.
+
+use super::noise::Noise;
+use super::phase::Phase;
+use super::{Acceptance, Look, Sampler, SamplerKind, Sketch, State, Step, accepts};
+use crate::math::{self, dot};
+use crate::settings::{Key, Settings};
+
+pub const KIND: SamplerKind = SamplerKind {
+    name: "nuts",
+    label: "No-U-Turn (NUTS)",
+    keys: &[Key::Step, Key::TargetAcceptance, Key::MaxDepth, Key::WarmUp],
+    step_symbol: "ε",
+    acceptance: Acceptance::Averaged,
+    healthy: (0.6, 0.95),
+    build,
+};
+
+/// A stretch of trajectory, and the point drawn from it.
+#[derive(Clone)]
+struct Span {
+    /// The momenta at its ends. The trajectory is growing from the last.
+    first: Vec<f64>,
+    last: Vec<f64>,
+    sum: Vec<f64>,
+    draw: Phase,
+    log_weight: f64,
+}
+
+impl Span {
+    fn become_point(&mut self, point: &Phase, log_weight: f64) {
+        for momentum in [&mut self.first, &mut self.last, &mut self.sum] {
+            math::copy(momentum, &point.momentum);
+        }
+        self.draw.copy_from(point);
+        self.log_weight = log_weight;
+    }
+
+    /// Takes in the span that follows. False if the two together make a U-turn.
+    fn join(&mut self, next: &mut Span, favour_next: bool, log_u: f64) -> bool {
+        let total = math::log_add(self.log_weight, next.log_weight);
+        if accepts(next.log_weight - if favour_next { self.log_weight } else { total }, log_u) {
+            std::mem::swap(&mut self.draw, &mut next.draw);
+        }
+        let goes_on = |sum: [&[f64]; 2], ends: [&[f64]; 2]| {
+            ends.iter().all(|end| dot(sum[0], end) + dot(sum[1], end) > 0.0)
+        };
+        // The last two checks catch a turn that hides at the seam.
+        let straight = goes_on([&self.sum, &next.sum], [&self.first, &next.last])
+            && goes_on([&self.sum, &next.first], [&self.first, &next.first])
+            && goes_on([&self.last, &next.sum], [&self.last, &next.last]);
+        math::add_scaled(&mut self.sum, 1.0, &next.sum);
+        std::mem::swap(&mut self.last, &mut next.last);
+        self.log_weight = total;
+        straight
+    }
+}
+
+#[derive(Clone)]
+struct Nuts {
+    tuner: DualAveraging,
+    warm_up: u64,
+    here: Phase,
+    /// The trajectory's ends, backward and forward in time.
+    ends: [Phase; 2],
+    /// The trajectory so far, then the finished parts of the doubling in progress.
+    spans: Vec<Span>,
+}
+
+fn build(settings: &Settings, state: &mut State) -> Box<dyn Sampler> {
+    let (here, zeros) = (Phase::at(state), vec![0.0; state.x.len()]);
+    let span = Span {
+        first: zeros.clone(),
+        last: zeros.clone(),
+        sum: zeros,
+        draw: here.clone(),
+        log_weight: 0.0,
+    };
+    Box::new(Nuts {
+        tuner: DualAveraging::new(
+            settings.number(Key::Step),
+            settings.number(Key::TargetAcceptance),
+        ),
+        warm_up: settings.count(Key::WarmUp),
+        ends: [here.clone(), here.clone()],
+        spans: vec![span; settings.count(Key::MaxDepth) as usize + 1],
+        here,
+    })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    Depth,
+    Turn,
+    TurnInside,
+    Divergence,
+}
+
+impl Nuts {
+    /// Adds 2^depth points at one end. An error ends the trajectory.
+    fn double(
+        &mut self,
+        state: &mut State,
+        depth: usize,
+        forward: bool,
+        step: f64,
+        alphas: &mut f64,
+    ) -> Result<(), Ending> {
+        let end = &mut self.ends[usize::from(forward)];
+        if let Some(sketch) = &mut state.sketch {
+            sketch.draw(
+                ["odd doublings", "even doublings"][depth % 2],
+                Look::Beads,
+                vec![Sketch::point(&end.x)],
+            );
+        }
+        let mut top = 0;
+        for leaf in 0..1u32 << depth {
+            math::copy(&mut state.candidate, &end.x);
+            end.leapfrog(state, if forward { step } else { -step });
+            if end.has_diverged_from(&self.here) {
+                return Err(Ending::Divergence);
+            }
+            if let Some(stroke) = state.sketch.as_mut().and_then(|sketch| sketch.strokes.last_mut())
+            {
+                stroke.points.push(Sketch::point(&end.x));
+            }
+            let log_weight = self.here.energy() - end.energy();
+            *alphas += Step::alpha(log_weight);
+            top += 1;
+            self.spans[top].become_point(end, log_weight);
+            // Spans of equal length join, as the digits carry in binary counting.
+            for _ in 0..leaf.trailing_ones() {
+                let (earlier, later) = self.spans.split_at_mut(top);
+                top -= 1;
+                if !earlier[top].join(&mut later[0], false, state.noise.log_uniform()) {
+                    return Err(Ending::TurnInside);
+                }
+            }
+        }
+        let (whole, new) = self.spans.split_at_mut(1);
+        if whole[0].join(&mut new[0], true, state.noise.log_uniform()) {
+            Ok(())
+        } else {
+            Err(Ending::Turn)
+        }
+    }
+}
+
+impl Sampler for Nuts {
+    fn step(&mut self, state: &mut State) -> Step {
+        let (warming, evaluations) = (state.draws < self.warm_up, state.evaluations);
+        let step = if warming { self.tuner.trial } else { self.tuner.settled };
+        self.here.kick(state);
+        self.ends.iter_mut().for_each(|end| end.copy_from(&self.here));
+        self.spans[0].become_point(&self.here, 0.0);
+        let (mut alphas, mut was_forward, mut doublings) = (0.0, true, 0);
+        let grown = (0..self.spans.len() - 1).try_for_each(|depth| {
+            let forward = state.noise.uniform() < 0.5;
+            if forward != std::mem::replace(&mut was_forward, forward) {
+                let whole = &mut self.spans[0];
+                std::mem::swap(&mut whole.first, &mut whole.last);
+            }
+            doublings += 1;
+            self.double(state, depth, forward, step, &mut alphas)
+        });
+        let (ending, leaps) =
+            (grown.err().unwrap_or(Ending::Depth), state.evaluations - evaluations);
+        let (alpha, divergent) = (alphas / leaps as f64, ending == Ending::Divergence);
+        if warming {
+            self.tuner.learn(state.draws as f64, alpha);
+        }
+        self.here.copy_from(&self.spans[0].draw);
+        let accepted = self.here.x != state.x;
+        math::copy(&mut state.x, &self.here.x);
+        state.log_pi = self.here.log_pi;
+        if !divergent {
+            math::copy(&mut state.candidate, &self.here.x);
+        }
+        if let Some(sketch) = &mut state.sketch {
+            for (end, sign) in self.ends.iter().zip([-0.5, 0.5]).filter(|_| !divergent) {
+                sketch.arrow("momentum at the ends", &end.x, sign, &end.momentum);
+            }
+            sketch.number("ε", step);
+            sketch.say("doublings", doublings.to_string());
+            sketch.say("leapfrog steps", leaps.to_string());
+            let reasons =
+                ["the depth limit", "a U-turn", "a U-turn in the last doubling", "a divergence"];
+            sketch.say("stopped by", reasons[ending as usize].into());
+            sketch.number("mean α along the path", alpha);
+        }
+        Step { log_ratio: alpha.ln(), accepted, divergent, ..Step::TAKEN }
+    }
+}
+
+/// Algorithm 5 of Hoffman and Gelman, with their constants.
+#[derive(Clone)]
+struct DualAveraging {
+    goal: f64,
+    anchor: f64,
+    shortfall: f64,
+    trial: f64,
+    settled: f64,
+}
+
+impl DualAveraging {
+    fn new(step: f64, goal: f64) -> Self {
+        Self { goal, anchor: (10.0 * step).ln(), shortfall: 0.0, trial: step, settled: step }
+    }
+
+    fn learn(&mut self, steps: f64, alpha: f64) {
+        self.shortfall += (self.goal - alpha - self.shortfall) / (steps + 10.0);
+        self.trial =
+            (self.anchor - steps.sqrt() / 0.05 * self.shortfall).clamp(-200.0, 200.0).exp();
+        self.settled *= (self.trial / self.settled).powf(steps.powf(-0.75));
+    }
+}

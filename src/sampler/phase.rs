@@ -1,0 +1,78 @@
+//! A point with a momentum, and the leapfrog step that all the gradient samplers take.
+
+use super::State;
+use super::noise::Noise;
+use crate::math;
+
+/// An energy error above this is a divergence, as in Stan.
+const DIVERGENCE: f64 = 1000.0;
+
+#[derive(Clone)]
+pub struct Phase {
+    pub x: Vec<f64>,
+    pub momentum: Vec<f64>,
+    /// Of log p, so still to be multiplied by β.
+    pub gradient: Vec<f64>,
+    pub log_pi: f64,
+    pub kinetic: f64,
+}
+
+impl Phase {
+    pub fn at(state: &State) -> Self {
+        let mut gradient = vec![0.0; state.x.len()];
+        state.target.density.gradient(&state.x, &mut gradient);
+        Self {
+            x: state.x.clone(),
+            momentum: vec![0.0; gradient.len()],
+            gradient,
+            log_pi: state.log_pi,
+            kinetic: 0.0,
+        }
+    }
+
+    pub fn energy(&self) -> f64 {
+        self.kinetic - self.log_pi
+    }
+
+    /// Leaving the support counts too.
+    pub fn has_diverged_from(&self, start: &Self) -> bool {
+        let error = self.energy() - start.energy();
+        error > DIVERGENCE || error.is_nan()
+    }
+
+    pub fn kick(&mut self, state: &mut State) {
+        self.kinetic = 0.0;
+        for momentum in &mut self.momentum {
+            *momentum = state.noise.normal();
+            self.kinetic += 0.5 * *momentum * *momentum;
+        }
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        math::copy(&mut self.x, &other.x);
+        math::copy(&mut self.momentum, &other.momentum);
+        math::copy(&mut self.gradient, &other.gradient);
+        (self.log_pi, self.kinetic) = (other.log_pi, other.kinetic);
+    }
+
+    /// A negative `step` goes back in time.
+    #[inline(always)]
+    pub fn leapfrog(&mut self, state: &mut State, step: f64) {
+        let (beta, dimension) = (state.target.beta, self.x.len());
+        let (x, momentum, gradient) =
+            (&mut self.x[..], &mut self.momentum[..dimension], &mut self.gradient[..dimension]);
+        let half = 0.5 * step * beta;
+        for axis in 0..dimension {
+            momentum[axis] += half * gradient[axis];
+            x[axis] += step * momentum[axis];
+        }
+        self.log_pi = beta * state.target.density.gradient(x, gradient);
+        let mut squares = 0.0;
+        for axis in 0..dimension {
+            momentum[axis] += half * gradient[axis];
+            squares += momentum[axis] * momentum[axis];
+        }
+        self.kinetic = 0.5 * squares;
+        state.evaluations += 1;
+    }
+}

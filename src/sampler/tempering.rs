@@ -1,0 +1,111 @@
+//! Parallel tempering: random walks on a ladder of temperatures, whose neighbours swap places.
+//! The draws are those of the coldest rung.
+
+use super::noise::Noise;
+use super::{Acceptance, Height, Look, Sampler, SamplerKind, Sketch, State, Step, accepts};
+use crate::settings::{Key, Settings};
+use crate::{math, text};
+
+pub const KIND: SamplerKind = SamplerKind {
+    name: "tempering",
+    label: "Parallel tempering",
+    keys: &[Key::Step, Key::Replicas, Key::Hottest],
+    step_symbol: "σ",
+    acceptance: Acceptance::Counted,
+    healthy: (0.2, 0.5),
+    build,
+};
+
+#[derive(Clone)]
+struct Rung {
+    /// It samples π to this power.
+    power: f64,
+    step: f64,
+    x: Vec<f64>,
+    log_pi: f64,
+}
+
+#[derive(Clone)]
+struct Tempering {
+    /// The coldest first.
+    ladder: Vec<Rung>,
+}
+
+fn build(settings: &Settings, state: &mut State) -> Box<dyn Sampler> {
+    let rung = |height: f64| {
+        let power = settings.number(Key::Hottest).powf(height);
+        Rung {
+            power,
+            step: settings.number(Key::Step) / power.sqrt(),
+            x: state.x.clone(),
+            log_pi: state.log_pi,
+        }
+    };
+    Box::new(Tempering {
+        ladder: math::spaced((0.0, 1.0), settings.count(Key::Replicas) as usize - 1)
+            .map(rung)
+            .collect(),
+    })
+}
+
+impl Sampler for Tempering {
+    fn step(&mut self, state: &mut State) -> Step {
+        let mut step = Step::TAKEN;
+        // The coldest goes last, so that its candidate and verdict are the ones reported.
+        for rung in self.ladder.iter_mut().rev() {
+            for (y, x) in state.candidate.iter_mut().zip(&rung.x) {
+                *y = x + rung.step * state.noise.normal();
+            }
+            let log_pi = state.evaluate_candidate();
+            (step.log_ratio, step.log_u) =
+                (rung.power * (log_pi - rung.log_pi), state.noise.log_uniform());
+            step.accepted = accepts(step.log_ratio, step.log_u);
+            if step.accepted {
+                math::copy(&mut rung.x, &state.candidate);
+                rung.log_pi = log_pi;
+            }
+        }
+        let rungs = self.ladder.len();
+        let height = |rung: usize| Height::Share(0.15 + 0.75 * rung as f64 / rungs as f64);
+        if let Some(sketch) = &mut state.sketch {
+            for (index, rung) in self.ladder.iter().enumerate() {
+                sketch.draw_at(
+                    height(index),
+                    "replicas, coldest first",
+                    Look::Dots,
+                    vec![Sketch::point(&rung.x)],
+                );
+            }
+        }
+        for lower in (state.draws as usize % 2..rungs - 1).step_by(2) {
+            let [cold, hot] = &mut self.ladder[lower..lower + 2] else { continue };
+            let swapped = accepts(
+                (cold.power - hot.power) * (hot.log_pi - cold.log_pi),
+                state.noise.log_uniform(),
+            );
+            if let Some(sketch) = &mut state.sketch {
+                let (label, look, word) = if swapped {
+                    ("swap made", Look::Arrow, "made")
+                } else {
+                    ("swap refused", Look::Dashed, "refused")
+                };
+                sketch.draw_at(
+                    height(lower),
+                    label,
+                    look,
+                    vec![Sketch::point(&cold.x), Sketch::point(&hot.x)],
+                );
+                let [a, b] = [cold.power, hot.power]
+                    .map(|power| text::significant(power * state.target.beta, 2));
+                sketch.say(&format!("swap of β = {a} and {b}"), word.into());
+            }
+            if swapped {
+                std::mem::swap(&mut cold.x, &mut hot.x);
+                std::mem::swap(&mut cold.log_pi, &mut hot.log_pi);
+            }
+        }
+        math::copy(&mut state.x, &self.ladder[0].x);
+        state.log_pi = self.ladder[0].log_pi;
+        step
+    }
+}

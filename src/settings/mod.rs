@@ -1,0 +1,243 @@
+//! Settings: the whole state of a figure, apart from how many draws it has taken.
+
+mod compare;
+pub mod link;
+pub mod number;
+mod parameter;
+mod table;
+
+pub use compare::Comparison;
+pub use parameter::{Choice, Effect, Kind, Parameter, Place, Slider, Value};
+pub use table::{BUTTONS, KEYS, Key, LETTER};
+
+use crate::lesson::{LESSONS, Lesson, Stage};
+use crate::sampler::{SAMPLERS, SamplerKind};
+use crate::target::formula;
+use crate::text;
+
+/// A key and its new value; `None` takes the value back to the lesson's, or to the default.
+pub type Change = (String, Option<String>);
+
+pub fn change(key: Key, value: &str) -> Change {
+    (key.name().into(), Some(value.into()))
+}
+
+/// A refused setting. The message names the key, the value and what is allowed.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Error {
+    pub key: String,
+    pub message: String,
+    /// The character of the value that is at fault, counted from 0.
+    pub position: Option<usize>,
+    /// A label for a button, and the value that it would set.
+    pub remedy: Option<(&'static str, String)>,
+}
+
+impl Error {
+    pub fn new(key: &str, value: &str, reason: &str) -> Self {
+        let message = format!("{key} = {} cannot be used: {reason}", text::quote(value));
+        Self { key: key.into(), message, position: None, remedy: None }
+    }
+}
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Settings {
+    values: Vec<Value>,
+    /// The formula's letters and their values.
+    letters: Vec<(String, f64)>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let read =
+            |key: &Key| key.parameter().read(key.parameter().default).unwrap_or(Value::Unset);
+        Self { values: KEYS.iter().map(read).collect(), letters: Vec::new() }
+    }
+}
+
+impl Settings {
+    /// Reads a query string such as `?target=normal&step=2`. An unknown key is an error.
+    pub fn from_link(query: &str) -> Result<Self, Error> {
+        Self::default().with(&link::read(query))
+    }
+
+    /// These settings after some changes. A new lesson or stage brings its own settings first.
+    pub fn with(&self, changes: &[Change]) -> Result<Self, Error> {
+        let is_lesson = |change: &&Change| matches!(change.0.as_str(), "lesson" | "stage");
+        let mut next = self.clone();
+        if changes.iter().any(|change| is_lesson(&change)) {
+            next =
+                self.in_lesson(&changes.iter().filter(is_lesson).cloned().collect::<Vec<_>>())?;
+        }
+        let base = next.base()?;
+        next.apply(
+            &changes.iter().filter(|change| !is_lesson(change)).cloned().collect::<Vec<_>>(),
+            &base,
+        )?;
+        Ok(next)
+    }
+
+    fn in_lesson(&self, changes: &[Change]) -> Result<Self, Error> {
+        let mut moved = self.clone();
+        moved.apply(changes, &Self::default())?;
+        let same_lesson = moved.get(Key::Lesson) == self.get(Key::Lesson);
+        if !same_lesson && !changes.iter().any(|change| change.0 == "stage") {
+            moved.values[Key::Stage as usize] = Value::Number(1.0);
+        }
+        if same_lesson && moved.get(Key::Stage) == self.get(Key::Stage) {
+            return Ok(moved);
+        }
+        // What an author or viewer chose about the figure's dress outlasts a stage.
+        let (old_base, mut next) = (self.base()?, moved.base()?);
+        for key in [Key::Theme, Key::Controls, Key::Seed] {
+            if self.get(key) != old_base.get(key) {
+                next.values[key as usize] = self.get(key).clone();
+            }
+        }
+        Ok(next)
+    }
+
+    /// The defaults, as changed by the current stage of the lesson.
+    fn base(&self) -> Result<Self, Error> {
+        let mut base = Self::default();
+        if let Some(lesson) = self.lesson() {
+            let reason = || format!("this lesson has stages 1 to {}.", lesson.stages.len());
+            let stage = self.stage().ok_or_else(|| self.refuse(Key::Stage, &reason()))?;
+            base.apply(&link::read(stage.settings), &Self::default())?;
+            for key in [Key::Lesson, Key::Stage] {
+                base.values[key as usize] = self.get(key).clone();
+            }
+        }
+        Ok(base)
+    }
+
+    fn apply(&mut self, changes: &[Change], base: &Self) -> Result<(), Error> {
+        for (name, typed) in changes {
+            let Some(key) = Key::named(name) else { continue };
+            self.values[key as usize] = match typed {
+                Some(typed) => {
+                    key.parameter().read(typed).map_err(|why| Error::new(name, typed, &why))?
+                }
+                None => base.get(key).clone(),
+            };
+        }
+        let names = match self.target_is("formula") {
+            true => formula::letters(self.text(Key::LogDensity))?,
+            false => Vec::new(),
+        };
+        self.letters = names.into_iter().map(|name| (name.clone(), self.letter(&name))).collect();
+        for (name, typed) in changes.iter().filter(|change| Key::named(&change.0).is_none()) {
+            let Some(letter) = self.letters.iter_mut().find(|letter| letter.0 == *name) else {
+                return Err(link::unknown_key(name));
+            };
+            let typed = typed.clone().unwrap_or_else(|| text::exact(base.letter(name)));
+            if let Value::Number(value) =
+                LETTER.read(&typed).map_err(|why| Error::new(name, &typed, &why))?
+            {
+                letter.1 = value;
+            }
+        }
+        Ok(())
+    }
+
+    /// The fewest keys and values that give these settings.
+    pub fn pairs(&self) -> Vec<(String, String)> {
+        let (defaults, base) = (Self::default(), self.base().unwrap_or_default());
+        let differing = |keys: &[Key], base: &Self| {
+            let keys = keys.iter().filter(|&&key| self.get(key) != base.get(key));
+            keys.map(|&key| (key.name().to_string(), self.get(key).text())).collect::<Vec<_>>()
+        };
+        let mut pairs = differing(&[Key::Lesson, Key::Stage], &defaults);
+        pairs.extend(differing(KEYS, &base));
+        let letters = self.letters.iter().filter(|(name, value)| *value != base.letter(name));
+        pairs.extend(letters.map(|(name, value)| (name.clone(), text::exact(*value))));
+        pairs
+    }
+
+    pub fn get(&self, key: Key) -> &Value {
+        &self.values[key as usize]
+    }
+
+    pub fn set_count(&mut self, key: Key, count: u64) {
+        self.values[key as usize] = Value::Number(count as f64);
+    }
+
+    pub fn is_set(&self, key: Key) -> bool {
+        !matches!(self.get(key), Value::Unset | Value::Flag(false))
+    }
+
+    /// Infinite for a limit that is not set.
+    pub fn number(&self, key: Key) -> f64 {
+        if let Value::Number(value) = self.get(key) { *value } else { f64::INFINITY }
+    }
+
+    pub fn count(&self, key: Key) -> u64 {
+        self.number(key) as u64
+    }
+
+    pub fn text(&self, key: Key) -> &str {
+        if let Value::Text(text) = self.get(key) { text } else { "" }
+    }
+
+    /// Whether a list of names has this one; `None` if the list is not given.
+    pub fn lists(&self, key: Key, name: &str) -> Option<bool> {
+        self.is_set(key).then(|| self.text(key).split(',').any(|listed| listed == name))
+    }
+
+    pub fn letters(&self) -> &[(String, f64)] {
+        &self.letters
+    }
+
+    pub fn letter(&self, name: &str) -> f64 {
+        self.letters.iter().find(|letter| letter.0 == name).map_or(1.0, |letter| letter.1)
+    }
+
+    /// An error about the present value of a key.
+    pub fn refuse(&self, key: Key, reason: &str) -> Error {
+        Error::new(key.name(), &self.get(key).text(), reason)
+    }
+
+    /// Whether the two agree on every setting that has this effect.
+    pub fn agrees(&self, other: &Self, effect: Effect) -> bool {
+        let keys = KEYS.iter().filter(|key| key.parameter().effect == effect);
+        keys.into_iter().all(|&key| self.get(key) == other.get(key))
+            && (effect != Effect::Target || self.letters == other.letters)
+    }
+
+    pub fn target_is(&self, name: &str) -> bool {
+        self.text(Key::Target) == name
+    }
+
+    pub fn sampler(&self) -> &'static SamplerKind {
+        SAMPLERS.iter().find(|kind| kind.name == self.text(Key::Sampler)).unwrap_or(&SAMPLERS[0])
+    }
+
+    pub fn sampler_uses(&self, key: Key) -> bool {
+        !self.target_is("finite") && self.sampler().keys.contains(&key)
+    }
+
+    pub fn proposal_is(&self, name: &str) -> bool {
+        self.sampler_uses(Key::Proposal) && self.text(Key::Proposal) == name
+    }
+
+    /// The letter that the texts use for the step size.
+    pub fn step_symbol(&self) -> &'static str {
+        if self.proposal_is("uniform") { "δ" } else { self.sampler().step_symbol }
+    }
+
+    pub fn lesson(&self) -> Option<&'static Lesson> {
+        LESSONS.iter().find(|lesson| lesson.name == self.text(Key::Lesson))
+    }
+
+    pub fn stage(&self) -> Option<&'static Stage> {
+        self.lesson()?.stages.get(self.count(Key::Stage) as usize - 1)
+    }
+}

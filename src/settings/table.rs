@@ -1,0 +1,211 @@
+//! Every setting. A row drives the control, query key, attribute, validation and reference page.
+
+use super::Settings;
+use super::parameter::{Choice, Kind, Parameter, Place};
+use crate::lesson::LESSONS;
+use crate::plot::PANELS;
+use crate::sampler::SAMPLERS;
+use crate::target::TARGETS;
+
+macro_rules! parameters {
+    ($($name:ident = $row:expr;)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq)]
+        pub enum Key { $($name),* }
+
+        pub const KEYS: &[Key] = &[$(Key::$name),*];
+        static PARAMETERS: [Parameter; KEYS.len()] = [$($row),*];
+    };
+}
+
+parameters! {
+    Target = choice("target", "Target", "wells", || TARGETS.iter().map(|t| (t.name, t.label)).collect())
+        .of_target()
+        .help("The distribution to sample.");
+    LogDensity = text("log-density", "Log-density", "-x^2/2", "a formula in x, or in x and y")
+        .of_target().for_all_rows().when(|s| s.target_is("formula"))
+        .help("log p, up to a constant. Any other letter becomes a slider.");
+    Matrix = text("matrix", "Transition matrix T", "0.9 0.1 0; 0.2 0.6 0.2; 0 0.3 0.7", "2 to 8 rows of probabilities, separated by semicolons")
+        .of_target().for_all_rows().when(|s| s.target_is("finite"))
+        .help("Row a holds the probabilities of moving from state a to each state.");
+    Separation = real("separation", "Mode separation", "4", 0.0, 100.0).slider(0.0, 16.0, 0.1)
+        .of_target().when(|s| s.target_is("wells"))
+        .help("The distance between the two wells.");
+    WellWidth = real("well-width", "Well width", "0.75", 0.01, 100.0).slider(0.2, 2.0, 0.01)
+        .of_target().folded().when(|s| s.target_is("wells"))
+        .help("The standard deviation of each well at β = 1.");
+    Dimension = whole("dimension", "Dimensions", "1", 1.0, 100.0).slider(1.0, 100.0, 1.0)
+        .of_target().when(|s| s.target_is("normal"))
+        .help("The number of coordinates.");
+    Correlation = real("correlation", "Correlation", "0", -0.9999, 0.9999).slider(-0.99, 0.99, 0.01)
+        .of_target().when(|s| s.target_is("normal") && s.number(Key::Dimension) > 1.0)
+        .help("The correlation of the first two coordinates.");
+    Heads = whole("heads", "Heads", "7", 0.0, 1e6).slider(0.0, 100.0, 1.0)
+        .of_target().when(|s| s.target_is("coin"))
+        .help("How many flips came up heads.");
+    Tails = whole("tails", "Tails", "3", 0.0, 1e6).slider(0.0, 100.0, 1.0)
+        .of_target().when(|s| s.target_is("coin"))
+        .help("How many flips came up tails.");
+    Beta = real("beta", "Inverse temperature β", "1", 0.01, 100.0).log_slider(0.1, 10.0)
+        .of_target().when(is_continuous)
+        .help("The chain samples π ∝ exp(−βU). A high β deepens the wells.");
+
+    Sampler = choice("sampler", "Sampler", "metropolis", || SAMPLERS.iter().map(|s| (s.name, s.label)).collect())
+        .folded().when(is_continuous)
+        .help("The algorithm that makes each step.");
+    Proposal = choice("proposal", "Proposal", "gaussian", || vec![
+            ("gaussian", "Local, Gaussian"),
+            ("uniform", "Local, uniform"),
+            ("global", "Global"),
+            ("mixed", "Local with global jumps"),
+        ])
+        .when(|s| s.sampler_uses(Key::Proposal))
+        .help("x + N(0, σ²); x + U(−δ, δ); N(0, s²) whatever x is; or Gaussian steps with occasional global jumps.");
+    Step = real("step", "Step size", "0.75", 1e-9, 1e6).log_slider(0.01, 30.0)
+        .when(|s| s.sampler_uses(Key::Step) && !s.proposal_is("global"))
+        .help("σ or δ of a local proposal, ε of a gradient sampler (NUTS tunes it), or the slice sampler's width.");
+    GlobalSd = real("global-sd", "Global width s", "2", 1e-3, 1e6).log_slider(0.2, 20.0)
+        .when(|s| s.proposal_is("global") || s.proposal_is("mixed"))
+        .help("The standard deviation of the global proposal.");
+    JumpRate = real("jump-rate", "Share of global jumps", "0.1", 0.0, 1.0).slider(0.0, 1.0, 0.01)
+        .when(|s| s.proposal_is("mixed"))
+        .help("The probability that a step of the mixed proposal is global.");
+    Leapfrog = whole("leapfrog", "Leapfrog steps", "10", 1.0, 1000.0).slider(1.0, 100.0, 1.0)
+        .when(|s| s.sampler_uses(Key::Leapfrog))
+        .help("The length of each HMC trajectory.");
+    TargetAcceptance = real("target-acceptance", "Target acceptance", "0.8", 0.1, 0.999).slider(0.5, 0.99, 0.01)
+        .when(|s| s.sampler_uses(Key::TargetAcceptance))
+        .help("The mean acceptance that NUTS tunes its step size to.");
+    MaxDepth = whole("max-depth", "Most doublings", "10", 1.0, 10.0).slider(1.0, 10.0, 1.0)
+        .folded().when(|s| s.sampler_uses(Key::MaxDepth))
+        .help("The depth at which NUTS stops growing its tree.");
+    Replicas = whole("replicas", "Replicas", "5", 2.0, 16.0).slider(2.0, 10.0, 1.0)
+        .when(|s| s.sampler_uses(Key::Replicas))
+        .help("The rungs of the temperature ladder.");
+    Hottest = real("hottest", "Hottest replica", "0.03", 1e-4, 1.0).log_slider(0.001, 1.0)
+        .when(|s| s.sampler_uses(Key::Hottest))
+        .help("The hottest replica's inverse temperature, as a share of β.");
+    WarmUp = whole("warm-up", "Warm-up", "1000", 0.0, 1e6).slider(0.0, 5000.0, 50.0)
+        .when(|s| s.sampler_uses(Key::WarmUp))
+        .help("The draws during which a sampler tunes itself. No statistic counts them.");
+
+    Speed = Parameter::new("speed", "Steps a second", "500", Kind::Speed).log_slider(0.5, 1e6)
+        .of_view()
+        .help("At 5 or fewer, each step is acted out.");
+    Chains = whole("chains", "Chains", "1", 1.0, 8.0).slider(1.0, 8.0, 1.0)
+        .folded().when(has_chains)
+        .help("Independent chains, from spread-out starts.");
+    Layout = choice("layout", "Show chains", "overlay", || vec![("overlay", "Overlaid"), ("rows", "One to a row")])
+        .of_view().folded().when(|s| s.number(Key::Chains) > 1.0)
+        .help("How the trace shows several chains.");
+    BurnIn = whole("burn-in", "Burn-in", "0", 0.0, 1e12).slider(0.0, 2000.0, 10.0)
+        .folded().when(has_chains)
+        .help("The first draws, left out of the histogram and all statistics.");
+    Start = text("start", "Start", "", "a number, or one for each coordinate, such as 1, 2")
+        .folded()
+        .help("Where chain 1 starts. Unless given, the right-hand well or the target's own start.");
+    Seed = whole("seed", "Seed", "1", -2_147_483_647.0, 4_294_967_295.0)
+        .folded()
+        .help("The same seed gives the same draws.");
+    Draws = whole("draws", "Stop at draw", "", 1.0, 1e12)
+        .for_all_rows().folded()
+        .help("Stop at this many draws a chain. The start is draw 1.");
+    Rng = choice("rng", "Random numbers", "default", || vec![("default", "xoshiro256++"), ("r", "R's runif")])
+        .for_all_rows().folded().when(|s| s.proposal_is("uniform"))
+        .help("r: the stream of R's set.seed and runif. It needs the uniform proposal, and draws.");
+    Walkers = whole("walkers", "Walkers", "", 1.0, 1e5)
+        .for_all_rows().folded().when(|s| s.sampler_uses(Key::Proposal))
+        .help("That many independent chains from one start, shown as one distribution.");
+    Compare = text("compare", "Compare", "", "a setting, a colon and up to 4 values, such as step:1/8,1/2,2")
+        .for_all_rows().folded()
+        .help("One row for each value, on shared axes. Rows that differ in sampler get equal budgets of evaluations.");
+    Coordinate = whole("coordinate", "Coordinate shown", "1", 1.0, 100.0)
+        .of_view().folded().when(|s| is_continuous(s) && has_chains(s))
+        .help("The coordinate that the one-dimensional plots and the read-outs follow.");
+    Trace = choice("trace", "Trace of", "recent", || vec![("recent", "Recent draws"), ("all", "The whole run")])
+        .of_view().folded().when(has_chains)
+        .help("The last 1,000 draws (100 at slow speed), or all of them.");
+    Rejected = flag("rejected", "Show rejected proposals")
+        .of_view().folded().when(|s| is_continuous(s) && has_chains(s))
+        .help("Marks rejected proposals on the trace.");
+    Panels = Parameter::new("panels", "Panels", "", Kind::Names(|| PANELS.iter().map(|p| (p.name, p.title)).collect()))
+        .of_view().folded()
+        .help("The plots and tables to show. Unless given, those that suit the other settings.");
+    Theme = choice("theme", "Theme", "auto", || vec![("auto", "As the system"), ("light", "Light"), ("dark", "Dark")])
+        .of_view().folded()
+        .help("Light or dark colours.");
+
+    Controls = Parameter::new("controls", "Controls", "", Kind::Names(control_names))
+        .of_view().without_control()
+        .help("The controls to show. Unless given, all that apply.");
+    Lesson = choice("lesson", "Lesson", "", || LESSONS.iter().map(|l| (l.name, l.title)).collect())
+        .of_view().without_control()
+        .help("A lesson's settings and text. Other keys override it.");
+    Stage = whole("stage", "Stage", "1", 1.0, 99.0)
+        .of_view().without_control()
+        .help("The stage of the lesson.");
+    At = whole("at", "At", "1", 1.0, 1e12)
+        .of_view().without_control()
+        .help("Open with this many draws already taken.");
+    Paused = flag("paused", "Paused")
+        .of_view().without_control()
+        .help("Open without running.");
+}
+
+/// The buttons that `controls` can name, beside the settings.
+pub const BUTTONS: [&str; 8] =
+    ["play", "back", "step-once", "reset", "new-seed", "lessons", "share", "present"];
+
+impl Key {
+    pub fn parameter(self) -> &'static Parameter {
+        &PARAMETERS[self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        self.parameter().key
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        KEYS.iter().copied().find(|key| key.name() == name)
+    }
+}
+
+fn control_names() -> Vec<Choice> {
+    let settings = PARAMETERS.iter().filter(|row| row.place != Place::Nowhere).map(|row| row.key);
+    settings.chain(["letters"]).chain(BUTTONS).map(|name| (name, name)).collect()
+}
+
+fn is_continuous(settings: &Settings) -> bool {
+    !settings.target_is("finite")
+}
+
+fn has_chains(settings: &Settings) -> bool {
+    !settings.is_set(Key::Walkers)
+}
+
+type Str = &'static str;
+
+const fn real(key: Str, label: Str, default: Str, min: f64, max: f64) -> Parameter {
+    Parameter::new(key, label, default, Kind::Number { min, max, whole: false })
+}
+
+const fn whole(key: Str, label: Str, default: Str, min: f64, max: f64) -> Parameter {
+    Parameter::new(key, label, default, Kind::Number { min, max, whole: true })
+}
+
+const fn choice(key: Str, label: Str, default: Str, choices: fn() -> Vec<Choice>) -> Parameter {
+    Parameter::new(key, label, default, Kind::Choice(choices))
+}
+
+const fn text(key: Str, label: Str, default: Str, allowed: Str) -> Parameter {
+    Parameter::new(key, label, default, Kind::Text(allowed))
+}
+
+const fn flag(key: Str, label: Str) -> Parameter {
+    Parameter::new(key, label, "false", Kind::Flag)
+}
+
+/// The row that every letter of a formula shares.
+pub static LETTER: Parameter = real("letters", "", "1", -1e12, 1e12)
+    .slider(-5.0, 5.0, 0.05)
+    .of_target()
+    .help("A letter of the formula.");

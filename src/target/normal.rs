@@ -1,0 +1,83 @@
+//! Zero mean and unit variances; the first two coordinates may be correlated.
+
+use super::{Curve, Density, Lanes};
+use crate::math::{self, LOG_SQRT_TAU, Real};
+use crate::settings::{Error, Key, Settings};
+use crate::truth::Marginal;
+
+#[derive(Clone, Copy)]
+pub struct Standard;
+
+impl<R: Real> Curve<R> for Standard {
+    #[inline(always)]
+    fn log_p(self, x: R) -> R {
+        R::of(-LOG_SQRT_TAU) - x * (x * R::of(0.5))
+    }
+}
+
+struct Normal {
+    dimension: usize,
+    correlation: f64,
+    /// The standard deviation of either correlated coordinate, given the other.
+    narrow_sd: f64,
+    log_narrow_sd: f64,
+}
+
+pub fn build(settings: &Settings) -> Result<Box<dyn Density>, Error> {
+    let correlation = settings.number(Key::Correlation);
+    let narrow_sd = (1.0 - correlation * correlation).sqrt();
+    let dimension = settings.count(Key::Dimension) as usize;
+    Ok(Box::new(Normal { dimension, correlation, narrow_sd, log_narrow_sd: narrow_sd.ln() }))
+}
+
+impl Density for Normal {
+    fn dimension(&self) -> usize {
+        self.dimension
+    }
+
+    fn log_p(&self, x: &[f64]) -> f64 {
+        match x {
+            [first, second, rest @ ..] => {
+                let residual = (second - self.correlation * first) / self.narrow_sd;
+                let rest = -0.5 * math::dot(rest, rest) - rest.len() as f64 * LOG_SQRT_TAU;
+                Standard.log_p(*first) + Standard.log_p(residual) - self.log_narrow_sd + rest
+            }
+            _ => Standard.log_p(x[0]),
+        }
+    }
+
+    fn gradient(&self, x: &[f64], gradient: &mut [f64]) -> f64 {
+        for (slope, x) in gradient.iter_mut().zip(x) {
+            *slope = -x;
+        }
+        if let [first, second, ..] = x {
+            gradient[1] = (self.correlation * first - second) / (self.narrow_sd * self.narrow_sd);
+            gradient[0] -= self.correlation * gradient[1];
+        }
+        self.log_p(x)
+    }
+
+    fn start(&self) -> Option<Vec<f64>> {
+        Some(vec![0.0; self.dimension])
+    }
+
+    fn frame(&self) -> Option<(f64, f64)> {
+        Some((-4.0, 4.0))
+    }
+
+    fn marginals(&self, beta: f64) -> Option<[Marginal; 2]> {
+        let marginal = Marginal::normal(0.0, beta.sqrt().recip(), self.frame());
+        Some([marginal.clone(), marginal])
+    }
+
+    fn conditional(&self, x: &[f64], coordinate: usize) -> Option<(f64, f64)> {
+        Some(match self.dimension > 1 && coordinate < 2 {
+            true => (self.correlation * x[1 - coordinate], self.narrow_sd),
+            false => (0.0, 1.0),
+        })
+    }
+
+    fn lanes(&self) -> Option<Lanes> {
+        (self.dimension == 1).then_some(Lanes::Normal(Standard))
+    }
+}

@@ -1,0 +1,63 @@
+//! Efficiency and acceptance against the size of the proposal.
+
+use super::Walk;
+use crate::math;
+use crate::settings::Key;
+
+const POINTS: usize = 28;
+
+pub struct Tuning {
+    /// The setting that varies.
+    pub key: Key,
+    pub range: (f64, f64),
+    /// Sizes with their 1/τ, and with their acceptance rate; NaN where it is not known.
+    pub efficiency: Vec<[f64; 2]>,
+    pub acceptance: Vec<[f64; 2]>,
+    /// The best size, its efficiency and its acceptance rate, if that is inside the range.
+    pub optimum: Option<[f64; 3]>,
+}
+
+impl Walk<'_> {
+    pub async fn tuning(&self) -> Tuning {
+        let is_global = self.proposal.global_share == 1.0;
+        let (key, (low, high)) =
+            if is_global { (Key::GlobalSd, (0.2, 20.0)) } else { (Key::Step, (0.01, 30.0)) };
+        // A formula may live on another scale than the slider's.
+        let unit = if (0.05..20.0).contains(&self.line.scale) {
+            1.0
+        } else {
+            10f64.powf(self.line.scale.log10().round())
+        };
+        let range = (low * unit, high * unit);
+        let mut tuning =
+            Tuning { key, range, efficiency: Vec::new(), acceptance: Vec::new(), optimum: None };
+        // Crowded toward the large sizes, where the curves bend.
+        for share in math::spaced((0.0, 1.0), POINTS) {
+            let [size, efficiency, acceptance] =
+                self.with_size(range.0 * (high / low).powf(share * (1.5 - 0.5 * share))).await;
+            tuning.efficiency.push([size, efficiency]);
+            tuning.acceptance.push([size, acceptance]);
+        }
+        let top =
+            math::largest(&tuning.efficiency.iter().map(|point| point[1]).collect::<Vec<_>>());
+        if let Some(&[a, b, c]) = tuning.efficiency.windows(3).find(|three| three[1][1] == top) {
+            // The top of the parabola through the best three, on the plot's logarithmic axis.
+            let (left, right) = ((b[0] / a[0]).ln(), (c[0] / b[0]).ln());
+            let (rise, fall) = ((b[1] - a[1]) / left, (b[1] - c[1]) / right);
+            let shift = 0.5 * (rise * right - fall * left) / (rise + fall);
+            let best =
+                self.with_size(b[0] * if shift.is_finite() { shift.exp() } else { 1.0 }).await;
+            tuning.optimum = Some(best).filter(|best| best.iter().all(|figure| figure.is_finite()));
+        }
+        tuning
+    }
+
+    async fn with_size(&self, size: f64) -> [f64; 3] {
+        let exact = Walk { proposal: self.proposal.with_size(size), ..*self }.exact(false).await;
+        [
+            size,
+            exact.autocorrelation_time.map_or(f64::NAN, f64::recip),
+            exact.acceptance.unwrap_or(f64::NAN),
+        ]
+    }
+}

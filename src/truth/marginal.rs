@@ -1,0 +1,236 @@
+//! The true distribution of one coordinate, on the bins that its histogram uses.
+
+use super::{Known, Line, line};
+use crate::math;
+use crate::target::finite::Finite;
+
+type Range = (f64, f64);
+
+/// Equal bins. Slot 0 holds what lies below them, and the last slot what lies above.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Bins {
+    pub low: f64,
+    pub width: f64,
+    pub count: usize,
+}
+
+impl Bins {
+    pub fn new((low, high): Range, count: usize) -> Self {
+        Self { low, width: (high - low) / count as f64, count }
+    }
+
+    /// As few as still show a feature of this size.
+    fn resolving(range: Range, scale: f64) -> Self {
+        let count =
+            [64, 128].into_iter().find(|&count| (range.1 - range.0) / count as f64 <= scale / 2.0);
+        Self::new(range, count.unwrap_or(256))
+    }
+
+    pub fn slots(self) -> usize {
+        self.count + 2
+    }
+
+    pub fn edge(self, index: usize) -> f64 {
+        self.low + self.width * index as f64
+    }
+
+    pub fn range(self) -> Range {
+        (self.low, self.edge(self.count))
+    }
+
+    /// The function from a point to its slot.
+    #[inline(always)]
+    pub fn slot(self) -> impl Fn(f64) -> usize {
+        let (per_unit, last) = (1.0 / self.width, (self.count + 1) as f64);
+        move |x| {
+            let position = ((x - self.low) * per_unit).floor() + 1.0;
+            let position = if position > 0.0 { position } else { 0.0 };
+            // A saturating cast is slow in wasm. Adding 2⁵² leaves the integer in the low bits.
+            ((if position < last { position } else { last }) + (1u64 << 52) as f64).to_bits() as u32
+                as usize
+        }
+    }
+}
+
+/// A stretch of slots between two deep valleys of the density.
+#[derive(Clone)]
+pub struct Mode {
+    pub slots: std::ops::Range<usize>,
+    pub mass: f64,
+    pub centre: f64,
+}
+
+#[derive(Clone)]
+pub struct Marginal {
+    pub bins: Bins,
+    /// The probability of each slot; empty where the truth is not known.
+    pub mass: Vec<f64>,
+    /// Points on the normalised density.
+    pub curve: Vec<[f64; 2]>,
+    pub mean: Known,
+    pub variance: Known,
+    /// Where nearly all the probability lies.
+    pub bulk: Range,
+}
+
+impl Marginal {
+    fn from_cdf(
+        bins: Bins,
+        cdf: &dyn Fn(f64) -> f64,
+        bulk: Range,
+        (mean, variance): (Known, Known),
+    ) -> Self {
+        let below: Vec<f64> = [0.0]
+            .into_iter()
+            .chain((0..=bins.count).map(|edge| cdf(bins.edge(edge))))
+            .chain([1.0])
+            .collect();
+        let mass = below.windows(2).map(|pair| (pair[1] - pair[0]).max(0.0)).collect();
+        Self { bins, mass, curve: Vec::new(), mean, variance, bulk }
+    }
+
+    pub fn of_line(line: &Line, log_pi: &dyn Fn(f64) -> f64, frame: Option<Range>) -> Self {
+        let tail = match (line.mean, line.variance) {
+            (Err(line::NO_MEAN), _) => 0.04,
+            (_, Err(line::NO_VARIANCE)) => 0.01,
+            _ => 0.001,
+        };
+        let bulk = (line.quantile(tail), line.quantile(1.0 - tail));
+        let bins = Bins::resolving(steady_range(bulk, frame), line.scale);
+        // Peaks narrower than a pixel still get their true height.
+        let near_peaks =
+            line.peaks.iter().take(8).flat_map(|&peak| {
+                math::spaced((peak - 4.0 * line.scale, peak + 4.0 * line.scale), 32)
+            });
+        let xs: Vec<f64> = math::spaced(bins.range(), 384).chain(near_peaks).collect();
+        let curve = math::sorted(&xs).iter().map(|&(x, _)| [x, line.density(log_pi, x)]).collect();
+        Self {
+            curve,
+            ..Self::from_cdf(bins, &|x| line.cdf(log_pi, x), bulk, (line.mean, line.variance))
+        }
+    }
+
+    pub fn normal(mean: f64, sd: f64, frame: Option<Range>) -> Self {
+        let bulk = (mean - 3.1 * sd, mean + 3.1 * sd);
+        let bins = Bins::resolving(steady_range(bulk, frame), sd);
+        let curve = math::spaced(bins.range(), 256)
+            .map(|x| [x, math::normal_log_density(x, mean, sd).exp()])
+            .collect();
+        Self {
+            curve,
+            ..Self::from_cdf(
+                bins,
+                &|x| math::normal_cdf((x - mean) / sd),
+                bulk,
+                (Ok(mean), Ok(sd * sd)),
+            )
+        }
+    }
+
+    /// A coordinate that is normal given another one, which is itself normal. Each pair holds a
+    /// mean and a standard deviation, but `moments` ends in a variance. `tail` may lie off the plot.
+    pub fn of_conditional(
+        other: Range,
+        given: &dyn Fn(f64) -> Range,
+        moments: Range,
+        tail: f64,
+    ) -> Self {
+        let steps = (300.0 * other.1.clamp(1.0, 5.0)) as usize;
+        let part = |z: f64| {
+            (
+                math::normal_log_density(z, 0.0, 1.0).exp() * 12.0 / steps as f64,
+                given(other.0 + other.1 * z),
+            )
+        };
+        let parts: Vec<(f64, Range)> = math::spaced((-6.0, 6.0), steps).map(part).collect();
+        let cdf = |x: f64| {
+            parts
+                .iter()
+                .map(|(weight, (mean, sd))| weight * math::normal_cdf((x - mean) / sd))
+                .sum::<f64>()
+        };
+        let quantile = |p: f64| {
+            let spread = |t: f64| libm::sinh(t) * 1e-3;
+            spread(math::bisect(-700.0, 700.0, &|t| cdf(spread(t)) < p).0)
+        };
+        let bulk = (quantile(tail), quantile(1.0 - tail));
+        let bins = Bins::new(steady_range(bulk, None), 64);
+        let fine: Vec<[f64; 2]> = math::spaced(bins.range(), 192).map(|x| [x, cdf(x)]).collect();
+        let slope = |pair: &[[f64; 2]]| {
+            [0.5 * (pair[0][0] + pair[1][0]), (pair[1][1] - pair[0][1]) / (pair[1][0] - pair[0][0])]
+        };
+        let variance =
+            if moments.1.is_finite() { Ok(moments.1) } else { Err("it is too large to compute") };
+        Self {
+            curve: fine.windows(2).map(slope).collect(),
+            ..Self::from_cdf(bins, &cdf, bulk, (Ok(moments.0), variance))
+        }
+    }
+
+    pub fn of_states(chain: &Finite) -> Self {
+        let bins = Bins::new((0.5, chain.states as f64 + 0.5), chain.states);
+        let Some(pi) = &chain.stationary else {
+            return Self::unknown(bins, "there is no unique stationary distribution");
+        };
+        let moment = |f: &dyn Fn(f64) -> f64| {
+            pi.iter().zip(1..).map(|(share, state)| share * f(f64::from(state))).sum::<f64>()
+        };
+        let mean = moment(&|state| state);
+        let moments = (Ok(mean), Ok(moment(&|state| (state - mean).powi(2))));
+        Self::from_cdf(bins, &|x| moment(&|state| f64::from(state < x)), bins.range(), moments)
+    }
+
+    pub fn unknown(bins: Bins, reason: &'static str) -> Self {
+        Self {
+            bins,
+            mass: Vec::new(),
+            curve: Vec::new(),
+            mean: Err(reason),
+            variance: Err(reason),
+            bulk: bins.range(),
+        }
+    }
+
+    /// Splits the slots wherever the density dips to under half of the peaks on both sides.
+    pub fn modes(&self) -> Vec<Mode> {
+        let mut modes = Vec::new();
+        let mut close = |slots: std::ops::Range<usize>, peak: usize| {
+            let centre = self.bins.edge(peak) - 0.5 * self.bins.width;
+            modes.push(Mode { mass: math::sum(&self.mass[slots.clone()]), slots, centre });
+        };
+        let (mut first, mut peak, mut valley) = (0, 1, 1);
+        for slot in 1..self.mass.len().saturating_sub(1) {
+            let mass = self.mass[slot];
+            if self.mass[valley] + 1e-9 < 0.5 * mass.min(self.mass[peak]) {
+                close(first..valley, peak);
+                (first, peak, valley) = (valley, slot, slot);
+            } else if mass > self.mass[peak] {
+                (peak, valley) = (slot, slot);
+            } else if mass <= self.mass[valley] {
+                valley = slot;
+            }
+        }
+        if first > 0 {
+            close(first..self.mass.len(), peak);
+        }
+        modes
+    }
+}
+
+/// A range around the bulk that changes only in large jumps, so that ticks hold still.
+fn steady_range((low, high): Range, frame: Option<Range>) -> Range {
+    let width = (high - low).max(1e-12 * high.abs()).max(1e-200);
+    let power_of_two = |least: f64| 2f64.powi(least.log2().ceil() as i32);
+    match frame {
+        Some(frame) if frame.0 <= low && high <= frame.1 && width > (frame.1 - frame.0) / 8.0 => {
+            frame
+        }
+        _ if (low + high).abs() < 0.2 * width => {
+            (-power_of_two(high.max(-low)), power_of_two(high.max(-low)))
+        }
+        _ => {
+            let unit = power_of_two(width / 8.0);
+            ((low / unit).floor() * unit, ((low + width) / unit).ceil() * unit)
+        }
+    }
+}

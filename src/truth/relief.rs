@@ -1,0 +1,94 @@
+//! The density in the plane of the first two coordinates, as heights and contour lines.
+
+use crate::math;
+
+/// The probabilities, of what is in view, that the contours enclose.
+const ENCLOSED: [f64; 3] = [0.5, 0.9, 0.99];
+
+pub struct Relief {
+    /// The density at each cell's centre, as a share of the highest, in rows from the bottom.
+    pub heights: Vec<f64>,
+    pub contours: Vec<Vec<[f64; 2]>>,
+}
+
+impl Relief {
+    pub const SIDE: usize = 128;
+
+    /// Any further coordinates are independent of the first two, and are held at zero.
+    pub fn new(log_pi: &dyn Fn(&[f64]) -> f64, dimension: usize, ranges: [(f64, f64); 2]) -> Self {
+        let place = |cell: [f64; 2]| {
+            [0, 1].map(|axis| {
+                ranges[axis].0
+                    + (cell[axis] + 0.5) / Self::SIDE as f64 * (ranges[axis].1 - ranges[axis].0)
+            })
+        };
+        let mut point = vec![0.0; dimension];
+        let log_at = |index: usize| {
+            point[..2].copy_from_slice(&place(cell(index)));
+            log_pi(&point)
+        };
+        let mut logs: Vec<f64> = (0..Self::SIDE * Self::SIDE).map(log_at).collect();
+        let top = math::largest(&logs);
+        logs.iter_mut().for_each(|log| *log = (*log - top).max(-60.0));
+        let heights: Vec<f64> = logs.iter().map(|log| log.exp()).collect();
+
+        let (order, total) = (math::sorted(&heights), math::sum(&heights));
+        let level = |enclosed: f64| {
+            let mut outside = 0.0;
+            order
+                .iter()
+                .find(|entry| {
+                    outside += entry.0;
+                    outside >= (1.0 - enclosed) * total
+                })
+                .map_or(0.0, |entry| entry.0.ln() - 1e-9)
+        };
+        let lines = ENCLOSED.into_iter().flat_map(|enclosed| contours(&logs, level(enclosed)));
+        Self {
+            contours: lines.map(|line| line.into_iter().map(place).collect()).collect(),
+            heights,
+        }
+    }
+}
+
+fn cell(index: usize) -> [f64; 2] {
+    [(index % Relief::SIDE) as f64, (index / Relief::SIDE) as f64]
+}
+
+/// Marching squares. Edge 2i joins node i to its right-hand neighbour, and edge 2i + 1 to the one above.
+fn contours(values: &[f64], level: f64) -> Vec<Vec<[f64; 2]>> {
+    const SIDE: usize = Relief::SIDE;
+    let (mut next, mut is_entered) = (vec![None; 2 * values.len()], vec![false; 2 * values.len()]);
+    for corner in (0..SIDE * (SIDE - 1)).filter(|corner| corner % SIDE != SIDE - 1) {
+        let inside =
+            [corner, corner + 1, corner + 1 + SIDE, corner + SIDE].map(|node| values[node] > level);
+        let edges = [2 * corner, 2 * corner + 3, 2 * (corner + SIDE), 2 * corner + 1];
+        for leaving in (0..4).filter(|&side| inside[side] && !inside[(side + 1) % 4]) {
+            let entering =
+                (leaving + 1..leaving + 4).find(|side| inside[(side + 1) % 4]).unwrap_or(leaving)
+                    % 4;
+            next[edges[leaving]] = Some(edges[entering] as u32);
+            is_entered[edges[entering]] = true;
+        }
+    }
+    let crossing = |edge: usize| {
+        let (node, axis) = (edge / 2, edge % 2);
+        let mut point = cell(node);
+        point[axis] += (level - values[node]) / (values[node + [1, SIDE][axis]] - values[node]);
+        point
+    };
+    // Lines that come in from the border go first, so that none is begun in its middle.
+    let firsts = (0..next.len()).filter(|&edge| !is_entered[edge]).chain(0..next.len());
+    let mut lines = Vec::new();
+    for mut edge in firsts {
+        if next[edge].is_some() {
+            let mut line = vec![crossing(edge)];
+            while let Some(following) = next[edge].take() {
+                edge = following as usize;
+                line.push(crossing(edge));
+            }
+            lines.push(line);
+        }
+    }
+    lines
+}

@@ -1,0 +1,111 @@
+//! Puts drawings on canvases.
+
+use super::dom;
+use crate::plot::draw::{Drawing, Plotter, Style, UNITS};
+use crate::plot::figure::{Ink, Raster};
+use plotters_canvas::CanvasBackend;
+use wasm_bindgen::{Clamped, JsCast, UnwrapThrowExt};
+use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, ImageData};
+
+pub struct Canvas {
+    pub element: HtmlCanvasElement,
+    context: CanvasRenderingContext2d,
+}
+
+impl Canvas {
+    pub fn of(element: Element) -> Self {
+        let element: HtmlCanvasElement = element.unchecked_into();
+        Self {
+            context: element.get_context("2d").ok().flatten().unwrap_throw().unchecked_into(),
+            element,
+        }
+    }
+
+    pub fn detached() -> Self {
+        let document = web_sys::window().and_then(|window| window.document());
+        Self::of(
+            document.and_then(|document| document.create_element("canvas").ok()).unwrap_throw(),
+        )
+    }
+
+    fn resize(&self, [width, height]: [u32; 2]) {
+        if [self.element.width(), self.element.height()] != [width, height] {
+            self.element.set_width(width);
+            self.element.set_height(height);
+        }
+    }
+
+    /// `ratio` is device pixels to the pixel. `scratch` carries the rasters.
+    pub fn draw(&self, drawing: &Drawing, ratio: f64, scratch: &Canvas) {
+        let (context, [width, height]) = (&self.context, drawing.size);
+        let device = drawing.size.map(|size| (size * ratio).round().max(1.0));
+        self.resize(device.map(|size| size as u32));
+        _ = context.set_transform(device[0] / width, 0.0, 0.0, device[1] / height, 0.0, 0.0);
+        context.clear_rect(0.0, 0.0, width, height);
+        for raster in &drawing.figure.rasters {
+            let [left, top, width, height] = drawing.place(raster);
+            scratch.put(raster, drawing.style);
+            _ = context.draw_image_with_html_canvas_element_and_dw_and_dh(
+                &scratch.element,
+                left,
+                top,
+                width,
+                height,
+            );
+        }
+        _ = context.set_transform(
+            device[0] / width / UNITS,
+            0.0,
+            0.0,
+            device[1] / height / UNITS,
+            0.0,
+            0.0,
+        );
+        context.set_line_join("bevel");
+        if let Some(backend) = CanvasBackend::with_canvas_object(self.element.clone()) {
+            drawing.draw(&mut Plotter { backend, type_scale: 1.0 });
+        }
+    }
+
+    pub fn put(&self, raster: &Raster, style: &Style) -> &Self {
+        self.resize([raster.side as u32; 2]);
+        if let Ok(image) =
+            ImageData::new_with_u8_clamped_array(Clamped(&style.pixels(raster)), raster.side as u32)
+        {
+            _ = self.context.put_image_data(&image, 0.0, 0.0);
+        }
+        self
+    }
+
+    /// Fills in whatever is still transparent.
+    pub fn back_with(&self, [red, green, blue]: [u8; 3]) -> &Self {
+        _ = self.context.set_global_composite_operation("destination-over");
+        self.context.set_fill_style_str(&format!("rgb({red},{green},{blue})"));
+        self.context.fill_rect(0.0, 0.0, 1e6, 1e6);
+        self
+    }
+
+    /// A data address.
+    pub fn png(&self) -> String {
+        self.element.to_data_url().unwrap_or_default()
+    }
+}
+
+/// Reads each ink from its probe in the page. Painting the colours reads any CSS notation.
+pub fn palette(probes: &Element) -> [[u8; 3]; Ink::COUNT] {
+    let strip = Canvas::detached();
+    strip.resize([Ink::COUNT as u32, 1]);
+    let probes = std::iter::successors(probes.first_element_child(), Element::next_element_sibling);
+    for (index, probe) in (0..).zip(probes) {
+        strip.context.set_fill_style_str(&dom::computed(&probe, "color"));
+        strip.context.fill_rect(f64::from(index), 0.0, 1.0, 1.0);
+    }
+    let bytes = strip
+        .context
+        .get_image_data(0.0, 0.0, Ink::COUNT as f64, 1.0)
+        .map(|image| image.data().0)
+        .unwrap_or_default();
+    std::array::from_fn(|ink| {
+        bytes.get(4 * ink..).and_then(<[u8]>::first_chunk).copied().unwrap_or_default()
+    })
+}

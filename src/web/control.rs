@@ -1,0 +1,220 @@
+//! One setting's inputs, made from its row of the table.
+
+use super::dom::{self, Live};
+use crate::lab::Lab;
+use crate::plot;
+use crate::settings::{Choice, Comparison, Key, Kind, LETTER, Parameter, Settings, Slider, Value};
+use crate::target::{finite, formula};
+use crate::text::{self, escape};
+use web_sys::Element;
+
+/// A key of the table, or a letter of the formula.
+pub fn parameter(name: &str) -> &'static Parameter {
+    Key::named(name).map_or(&LETTER, Key::parameter)
+}
+
+pub struct Control {
+    pub name: String,
+    markup: Live,
+    /// The value that the inputs show.
+    shown: Option<Value>,
+}
+
+impl Control {
+    pub fn new(parent: &Element, name: &str) -> Self {
+        Self {
+            name: name.into(),
+            markup: Live::find(parent, &format!(r#"[data-control="{name}"]"#)),
+            shown: None,
+        }
+    }
+
+    /// `source` is the input that is being dragged or typed in, and so is left alone.
+    pub fn update(&mut self, lab: &Lab, is_visible: bool, source: Option<&Element>) {
+        dom::toggle(&self.markup.element, "hidden", !is_visible);
+        if !is_visible {
+            return;
+        }
+        let (settings, key) = (lab.settings(), Key::named(&self.name));
+        let value =
+            key.map_or(Value::Number(settings.letter(&self.name)), |key| settings.get(key).clone());
+        let is_new = self.markup.html(markup(&self.name, lab));
+        if key == Some(Key::Panels) {
+            return self.tick_panels(lab);
+        } else if !is_new && self.shown.as_ref() == Some(&value) {
+            return;
+        }
+        let find = |selector: &str| dom::try_find(&self.markup.element, selector);
+        if let Some(input) = find("[name]:not([type=range])").filter(|input| Some(input) != source)
+        {
+            match &value {
+                Value::Flag(on) => dom::field(&input).set_checked(*on),
+                _ if key == Some(Key::Matrix) => {
+                    dom::field(&input).set_value(&value.text().replace("; ", "\n"))
+                }
+                _ => dom::field(&input).set_value(&value.text()),
+            }
+        }
+        if let (Some(slider), Value::Number(number)) = (find("[type=range]"), &value) {
+            dom::set(&slider, "aria-valuetext", &value.text());
+            if Some(&slider) != source {
+                let is_log =
+                    matches!(parameter(&self.name).slider, Some(Slider::Logarithmic { .. }));
+                dom::field(&slider).set_value(&text::exact(if is_log {
+                    number.log10().min(99.0)
+                } else {
+                    *number
+                }));
+            }
+        }
+        self.shown = Some(value);
+    }
+
+    /// Makes the next update write the value again, over whatever was typed.
+    pub fn forget(&mut self) {
+        self.shown = None;
+    }
+
+    fn tick_panels(&self, lab: &Lab) {
+        let shown = plot::shown(lab, false);
+        for panel in plot::possible(lab) {
+            let tick = dom::find(&self.markup.element, &format!(r#"[value="{}"]"#, panel.name));
+            dom::field(&tick).set_checked(shown.iter().any(|shown| shown.name == panel.name));
+        }
+    }
+}
+
+/// The setting's value for a position of its slider.
+pub fn slider_value(name: &str, position: &str) -> String {
+    match (parameter(name).slider, position.parse::<f64>()) {
+        (Some(Slider::Logarithmic { min, max }), Ok(position)) => match 10f64.powf(position) {
+            value if value > max / 1.03 && name == Key::Speed.name() => "max".into(),
+            value if value > max / 1.02 => text::exact(max),
+            value => text::exact(text::round_to_digits(value, 3).max(min)),
+        },
+        _ => position.into(),
+    }
+}
+
+/// A comparison to start from: every choice of a menu, or values on both sides of a number.
+pub fn suggested_comparison(name: &str, settings: &Settings) -> String {
+    let (parameter, key) = (parameter(name), Key::named(name));
+    let now = key.map_or(settings.letter(name), |key| settings.number(key));
+    let values = match (key, parameter.kind) {
+        _ if name.is_empty() => return String::new(),
+        (Some(Key::Sampler), _) => "metropolis,hmc,nuts".into(),
+        (Some(Key::Target), _) => "wells,normal".into(),
+        (Some(Key::Seed | Key::Start), _) => "1,2,3".into(),
+        (Some(Key::Correlation), _) => "0,0.9,0.99".into(),
+        (Some(Key::BurnIn), _) => "0,100,500".into(),
+        (_, Kind::Choice(choices)) => {
+            choices().iter().take(3).map(|choice| choice.0).collect::<Vec<_>>().join(",")
+        }
+        (_, Kind::Number { min, max, whole }) => {
+            let factor = if matches!(parameter.slider, Some(Slider::Logarithmic { .. })) {
+                4.0
+            } else {
+                2.0
+            };
+            let value = |multiple: f64| {
+                text::round_to_digits(
+                    if whole { (now * multiple).round() } else { now * multiple },
+                    3,
+                )
+                .max(min)
+                .min(max)
+            };
+            let mut values =
+                [1.0 / factor, 1.0, factor].map(|multiple| text::exact(value(multiple))).to_vec();
+            values.dedup();
+            values.join(",")
+        }
+        _ => String::new(),
+    };
+    format!("{name}:{values}")
+}
+
+pub fn options(choices: &[(&str, &str)]) -> String {
+    choices
+        .iter()
+        .map(|(name, label)| format!(r#"<option value="{name}">{}"#, escape(label)))
+        .collect()
+}
+
+fn markup(name: &str, lab: &Lab) -> String {
+    let (parameter, key, settings) = (parameter(name), Key::named(name), lab.settings());
+    let label = match key {
+        Some(Key::Step) => format!("Step size {}", settings.step_symbol()),
+        Some(_) => parameter.label.into(),
+        None => formula::symbol(name).into(),
+    };
+    let head = format!(r#"<label for="{name}" title="{}">{label}</label>"#, escape(parameter.help));
+    let named = format!(r#"id="{name}" name="{name}""#);
+    let typed = |class: &str, hint: &str| {
+        format!(
+            r#"<input type="text" class="{class}" {named} placeholder="{hint}" autocomplete="off" autocapitalize="off" spellcheck="false">"#
+        )
+    };
+    match (key, parameter.kind) {
+        (Some(Key::Matrix), _) => {
+            let presets = finite::PRESETS
+                .map(|(label, matrix)| {
+                    format!(r#"<button data-set="matrix" value="{matrix}">{label}</button>"#)
+                })
+                .concat();
+            format!(
+                include_str!("../../www/matrix.html"),
+                head = head,
+                named = named,
+                presets = presets
+            )
+        }
+        (Some(Key::LogDensity), _) => head + &typed("wide code", ""),
+        (Some(Key::Compare), _) => {
+            let keys = Comparison::comparable(settings)
+                .into_iter()
+                .map(|name| (name, Key::named(name).map_or(name, |key| key.parameter().label)));
+            let menu = options(
+                &[("-", "Choose…"), ("", "Nothing")].into_iter().chain(keys).collect::<Vec<_>>(),
+            );
+            format!(
+                r#"{head}<select id="compare-by" aria-label="Setting to compare">{menu}</select>{}"#,
+                typed("wide code", "step:1/8,1/2,2")
+            )
+        }
+        (_, Kind::Names(_)) => {
+            let tick = |(name, label): Choice| {
+                format!(
+                    r#"<label><input type="checkbox" name="panels" value="{name}">{label}</label>"#
+                )
+            };
+            format!(
+                "<fieldset><legend>{label}</legend>{}</fieldset>",
+                plot::possible(lab)
+                    .map(|panel| tick((panel.name, panel.title)))
+                    .collect::<String>()
+            )
+        }
+        (_, Kind::Choice(choices)) => {
+            format!("{head}<select {named}>{}</select>", options(&choices()))
+        }
+        (_, Kind::Flag) => {
+            format!(r#"<label class="wide"><input type="checkbox" {named}>{label}</label>"#)
+        }
+        _ => {
+            let slider = parameter.slider.map(|slider| {
+                let [min, max, step] = match slider {
+                    Slider::Linear { min, max, step } => [min, max, step],
+                    Slider::Logarithmic { min, max } => [(100.0 * min.log10()).floor() / 100.0, (100.0 * max.log10()).ceil() / 100.0, 0.01],
+                };
+                format!(r#"<input type="range" id="{name}-slider" name="{name}" aria-label="{label}" min="{min}" max="{max}" step="{step}">"#)
+            });
+            let hint = match key {
+                Some(Key::Start) => "auto",
+                _ if parameter.default.is_empty() => "off",
+                _ => "",
+            };
+            format!("{head}{}{}", slider.unwrap_or_default(), typed("box", hint))
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Which controls are shown, and where.
+
+use super::control::{self, Control};
+use super::dom::{self, Live};
+use crate::lab::Lab;
+use crate::lesson::LESSONS;
+use crate::settings::{BUTTONS, Effect, KEYS, Key, LETTER, Place, Settings};
+use crate::text::escape;
+use web_sys::Element;
+
+pub struct Controls {
+    root: Element,
+    main: Live,
+    folded: Live,
+    letters: Option<Live>,
+    lesson: Live,
+    play: Live,
+    controls: Vec<Control>,
+    /// Folded controls that a link or lesson has put to use.
+    unfolded: Vec<Key>,
+}
+
+impl Controls {
+    pub fn new(root: &Element) -> Self {
+        let lessons = [("", "Lessons…")]
+            .into_iter()
+            .chain(LESSONS.iter().map(|lesson| (lesson.name, lesson.title)));
+        dom::find(root, "[name=lesson]")
+            .set_inner_html(&control::options(&lessons.collect::<Vec<_>>()));
+        let [main, folded, lesson, play] = [".main", ".folded", ".prose", "[data-do=play] span"]
+            .map(|part| Live::find(root, part));
+        Self {
+            root: root.clone(),
+            main,
+            folded,
+            letters: None,
+            lesson,
+            play,
+            controls: Vec::new(),
+            unfolded: Vec::new(),
+        }
+    }
+
+    /// Only on a change of scene, so that no control moves away under the pointer.
+    pub fn unfold(&mut self, lab: &Lab) {
+        let (settings, defaults) = (lab.settings(), Settings::default());
+        let is_used = |key: &&Key| match **key {
+            Key::Sampler
+                if lab.rows()[0].target.dimension() > 1 || settings.target_is("formula") =>
+            {
+                true
+            }
+            Key::Start | Key::Draws | Key::Rng | Key::Seed => false,
+            key => key.parameter().effect != Effect::View && settings.get(key) != defaults.get(key),
+        };
+        self.unfolded = KEYS.iter().filter(is_used).copied().collect();
+    }
+
+    pub fn forget(&mut self) {
+        self.controls.iter_mut().for_each(Control::forget);
+    }
+
+    pub fn update(&mut self, lab: &Lab, source: Option<&Element>) {
+        let settings = lab.settings();
+        self.make_slots(settings);
+        // The compared setting takes its values from the comparison.
+        let compared = |name: &str| lab.run().compared == name;
+        let applies = |name: &str| {
+            lab.rows().iter().any(|row| (control::parameter(name).applies)(&row.settings))
+        };
+        let is_idle =
+            |name: &str| name == Key::Coordinate.name() && lab.rows()[0].target.dimension() == 1;
+        let mut visible = 0;
+        for control in &mut self.controls {
+            let is_visible =
+                applies(&control.name) && !compared(&control.name) && !is_idle(&control.name);
+            control.update(lab, is_visible, source);
+            visible += usize::from(is_visible);
+        }
+        dom::toggle(&dom::find(&self.root, "details"), "hidden", settings.is_set(Key::Controls));
+        dom::toggle(
+            &self.root,
+            "data-plain",
+            settings.is_set(Key::Controls) && visible <= 3 && settings.lesson().is_none(),
+        );
+        self.update_buttons(settings);
+        self.update_lesson(settings);
+    }
+
+    fn make_slots(&mut self, settings: &Settings) {
+        let mut names: Vec<(&str, Place)> = Vec::new();
+        for &key in KEYS {
+            names.push((key.name(), place(key, settings, &self.unfolded)));
+            if key == Key::LogDensity && settings.lists(Key::Controls, "letters") != Some(false) {
+                names.push((LETTER.key, Place::Main));
+            }
+        }
+        names.retain(|entry| entry.1 != Place::Nowhere);
+        let slots = |wanted: Place| {
+            let here = names.iter().filter(|entry| entry.1 == wanted);
+            here.map(|entry| slot(entry.0)).collect::<String>()
+        };
+        // Letters come and go while the formula is typed, and its input has to survive that.
+        if self.main.html(slots(Place::Main)) | self.folded.html(slots(Place::Folded)) {
+            self.controls.clear();
+            self.letters =
+                dom::try_find(&self.root, ".letters").map(|_| Live::find(&self.root, ".letters"));
+        }
+        if self.letters.as_mut().is_some_and(|letters| {
+            letters.html(settings.letters().iter().map(|letter| slot(&letter.0)).collect())
+        }) {
+            self.controls.retain(|control| Key::named(&control.name).is_some());
+        }
+        let letters = settings
+            .letters()
+            .iter()
+            .filter(|_| self.letters.is_some())
+            .map(|letter| letter.0.as_str());
+        for name in
+            names.iter().map(|entry| entry.0).filter(|&name| name != LETTER.key).chain(letters)
+        {
+            if self.controls.iter().all(|control| control.name != name) {
+                self.controls.push(Control::new(&self.root, name));
+            }
+        }
+    }
+
+    fn update_buttons(&mut self, settings: &Settings) {
+        let is_shown = |name: &str| settings.lists(Key::Controls, name) != Some(false);
+        for name in BUTTONS {
+            dom::toggle(
+                &dom::find(&self.root, &format!("[data-do={name}]")),
+                "hidden",
+                !is_shown(name),
+            );
+        }
+        dom::toggle(&dom::find(&self.root, "[data-do=help]"), "hidden", !is_shown("present"));
+        dom::toggle(&dom::find(&self.root, ".bar"), "hidden", !BUTTONS.into_iter().any(is_shown));
+        dom::toggle(&self.root, "data-paused", settings.is_set(Key::Paused));
+        self.play.text(if settings.is_set(Key::Paused) { "Play" } else { "Pause" }.into());
+    }
+
+    fn update_lesson(&mut self, settings: &Settings) {
+        dom::field(&dom::find(&self.root, "[name=lesson]")).set_value(settings.text(Key::Lesson));
+        dom::toggle(&self.root, "data-lesson", settings.lesson().is_some());
+        let Some((lesson, stage)) = settings.lesson().zip(settings.stage()) else { return };
+        let (number, stages) = (settings.count(Key::Stage) as usize, lesson.stages.len());
+        self.lesson.html(format!(
+            "<small>{}, {number} of {stages}</small><h2>{}</h2>{}",
+            escape(lesson.title),
+            escape(stage.title),
+            stage.html
+        ));
+        for (action, is_end) in [("earlier", number == 1), ("later", number == stages)] {
+            dom::set(
+                &dom::find(&self.root, &format!("[data-do={action}]")),
+                "aria-disabled",
+                if is_end { "true" } else { "false" },
+            );
+        }
+    }
+}
+
+fn slot(name: &str) -> String {
+    format!(
+        r#"<div class="{}" data-control="{name}"></div>"#,
+        if name == LETTER.key { name } else { "control" }
+    )
+}
+
+fn place(key: Key, settings: &Settings, unfolded: &[Key]) -> Place {
+    match (key.parameter().place, settings.lists(Key::Controls, key.name())) {
+        (Place::Nowhere, _) | (_, Some(false)) => Place::Nowhere,
+        (Place::Folded, None) if !unfolded.contains(&key) => Place::Folded,
+        _ => Place::Main,
+    }
+}

@@ -1,0 +1,207 @@
+//! The Share dialog with its exports, and the sheet of keys.
+
+use super::board::Board;
+use super::canvas::Canvas;
+use super::dom::{self, Live};
+use crate::lab::Lab;
+use crate::plot::draw::{self, Drawing, Style};
+use crate::plot::figure::Ink;
+use crate::run::{self, Row};
+use crate::share;
+use crate::text::{self, escape};
+use js_sys::Array;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlDialogElement};
+
+/// A slide's proportions, with type that reads from the back of a room.
+const SLIDE: [f64; 2] = [960.0, 540.0];
+const SLIDE_TYPE: f64 = 20.0;
+
+/// A CSV file that is being written, a few pieces each frame.
+struct Export {
+    row: usize,
+    pieces: Array,
+}
+
+pub struct Dialog {
+    element: HtmlDialogElement,
+    body: Element,
+    export: Option<Export>,
+    /// The pieces of the file last saved, to offer as text if the download was blocked.
+    saved: Array,
+}
+
+impl Dialog {
+    pub fn new(root: &Element) -> Self {
+        Self {
+            element: dom::find(root, "dialog").unchecked_into(),
+            body: dom::find(root, "dialog .body"),
+            export: None,
+            saved: Array::new(),
+        }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.element.open()
+    }
+
+    pub fn close(&mut self) {
+        self.element.close();
+        self.body.set_inner_html("");
+        (self.export, self.saved) = (None, Array::new());
+    }
+
+    fn open(&mut self, title: &str, html: &str) {
+        Live::find(&self.element, "h2").text(title.into());
+        self.body.set_inner_html(html);
+        _ = self.element.show_modal();
+    }
+
+    pub fn help(&mut self, keys_are_on: bool) {
+        self.open("Keys", include_str!("../../www/help.html"));
+        dom::field(&dom::find(&self.body, "#shortcuts")).set_checked(keys_are_on);
+    }
+
+    pub fn share(&mut self, lab: &Lab, board: &Board, is_page: bool) {
+        let link = dom::address_of(if is_page { "" } else { "mcmc-lab.html" }) + &lab.link();
+        let field = |id: &str, label: &str, text: &str| {
+            let rows = text.lines().count().max(2);
+            format!(
+                r#"<div class="field"><label for="{id}">{label}</label><textarea class="code" id="{id}" rows="{rows}" readonly>{}</textarea><button data-do="copy" value="{id}" aria-label="Copy: {label}">Copy</button></div>"#,
+                escape(text.trim_end())
+            )
+        };
+        let name = |row: &Row, what: &str| {
+            escape(&if row.label.is_empty() {
+                what.into()
+            } else {
+                format!("{what}, {}", row.label)
+            })
+        };
+        let draws = lab.rows().iter().enumerate().map(|(index, row)| {
+            let kept = row.chains.first().map_or(0..0, |chain| chain.history.kept());
+            let note = match kept.start {
+                0 => String::new(),
+                _ => format!(
+                    "<small>This long run was not kept whole: the file has draws {} to {}.</small>",
+                    text::count(kept.start + 1),
+                    text::count(kept.end)
+                ),
+            };
+            format!(
+                r#"<li><span>{}{note}</span><button data-do="csv" value="{index}">CSV</button>"#,
+                name(row, "Draws")
+            )
+        });
+        let plots = board.plots.iter().enumerate().map(|(index, plot)| {
+            let name = name(&lab.rows()[plot.row], plot.panel.title);
+            let button = |action: &str, label: &str| format!(r#"<button data-do="{action}" value="{index}" aria-label="{label}: {name}">{label}</button>"#);
+            format!("<li><span>{name}</span>{}{}", button("png", "PNG"), button("svg", "SVG"))
+        });
+        let note = match () {
+            _ if !link.starts_with("http")
+                || link.contains("//127.0.0.1")
+                || link.contains("//localhost") =>
+            {
+                "This address works only on this computer. Others need the page on a web host, or the offline file."
+            }
+            _ if !is_page => "The link needs mcmc-lab.html in the same folder as the script.",
+            _ => "",
+        };
+        let html = format!(
+            include_str!("../../www/share.html"),
+            link = field("link", "Link", &link),
+            iframe =
+                field("iframe", "Iframe, for a learning platform", &share::iframe_snippet(&link)),
+            element = field(
+                "element",
+                "Element, for your own page",
+                &share::element_snippet(&dom::address_of("mcmc-lab.js"), &lab.pairs())
+            ),
+            qr = share::qr_code(&link)
+                .unwrap_or("<p>The link is too long for a QR code.</p>".into()),
+            note = note,
+            files = draws.chain(plots).collect::<String>(),
+            r = field("r", "R, with posterior", share::R_SNIPPET),
+            python = field("python", "Python, with ArviZ", share::PYTHON_SNIPPET),
+        );
+        self.open("Share and export", &html);
+    }
+
+    /// Carries out a button of the Share dialog.
+    pub fn act(&mut self, action: &str, value: &str, lab: &Lab, board: &Board, phase: Option<f64>) {
+        let Some(report) = dom::try_find(&self.body, ".report") else { return };
+        let index = value.parse().unwrap_or(0);
+        match (action, board.plots.get(index)) {
+            ("copy", _) => dom::copy_text(&dom::find(&self.body, &format!("#{value}")), &report),
+            ("offline", _) => self.save(
+                "mcmc-lab.html",
+                Array::of1(&share::offline_page(&dom::script_source(), &lab.pairs()).into()),
+            ),
+            ("csv", _) => self.export = Some(Export { row: index, pieces: Array::new() }),
+            ("as-text", _) => {
+                report.set_inner_html(r#"<textarea class="code" aria-label="The file, as text" rows="4" wrap="off" readonly></textarea>"#);
+                let text = dom::find(&report, "textarea");
+                _ = js_sys::Reflect::set(&text, &"value".into(), &self.saved.join(""));
+                dom::focus(&text);
+                dom::field(&text).select();
+            }
+            ("png" | "svg", Some(plot)) => {
+                let (style, scratch) =
+                    (Style { type_size: SLIDE_TYPE, ..board.style }, Canvas::detached());
+                let mut figure = plot.figure(lab, phase, SLIDE, &style);
+                figure.title += &Some(&lab.rows()[plot.row].label)
+                    .filter(|label| !label.is_empty())
+                    .map(|label| format!(": {label}"))
+                    .unwrap_or_default();
+                let (drawing, name) = (
+                    Drawing::new(&figure, &style, SLIDE, true),
+                    format!("{}.{action}", plot.panel.name),
+                );
+                if action == "svg" {
+                    return self.save(
+                        &name,
+                        Array::of1(
+                            &draw::svg(&drawing, &|raster| scratch.put(raster, &style).png())
+                                .into(),
+                        ),
+                    );
+                }
+                let canvas = Canvas::detached();
+                canvas.draw(&drawing, 2.0, &scratch);
+                let image = canvas.back_with(style.palette[Ink::Paper.index()]).png();
+                dom::save_file(&name, &image.as_str().into());
+                report.set_inner_html(&format!(
+                    r#"If nothing was saved, copy this picture. <img alt="{}" src="{image}">"#,
+                    escape(&figure.title)
+                ));
+            }
+            _ => {}
+        }
+    }
+
+    /// A sandbox drops a download without a word, so the way round is always offered.
+    fn save(&mut self, name: &str, pieces: Array) {
+        dom::save_file(name, &pieces);
+        self.saved = pieces;
+        dom::find(&self.body, ".report").set_inner_html(&format!(
+            r#"If {name} was not saved: <button data-do="as-text">Show it as text</button>"#
+        ));
+    }
+
+    /// Goes on with a CSV file. True if there is more to do.
+    pub fn work(&mut self, lab: &Lab, deadline: f64) -> bool {
+        let Some(Export { row, pieces }) = self.export.take() else { return false };
+        while let Some(piece) = run::csv_piece(&lab.rows()[row], pieces.length() as usize) {
+            pieces.push(&piece.into());
+            if dom::now() > deadline {
+                let done = 100 * pieces.length() as usize / run::csv_pieces(&lab.rows()[row]);
+                dom::find(&self.body, ".report").set_inner_html(&format!(r#"<progress aria-label="Writing the file" max="100" value="{done}"></progress>"#));
+                self.export = Some(Export { row, pieces });
+                return true;
+            }
+        }
+        self.save("draws.csv", pieces);
+        false
+    }
+}

@@ -1,0 +1,96 @@
+//! Small helpers over web-sys, and the services that `www/host.js` provides.
+
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, HtmlElement, HtmlInputElement};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance)]
+    pub fn now() -> f64;
+
+    #[wasm_bindgen(js_name = saveFile)]
+    pub fn save_file(name: &str, contents: &JsValue);
+
+    #[wasm_bindgen(js_name = copyText)]
+    pub fn copy_text(field: &Element, report: &Element);
+
+    #[wasm_bindgen(js_name = setFullScreen)]
+    pub fn set_full_screen(element: &Element, on: bool);
+
+    #[wasm_bindgen(js_name = prefersStillness)]
+    pub fn prefers_stillness() -> bool;
+
+    /// The whole of `mcmc-lab.js`.
+    #[wasm_bindgen(js_name = scriptSource)]
+    pub fn script_source() -> String;
+
+    /// A file in the script's folder; with no name, the page itself.
+    #[wasm_bindgen(js_name = addressOf)]
+    pub fn address_of(file: &str) -> String;
+}
+
+pub fn try_find(parent: &Element, selector: &str) -> Option<Element> {
+    parent.query_selector(selector).ok().flatten()
+}
+
+/// For parts that the markup is known to have.
+pub fn find(parent: &Element, selector: &str) -> Element {
+    try_find(parent, selector).unwrap_throw()
+}
+
+pub fn attribute(element: &Element, name: &str) -> String {
+    element.get_attribute(name).unwrap_or_default()
+}
+
+pub fn set(element: &Element, name: &str, value: &str) {
+    _ = element.set_attribute(name, value);
+}
+
+pub fn toggle(element: &Element, name: &str, on: bool) {
+    _ = element.toggle_attribute_with_force(name, on);
+}
+
+pub fn focus(element: &Element) {
+    _ = element.unchecked_ref::<HtmlElement>().focus();
+}
+
+/// An input, a select or a text area: all have the same `name` and `value`.
+pub fn field(element: &Element) -> &HtmlInputElement {
+    element.unchecked_ref()
+}
+
+pub fn computed(element: &Element, property: &str) -> String {
+    let style =
+        web_sys::window().and_then(|window| window.get_computed_style(element).ok().flatten());
+    style.and_then(|style| style.get_property_value(property).ok()).unwrap_or_default()
+}
+
+/// An element whose contents are written only when they change.
+pub struct Live {
+    pub element: Element,
+    shown: String,
+}
+
+impl Live {
+    pub fn find(parent: &Element, selector: &str) -> Self {
+        Self { element: find(parent, selector), shown: String::new() }
+    }
+
+    /// True if the contents were replaced.
+    pub fn html(&mut self, html: String) -> bool {
+        self.show(html, Element::set_inner_html)
+    }
+
+    pub fn text(&mut self, text: String) -> bool {
+        self.show(text, |element, text| element.set_text_content(Some(text)))
+    }
+
+    pub fn show(&mut self, contents: String, write: fn(&Element, &str)) -> bool {
+        let differs = contents != self.shown;
+        if differs {
+            write(&self.element, &contents);
+            self.shown = contents;
+        }
+        differs
+    }
+}

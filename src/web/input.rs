@@ -1,0 +1,303 @@
+//! What pointers, keys and form controls ask for.
+
+use super::control;
+use super::dom;
+use super::session::Session;
+use crate::plot::{self, figure::Gesture};
+use crate::settings::{Change, Error, Key, Kind, change};
+use crate::text;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, KeyboardEvent, PointerEvent};
+
+/// A pointer that moves less than this many pixels has clicked.
+const SLOP: f64 = 5.0;
+
+pub struct Drag {
+    plot: usize,
+    from: [f64; 2],
+    has_moved: bool,
+}
+
+impl Session {
+    pub fn handle(&mut self, event: &Event, target: &Element) {
+        match event.type_().as_str() {
+            kind @ ("input" | "change") => self.edit(target, kind == "change"),
+            "click" => self.click(target),
+            "keydown" => self.press(event.unchecked_ref(), target),
+            "close" if !self.dialog.is_open() => self.dialog.close(),
+            "close" => {}
+            "fullscreenchange" => self.present(self.root.matches(":fullscreen").unwrap_or(false)),
+            // The colour probes have a transition, so that any change of theme shows up here.
+            "transitionend" => {
+                self.board.is_coloured = false;
+                self.touch();
+            }
+            kind => self.point(kind, event.unchecked_ref(), target),
+        }
+    }
+
+    fn edit(&mut self, input: &Element, is_final: bool) {
+        let (name, typed, settings) =
+            (dom::attribute(input, "name"), dom::field(input).value(), self.lab.settings());
+        let value = match (input.id().as_str(), dom::field(input).type_().as_str()) {
+            ("shortcuts", _) => return self.keys_are_on = dom::field(input).checked(),
+            ("compare-by", _) if is_final && typed != "-" => {
+                dom::field(input).set_value("-");
+                return self.request(
+                    vec![change(Key::Compare, &control::suggested_comparison(&typed, settings))],
+                    None,
+                );
+            }
+            _ if name.is_empty() => return,
+            (_, "range") => {
+                return self.request(
+                    vec![(name.clone(), Some(control::slider_value(&name, &typed)))],
+                    Some(input),
+                );
+            }
+            // Half-typed text may show its effect, but not yet its mistakes.
+            (_, "text" | "textarea") if !is_final => {
+                let parameter = control::parameter(&name);
+                let is_live = parameter.slider.is_some()
+                    && !matches!(parameter.kind, Kind::Number { whole: true, .. })
+                    || matches!(parameter.key, "log-density" | "matrix");
+                if is_live && !typed.trim().is_empty() {
+                    _ = self.set(&[(name, Some(typed))], Some(input));
+                }
+                return;
+            }
+            _ if !is_final => return,
+            (_, "checkbox") if name == Key::Panels.name() => {
+                self.panels_with(&typed, dom::field(input).checked())
+            }
+            (_, "checkbox") => dom::field(input).checked().to_string(),
+            _ => typed,
+        };
+        let mut changes = vec![(name, Some(value))];
+        self.add_companions(&mut changes);
+        self.controls.forget();
+        self.request(changes, None);
+        if input.id() == Key::LogDensity.name() {
+            self.fit_step();
+        }
+    }
+
+    fn panels_with(&self, name: &str, on: bool) -> String {
+        let shown = plot::shown(&self.lab, false);
+        let is_wanted = |other: &&str| {
+            if *other == name { on } else { shown.iter().any(|panel| panel.name == *other) }
+        };
+        let names: Vec<&str> =
+            plot::possible(&self.lab).map(|panel| panel.name).filter(is_wanted).collect();
+        if names.is_empty() { "none".into() } else { names.join(",") }
+    }
+
+    /// A new kind of picture starts from its own place, with its own panels, at a speed one can follow.
+    fn add_companions(&self, changes: &mut Vec<Change>) {
+        let (settings, value) = (self.lab.settings(), changes[0].1.clone().unwrap_or_default());
+        let (was_slowed, slow_speed) = match Key::named(&changes[0].0) {
+            Some(Key::Target) => {
+                changes.extend([change(Key::Start, ""), change(Key::Panels, "")]);
+                (settings.target_is("finite"), (value == "finite").then_some("2"))
+            }
+            Some(Key::Walkers) if settings.is_set(Key::Walkers) == value.trim().is_empty() => {
+                changes.push(change(Key::Panels, ""));
+                (settings.is_set(Key::Walkers), (!value.trim().is_empty()).then_some("20"))
+            }
+            _ => return,
+        };
+        if was_slowed || slow_speed.is_some() {
+            changes.extend([change(Key::Speed, slow_speed.unwrap_or("")), change(Key::At, "1")]);
+        }
+    }
+
+    /// A typed density may be a million times narrower than the step.
+    fn fit_step(&mut self) {
+        let Some(line) = &self.lab.rows()[0].target.truth.line else { return };
+        if !(0.02..50.0).contains(&(self.lab.settings().number(Key::Step) / line.scale)) {
+            _ = self.set(
+                &[change(Key::Step, &text::exact(text::round_to_digits(2.0 * line.scale, 2)))],
+                None,
+            );
+        }
+    }
+
+    /// A user's change. Other settings that cannot go with it give way, and a notice says so.
+    fn request(&mut self, mut changes: Vec<Change>, source: Option<&Element>) {
+        let (asked, mut dropped) = (changes.len(), Vec::<Error>::new());
+        while let Err(error) = self.set(&changes, source) {
+            let gives_way = ["start", "sampler", "walkers", "rng", "compare", "coordinate"]
+                .contains(&error.key.as_str());
+            if !gives_way || changes.iter().any(|change| change.0 == error.key) {
+                let typed = changes[..asked]
+                    .iter()
+                    .find(|change| change.0 == error.key)
+                    .and_then(|change| change.1.as_deref());
+                return self.messages.refuse(dropped.first().unwrap_or(&error), typed);
+            }
+            changes.push((error.key.clone(), Some(String::new())));
+            dropped.push(error);
+        }
+        self.messages.notice(
+            dropped.iter().map(|error| format!("{} It has been reset. ", error.message)).collect(),
+        );
+    }
+
+    fn click(&mut self, target: &Element) {
+        let Ok(Some(button)) = target.closest("button") else { return };
+        let value = dom::attribute(&button, "value");
+        match (button.get_attribute("data-set"), dom::attribute(&button, "data-do").as_str()) {
+            (Some(key), _) => {
+                self.controls.forget();
+                self.request(vec![(key, Some(value)), change(Key::At, "1")], None);
+            }
+            (_, "explain") => {
+                self.messages.explain(dom::attribute(&button, "title"));
+                self.touch();
+            }
+            (_, action @ ("copy" | "offline" | "csv" | "png" | "svg" | "as-text")) => {
+                self.dialog.act(action, &value, &self.lab, &self.board, self.phase())
+            }
+            (_, action) => self.act(action),
+        }
+    }
+
+    /// What a button or a key does.
+    pub fn act(&mut self, action: &str) {
+        let settings = self.lab.settings();
+        let (key, value) = match action {
+            "play" => (Key::Paused, (!settings.is_set(Key::Paused)).to_string()),
+            "new-seed" => (Key::Seed, (2 + getrandom::u32().unwrap_or(0) % 999_998).to_string()),
+            "faster" | "slower" => {
+                let speed = settings.number(Key::Speed).min(2e6)
+                    * if action == "faster" { 4.0 } else { 0.25 };
+                (
+                    Key::Speed,
+                    if speed > 1e6 {
+                        "max".into()
+                    } else {
+                        text::exact(text::round_to_digits(speed.max(0.5), 2))
+                    },
+                )
+            }
+            "earlier" | "later" => {
+                let stage =
+                    settings.count(Key::Stage) as usize + if action == "later" { 2 } else { 0 } - 1;
+                if !(1..=settings.lesson().map_or(0, |lesson| lesson.stages.len())).contains(&stage)
+                {
+                    return;
+                }
+                (Key::Stage, stage.to_string())
+            }
+            "step-once" | "back" => {
+                self.lab.seek(self.lab.one_step_away(action == "step-once"));
+                self.pace.act_by_hand(Some(if dom::prefers_stillness() { 1.0 } else { 0.0 }));
+                self.pace.take(&mut self.lab, 100_000, dom::now() + 8.0, crate::lab::Lab::catch_up);
+                (Key::Paused, "true".into())
+            }
+            "metropolise" => return self.metropolise(),
+            "reset" => return self.reset(),
+            "share" => return self.dialog.share(&self.lab, &self.board, self.is_page),
+            "help" => return self.dialog.help(self.keys_are_on),
+            "close" => return self.dialog.close(),
+            "present" => return self.present(!self.root.has_attribute("data-presenting")),
+            _ => return,
+        };
+        self.request(vec![change(key, &value)], None);
+    }
+
+    pub fn reset(&mut self) {
+        self.lab.seek(1);
+        self.touch();
+    }
+
+    /// Where full screen is refused, as in a sandbox, the style sheet still fills the window.
+    fn present(&mut self, on: bool) {
+        dom::toggle(&self.root, "data-presenting", on);
+        dom::set_full_screen(&self.root, on);
+        self.board.is_measured = false;
+        self.touch();
+    }
+
+    fn metropolise(&mut self) {
+        let weights = dom::field(&dom::find(&self.root, "#weights")).value();
+        match self.lab.rows()[0].target.density.finite().map(|chain| chain.metropolised(&weights)) {
+            Some(Ok(matrix)) => self.request(vec![change(Key::Matrix, &matrix)], None),
+            Some(Err(message)) => self
+                .messages
+                .refuse(&Error { key: String::new(), message, position: None, remedy: None }, None),
+            None => {}
+        }
+    }
+
+    fn press(&mut self, event: &KeyboardEvent, target: &Element) {
+        let is = |selector: &str| target.matches(selector).unwrap_or(false);
+        if event.ctrl_key() || event.meta_key() || event.alt_key() || self.dialog.is_open() {
+            return;
+        }
+        let in_lesson = self.lab.settings().lesson().is_some();
+        let action = match event.key().to_ascii_lowercase().as_str() {
+            "escape" if self.root.has_attribute("data-presenting") => "present",
+            // A clicker has to work wherever the focus was left.
+            "pagedown" if in_lesson => "later",
+            "pageup" if in_lesson => "earlier",
+            "arrowright" if in_lesson && !is("input,textarea,select:not([name=lesson])") => "later",
+            "arrowleft" if in_lesson && !is("input,textarea,select:not([name=lesson])") => {
+                "earlier"
+            }
+            _ if is("[type=text],textarea,select") || !self.keys_are_on => return,
+            " " if !is("button,summary,[type=checkbox]") => "play",
+            "." => "step-once",
+            "," => "back",
+            "+" | "=" => "faster",
+            "-" => "slower",
+            "r" => "reset",
+            "n" => "new-seed",
+            "f" => "present",
+            "s" => "share",
+            "?" => "help",
+            _ => return,
+        };
+        event.prevent_default();
+        self.act(action);
+    }
+
+    /// A touch that turns into a scroll is cancelled by the browser, so nothing happens on the way down.
+    fn point(&mut self, kind: &str, event: &PointerEvent, target: &Element) {
+        let at = [event.offset_x(), event.offset_y()].map(f64::from);
+        if kind == "pointerdown" {
+            self.pointer = self
+                .board
+                .plot_of(target)
+                .filter(|_| event.button() == 0)
+                .map(|plot| Drag { plot, from: at, has_moved: false });
+            if self.pointer.is_some() {
+                _ = target.set_pointer_capture(event.pointer_id());
+            }
+            return;
+        }
+        let Some(mut drag) = self.pointer.take().filter(|_| kind != "pointercancel") else {
+            return;
+        };
+        let Some(plot) = self.board.plots.get(drag.plot) else { return };
+        drag.has_moved |= (at[0] - drag.from[0]).abs() > SLOP
+            || event.pointer_type() == "mouse" && (at[1] - drag.from[1]).abs() > SLOP;
+        let [x, y] = plot.frame.data(at);
+        let wanted = match plot.gesture {
+            _ if kind == "pointermove" && !drag.has_moved => None,
+            Gesture::SetsStart if self.lab.rows()[plot.row].target.dimension() > 1 => {
+                Some(change(Key::Start, &format!("{}, {}", text::exact(x), text::exact(y))))
+            }
+            Gesture::SetsStart => Some(change(Key::Start, &text::exact(x))),
+            Gesture::DragsBurnIn if drag.has_moved => {
+                Some(change(Key::BurnIn, &text::exact(x.round().min(self.lab.length() as f64))))
+            }
+            Gesture::Sets(key) => Some(change(key, &text::exact(x))),
+            _ => None,
+        };
+        self.pointer = (kind == "pointermove").then_some(drag);
+        if let Some(wanted) = wanted {
+            self.request(vec![wanted], None);
+        }
+    }
+}

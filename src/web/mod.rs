@@ -1,0 +1,315 @@
+//! The only code that knows the DOM. `www/element.js` is a thin shell over [`Controller`].
+
+mod board;
+mod canvas;
+mod control;
+mod controls;
+mod dialog;
+mod dom;
+mod input;
+mod messages;
+mod pace;
+mod session;
+mod tiles;
+mod values;
+
+use crate::diagnostics::{self, Chains};
+use crate::lab::{Lab, MOST_REPLAYED};
+use crate::run;
+use crate::settings::{Change, Error, Key, Settings, change, link};
+use crate::target::{Target, formula};
+use crate::task::{Job, finish};
+use crate::theory::{Exact, Kernel};
+use js_sys::{Array, Float64Array};
+use messages::Messages;
+use session::Session;
+use std::rc::Rc;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, Event, ResizeObserver};
+
+/// Milliseconds of work for a promise between two turns of the event loop.
+const SLICE: f64 = 8.0;
+
+#[wasm_bindgen(js_name = styleSheet)]
+pub fn style_sheet() -> String {
+    include_str!(concat!(env!("OUT_DIR"), "/style.css")).into()
+}
+
+#[wasm_bindgen(js_name = memoryBytes)]
+pub fn memory_bytes() -> f64 {
+    core::arch::wasm32::memory_size::<0>() as f64 * 65536.0
+}
+
+#[wasm_bindgen]
+pub fn diagnose(chains: &Array) -> Result<JsValue, JsError> {
+    let chains: Vec<Vec<f64>> =
+        chains.iter().map(|chain| chain.unchecked_into::<Float64Array>().to_vec()).collect();
+    let found =
+        finish(diagnostics::diagnose(&Chains::new(&chains).map_err(|why| JsError::new(&why))?));
+    let fields = [
+        ("ess", found.ess),
+        ("essBulk", found.ess_bulk),
+        ("essTail", found.ess_tail),
+        ("mcse", found.mcse),
+        ("rhat", found.rhat),
+    ];
+    Ok(values::object(&fields.map(|(name, value)| (name, values::number(value)))))
+}
+
+/// Whether an attribute of this name configures the element.
+#[wasm_bindgen(js_name = isSetting)]
+pub fn is_setting(name: &str) -> bool {
+    Key::named(name).is_some() || formula::letter_name(name).is_some()
+}
+
+#[wasm_bindgen]
+pub struct Controller {
+    root: Element,
+    observer: ResizeObserver,
+    is_page: bool,
+    /// While the opening settings are refused, nothing runs, and they wait here to be mended.
+    state: Result<Session, (Vec<Change>, Error)>,
+}
+
+#[wasm_bindgen]
+impl Controller {
+    /// A query with any setting in it stands in for the attributes, which are a flat list.
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        root: Element,
+        observer: ResizeObserver,
+        is_page: bool,
+        query: &str,
+        attributes: &Array,
+    ) -> Self {
+        let (mut changes, attributes) = (link::read(query), values::changes(attributes));
+        if !changes.iter().any(|change| is_setting(&change.0)) {
+            changes.extend(attributes.into_iter().filter(|attribute| {
+                is_setting(&attribute.0) || link::looks_misspelt(&attribute.0)
+            }));
+        }
+        if dom::prefers_stillness() {
+            changes.insert(0, change(Key::Paused, "true"));
+        }
+        dom::toggle(&root, "data-page", is_page);
+        Self { state: open(&root, &observer, is_page, changes), root, observer, is_page }
+    }
+
+    pub fn error(&self) -> Option<String> {
+        self.state.as_ref().err().map(|(_, error)| error.message.clone())
+    }
+
+    pub fn revision(&self) -> u32 {
+        self.state.as_ref().map_or(0, |session| session.revision + 1)
+    }
+
+    fn session(&mut self) -> Result<&mut Session, JsError> {
+        self.state.as_mut().map_err(|(_, error)| JsError::new(&error.message))
+    }
+
+    /// The lab, with a replay finished, and a check that it has this row.
+    fn lab(&mut self, row: f64) -> Result<&mut Lab, JsError> {
+        let session = self.session()?;
+        let lab = &mut session.lab;
+        if row.fract() != 0.0 || !(0.0..lab.rows().len() as f64).contains(&row) {
+            return Err(JsError::new(&format!(
+                "There is no row {row}: the rows are 0 to {}.",
+                lab.rows().len() - 1
+            )));
+        } else if (1..=MOST_REPLAYED).contains(&lab.backlog()) {
+            lab.catch_up(MOST_REPLAYED);
+            session.touch();
+        }
+        Ok(&mut session.lab)
+    }
+
+    pub fn settings(&mut self) -> Result<JsValue, JsError> {
+        Ok(values::settings(&self.session()?.lab))
+    }
+
+    pub fn set(&mut self, flat: &Array) -> Result<(), JsError> {
+        let changes = values::changes(flat);
+        match &mut self.state {
+            Ok(session) => {
+                session.set(&changes, None).map_err(|error| JsError::new(&error.message))
+            }
+            Err(_) => {
+                self.mend(changes);
+                self.session().map(|_| ())
+            }
+        }
+    }
+
+    /// An attribute has no caller to throw to, so a bad one shows its message.
+    #[wasm_bindgen(js_name = setAttributes)]
+    pub fn set_attributes(&mut self, flat: &Array) {
+        let mut changes = values::changes(flat);
+        let Ok(session) = &mut self.state else { return self.mend(changes) };
+        while let Err(error) = session.set(&changes, None) {
+            if !drop_unknown(&mut changes, &error) {
+                return session.messages.refuse(&error, None);
+            }
+        }
+    }
+
+    fn mend(&mut self, changes: Vec<Change>) {
+        if let Err((refused, _)) = &mut self.state {
+            refused.retain(|old| changes.iter().all(|new| new.0 != old.0));
+            refused.extend(changes);
+            self.state = open(&self.root, &self.observer, self.is_page, std::mem::take(refused));
+        }
+    }
+
+    pub fn reset(&mut self) -> Result<(), JsError> {
+        self.session().map(Session::reset)
+    }
+
+    pub fn advance(&mut self, steps: f64) -> Result<(), JsError> {
+        if steps.fract() != 0.0 || !(0.0..=1e12).contains(&steps) {
+            return Err(JsError::new("advance() takes a whole number of steps, from 0 to 10¹²."));
+        }
+        let session = self.session()?;
+        session.lab.advance(steps as u64);
+        session.touch();
+        Ok(())
+    }
+
+    pub fn stats(&mut self, row: f64) -> Result<JsValue, JsError> {
+        Ok(values::stats(&self.lab(row)?.stats(row as usize)))
+    }
+
+    /// In pieces, to be joined.
+    pub fn csv(&mut self, row: f64) -> Result<Array, JsError> {
+        let lab = self.lab(row)?;
+        Ok((0..)
+            .map_while(|piece| run::csv_piece(&lab.rows()[row as usize], piece))
+            .map(JsValue::from)
+            .collect())
+    }
+
+    pub fn exact(&mut self, row: f64) -> Result<ExactJob, JsError> {
+        let row = &self.lab(row)?.rows()[row as usize];
+        let mut exact = ExactJob { target: row.target.clone(), job: Job::default() };
+        exact.job.start(Kernel::of(row).exact());
+        Ok(exact)
+    }
+
+    /// Refused settings are handed back as they came, so that removal does not lose them.
+    pub fn link(&self) -> String {
+        match &self.state {
+            Ok(session) => session.lab.link(),
+            Err((refused, _)) => link::write(
+                &refused
+                    .iter()
+                    .filter_map(|(key, value)| Some((key.clone(), value.clone()?)))
+                    .collect::<Vec<_>>(),
+            ),
+        }
+    }
+
+    /// The link for the address bar, where a running chain's length would be stale at once.
+    pub fn address(&self) -> Option<String> {
+        let lab = &self.state.as_ref().ok()?.lab;
+        let mut pairs = lab.pairs();
+        pairs.retain(|pair| pair.0 != Key::At.name() || lab.settings().is_set(Key::Paused));
+        Some(link::write(&pairs))
+    }
+
+    /// Works toward `at` for a moment. True once it is reached.
+    #[wasm_bindgen(js_name = catchUp)]
+    pub fn catch_up(&mut self) -> bool {
+        let Ok(session) = &mut self.state else { return true };
+        let backlog = session.lab.backlog();
+        session.pace.take(&mut session.lab, backlog, dom::now() + SLICE, Lab::catch_up);
+        session.touch();
+        session.lab.backlog() == 0
+    }
+
+    pub fn handle(&mut self, event: &Event, target: &Element) {
+        let key = match &mut self.state {
+            Ok(session) => return session.handle(event, target),
+            Err((_, error)) if event.type_() == "click" => error.key.clone(),
+            Err(_) => return,
+        };
+        if target.has_attribute("data-do") || target.has_attribute("data-set") {
+            self.mend(vec![(key, target.get_attribute("value"))]);
+        }
+    }
+
+    pub fn resized(&mut self) {
+        if let Ok(session) = &mut self.state {
+            session.board.is_measured = false;
+            session.touch();
+        }
+    }
+
+    pub fn frame(&mut self, elapsed: f64, budget: f64, is_awake: bool) -> bool {
+        self.state.as_mut().is_ok_and(|session| session.frame(elapsed, budget, is_awake))
+    }
+}
+
+/// Takes out a key that names no setting, if that is what the error is about.
+fn drop_unknown(changes: &mut Vec<Change>, error: &Error) -> bool {
+    let is_unknown = *error == link::unknown_key(&error.key);
+    changes.retain(|change| !is_unknown || change.0 != error.key);
+    is_unknown
+}
+
+fn open(
+    root: &Element,
+    observer: &ResizeObserver,
+    is_page: bool,
+    mut changes: Vec<Change>,
+) -> Result<Session, (Vec<Change>, Error)> {
+    root.set_inner_html(include_str!("../../www/lab.html"));
+    if !is_page {
+        dom::set(&dom::find(root, ".lab"), "tabindex", "0");
+    }
+    let (mut messages, mut unknown) = (Messages::new(root), Vec::new());
+    changes.retain(|change| {
+        is_setting(&change.0) || {
+            unknown.push(link::unknown_key(&change.0).message);
+            false
+        }
+    });
+    let opened = loop {
+        match Settings::default().with(&changes).and_then(Lab::new) {
+            Err(error) if drop_unknown(&mut changes, &error) => unknown.push(error.message),
+            opened => break opened,
+        }
+    };
+    messages.notice(unknown[..unknown.len().min(3)].join(" "));
+    dom::toggle(root, "data-refused", opened.is_err());
+    match opened {
+        Ok(lab) => Ok(Session::new(lab, root.clone(), is_page, observer.clone(), messages)),
+        Err(error) => {
+            let typed = changes
+                .iter()
+                .rfind(|change| change.0 == error.key)
+                .and_then(|change| change.1.as_deref());
+            messages.refuse(&error, typed);
+            dom::toggle(&dom::find(root, "[data-do=drop-setting]"), "hidden", typed.is_none());
+            Err((changes, error))
+        }
+    }
+}
+
+/// The work behind one call of `exact()`, for the settings at the time of the call.
+#[wasm_bindgen]
+pub struct ExactJob {
+    target: Rc<Target>,
+    job: Job<Exact>,
+}
+
+#[wasm_bindgen]
+impl ExactJob {
+    /// Undefined until the answer is there.
+    pub fn work(&mut self) -> JsValue {
+        let deadline = dom::now() + SLICE;
+        while self.job.work() == Some(false) && dom::now() < deadline {}
+        self.job
+            .result
+            .as_ref()
+            .map_or(JsValue::UNDEFINED, |exact| values::exact(&self.target, exact))
+    }
+}

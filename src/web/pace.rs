@@ -1,0 +1,88 @@
+//! Turns the time between frames into steps.
+
+use super::dom::now;
+use crate::lab::Lab;
+use crate::settings::Key;
+
+/// At this speed or below, each step is acted out.
+const ACTING_SPEED: f64 = 5.0;
+/// How long a step taken by hand is acted out, in milliseconds.
+const ACT: f64 = 900.0;
+
+#[derive(Default)]
+pub struct Pace {
+    /// The part of a step that time has already paid for.
+    owed: f64,
+    /// About as many steps as fit in half a millisecond.
+    chunk: u64,
+    /// How far a step taken by hand has been acted out.
+    by_hand: Option<f64>,
+}
+
+impl Pace {
+    /// New settings may make a step far dearer.
+    pub fn forget_cost(&mut self) {
+        self.chunk = 0;
+    }
+
+    pub fn act_by_hand(&mut self, phase: Option<f64>) {
+        self.by_hand = phase;
+    }
+
+    pub fn is_playing(lab: &Lab) -> bool {
+        !lab.settings().is_set(Key::Paused) && lab.run().room() > 0
+    }
+
+    pub fn phase(&self, lab: &Lab) -> Option<f64> {
+        let is_slow = lab.settings().number(Key::Speed) <= ACTING_SPEED;
+        match Self::is_playing(lab) {
+            true => is_slow.then_some(self.owed),
+            false => self.by_hand.or(is_slow.then_some(1.0)),
+        }
+    }
+
+    /// Moves time on. True if the picture has changed.
+    pub fn tick(&mut self, lab: &mut Lab, elapsed: f64, deadline: f64) -> bool {
+        if lab.backlog() > 0 {
+            self.take(lab, lab.backlog(), deadline, Lab::catch_up);
+            return true;
+        }
+        if !Self::is_playing(lab) {
+            let is_acting = self.by_hand.is_some_and(|phase| phase < 1.0);
+            self.by_hand = self.by_hand.map(|phase| (phase + elapsed / ACT).min(1.0));
+            return is_acting;
+        }
+        self.by_hand = None;
+        // Steps that do not fit in the frame are dropped, not owed: a slow machine runs slower.
+        self.owed += lab.settings().number(Key::Speed).min(1e12) * elapsed / 1000.0;
+        let steps = (self.owed as u64).min(lab.run().room());
+        self.owed = self.owed.fract();
+        self.take(lab, steps, deadline, Lab::advance);
+        steps > 0 || elapsed > 0.0 && self.phase(lab).is_some()
+    }
+
+    pub fn take(
+        &mut self,
+        lab: &mut Lab,
+        mut steps: u64,
+        deadline: f64,
+        advance: fn(&mut Lab, u64),
+    ) {
+        let mut before = now();
+        while steps > 0 {
+            let chunk = self.chunk.clamp(1, steps);
+            advance(lab, chunk);
+            steps -= chunk;
+            let after = now();
+            self.chunk = match after - before {
+                ..0.3 => self.chunk.max(2 * chunk),
+                1.5.. => chunk / 2,
+                _ => chunk,
+            };
+            if 2.0 * after - before > deadline {
+                break;
+            }
+            before = after;
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! A running element: event → action → settings → run → picture.
+
+use super::board::Board;
+use super::controls::Controls;
+use super::dialog::Dialog;
+use super::dom::{self, now};
+use super::messages::Messages;
+use super::pace::Pace;
+use crate::lab::Lab;
+use crate::settings::{Change, Error, Key};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, ResizeObserver, ShadowRoot};
+
+/// Milliseconds between rewrites of the read-outs, and between renewals of the diagnostics.
+const WORDS_PERIOD: f64 = 120.0;
+const RENEWAL_PERIOD: f64 = 200.0;
+
+pub struct Session {
+    pub lab: Lab,
+    pub root: Element,
+    pub is_page: bool,
+    pub pace: Pace,
+    pub board: Board,
+    pub controls: Controls,
+    pub dialog: Dialog,
+    pub messages: Messages,
+    pub pointer: Option<super::input::Drag>,
+    pub keys_are_on: bool,
+    /// Counts changes of settings.
+    pub revision: u32,
+    /// Everything has to be shown afresh in the next frame.
+    is_urgent: bool,
+    is_painted: bool,
+    is_written: bool,
+    was_acting: bool,
+    written_at: f64,
+    renewed_at: f64,
+    /// The recent cost of showing a frame.
+    show_cost: f64,
+}
+
+impl Session {
+    pub fn new(
+        lab: Lab,
+        root: Element,
+        is_page: bool,
+        observer: ResizeObserver,
+        messages: Messages,
+    ) -> Self {
+        let mut session = Self {
+            board: Board::new(&root, observer),
+            controls: Controls::new(&root),
+            dialog: Dialog::new(&root),
+            pace: Pace::default(),
+            pointer: None,
+            keys_are_on: true,
+            revision: 0,
+            is_urgent: true,
+            is_painted: false,
+            is_written: false,
+            was_acting: false,
+            written_at: 0.0,
+            renewed_at: 0.0,
+            show_cost: 2.0,
+            lab,
+            root,
+            is_page,
+            messages,
+        };
+        session.controls.unfold(&session.lab);
+        session.show_settings(None);
+        session.write();
+        session
+    }
+
+    /// `source` is the input that the change comes from, if it is still being dragged or typed in.
+    pub fn set(&mut self, changes: &[Change], source: Option<&Element>) -> Result<(), Error> {
+        let before = self.lab.settings().clone();
+        self.lab.set(changes)?;
+        let changed = |key: Key| self.lab.settings().get(key) != before.get(key);
+        if changed(Key::Lesson) || changed(Key::Stage) || changed(Key::Target) {
+            self.controls.unfold(&self.lab);
+            self.pace.act_by_hand(None);
+        }
+        if changed(Key::Theme) {
+            self.board.is_coloured = false;
+        }
+        if self.dialog.is_open() {
+            self.dialog.close();
+        }
+        self.revision += u32::from(*self.lab.settings() != before);
+        self.pace.forget_cost();
+        self.messages.clear_error();
+        self.show_settings(source);
+        Ok(())
+    }
+
+    fn show_settings(&mut self, source: Option<&Element>) {
+        let shadow: ShadowRoot = self.root.get_root_node().unchecked_into();
+        let focused = shadow.active_element();
+        dom::set(&self.root, "data-theme", self.lab.settings().text(Key::Theme));
+        dom::toggle(&self.root, "data-compare", self.lab.rows().len() > 1);
+        self.controls.update(&self.lab, source);
+        // A control that was made again takes over the focus from its earlier self.
+        if let Some(successor) = focused
+            .filter(|old| !old.is_connected())
+            .and_then(|old| shadow.get_element_by_id(&old.id()))
+        {
+            dom::focus(&successor);
+        }
+        self.arrange();
+    }
+
+    fn arrange(&mut self) {
+        self.was_acting = self.phase().is_some();
+        self.board.arrange(&self.lab, self.was_acting);
+        self.touch();
+    }
+
+    pub fn phase(&self) -> Option<f64> {
+        self.pace.phase(&self.lab)
+    }
+
+    /// Asks for everything to be shown afresh.
+    pub fn touch(&mut self) {
+        self.is_urgent = true;
+    }
+
+    /// One frame's work, in about `budget` milliseconds. True if it wants another frame.
+    pub fn frame(&mut self, elapsed: f64, budget: f64, is_awake: bool) -> bool {
+        let start = now();
+        // The run holds still under a dialog, so that the link and the exports are of one state.
+        let is_held = self.dialog.is_open() || !is_awake;
+        let spare = (budget - self.show_cost).max(0.25 * budget);
+        let is_exporting = self.lab.backlog() == 0 && self.dialog.work(&self.lab, start + budget);
+        let for_steps = if self.lab.is_waiting() { 0.3 * spare } else { spare - 0.12 * budget };
+        if self.pace.tick(&mut self.lab, if is_held { 0.0 } else { elapsed }, start + for_steps) {
+            (self.is_painted, self.is_written) = (false, false);
+        }
+        if self.phase().is_some() != self.was_acting {
+            self.arrange();
+        }
+
+        let is_moving = !is_held && Pace::is_playing(&self.lab) || self.lab.backlog() > 0;
+        let is_racing = is_moving && self.phase().is_none();
+        let renews = self.is_urgent || !is_racing || start - self.renewed_at > RENEWAL_PERIOD;
+        self.lab.plan(self.board.needs, renews);
+        self.renewed_at = if renews { start } else { self.renewed_at };
+        // A missing figure gets what the frame can spare; renewing one is never in a hurry.
+        let deadline = (now() + 0.12 * budget).max(if self.lab.is_waiting() || !is_moving {
+            start + spare
+        } else {
+            0.0
+        });
+        let mut is_working = true;
+        while is_working && now() < deadline {
+            let was_waiting = self.lab.is_waiting();
+            let ended = self.lab.work();
+            is_working = ended.is_some();
+            if ended == Some(true) {
+                (self.is_painted, self.is_written) = (false, false);
+                self.written_at = if was_waiting { 0.0 } else { self.written_at };
+            }
+        }
+
+        let before = now();
+        let writes = self.is_urgent
+            || (!self.is_written || self.messages.has_news())
+                && (!is_racing || start - self.written_at > WORDS_PERIOD);
+        if writes {
+            self.write();
+        }
+        if self.is_urgent || !self.is_painted {
+            // Only while the picture is moving anyway may a plot wait for the next frame.
+            let deadline =
+                if is_moving && !self.is_urgent { before + 0.4 * budget } else { f64::INFINITY };
+            self.is_painted =
+                self.board.paint(&self.lab, self.phase(), writes || !is_racing, deadline);
+            self.show_cost += 0.2 * (now() - before - self.show_cost);
+        }
+        self.is_urgent = false;
+        // A job that has just ended may have been begun on fewer draws.
+        self.lab.plan(self.board.needs, !is_moving);
+        let is_acting = is_awake && self.phase().is_some_and(|phase| phase < 1.0);
+        is_moving
+            || is_acting
+            || self.lab.is_busy()
+            || is_exporting
+            || !self.is_painted
+            || self.messages.has_news()
+    }
+
+    fn write(&mut self) {
+        self.board.write(&self.lab, self.phase());
+        self.messages.write(&self.lab);
+        (self.is_written, self.written_at) = (true, now());
+    }
+}

@@ -1,0 +1,92 @@
+//! Rust values as JavaScript values, and back.
+
+use crate::lab::{Lab, Stats};
+use crate::settings::{Change, KEYS, Key, Value, link};
+use crate::theory::Exact;
+use crate::truth::Known;
+use js_sys::{Array, Object, Reflect};
+use wasm_bindgen::prelude::*;
+
+pub fn object(fields: &[(&str, JsValue)]) -> JsValue {
+    let object = Object::new();
+    for (name, value) in fields {
+        _ = Reflect::set(&object, &(*name).into(), value);
+    }
+    object.into()
+}
+
+pub fn number(value: Option<f64>) -> JsValue {
+    value.map_or(JsValue::NULL, JsValue::from)
+}
+
+fn list(values: &[Known]) -> JsValue {
+    values.iter().map(|value| number(value.ok())).collect::<Array>().into()
+}
+
+/// From a flat list of keys and values, in which a value may be null.
+pub fn changes(flat: &Array) -> Vec<Change> {
+    let text = |index: u32| flat.get(index).as_string();
+    (0..flat.length())
+        .step_by(2)
+        .map(|index| (link::key_name(&text(index).unwrap_or_default()), text(index + 1)))
+        .collect()
+}
+
+pub fn settings(lab: &Lab) -> JsValue {
+    let (settings, start) = (lab.settings(), &lab.rows()[0].start);
+    let field = |&key: &Key| match settings.get(key) {
+        Value::Unset => (key.name(), JsValue::NULL),
+        Value::Flag(on) => (key.name(), (*on).into()),
+        Value::Number(value) if value.is_finite() => (key.name(), (*value).into()),
+        _ if key == Key::Start && start.len() == 1 && lab.run().compared != key.name() => {
+            (key.name(), start[0].into())
+        }
+        other => (key.name(), other.text().into()),
+    };
+    let letters = settings.letters().iter().map(|(name, value)| (name.as_str(), (*value).into()));
+    object(&KEYS.iter().map(field).chain(letters).collect::<Vec<_>>())
+}
+
+pub fn stats(stats: &Stats) -> JsValue {
+    object(&[
+        ("draws", (stats.draws as f64).into()),
+        ("acceptance", number(stats.acceptance.ok())),
+        ("mean", list(&stats.mean)),
+        ("variance", list(&stats.variance)),
+        ("ess", list(&stats.ess)),
+        ("mcse", list(&stats.mcse)),
+        ("rhat", list(&stats.rhat)),
+        ("distance", list(&stats.distance)),
+        ("evaluations", (stats.evaluations as f64).into()),
+        ("divergences", (stats.divergences as f64).into()),
+        (
+            "warnings",
+            stats.warnings.iter().map(|&code| JsValue::from(code)).collect::<Array>().into(),
+        ),
+    ])
+}
+
+pub fn exact(target: &crate::target::Target, exact: &Exact) -> JsValue {
+    let each = |figure: fn(&crate::truth::Marginal) -> Known| {
+        list(
+            &(0..target.dimension())
+                .map(|axis| figure(target.truth.marginal(axis)))
+                .collect::<Vec<_>>(),
+        )
+    };
+    let stationary = target.density.finite().and_then(|chain| chain.stationary.as_ref());
+    object(&[
+        ("mean", each(|marginal| marginal.mean)),
+        ("variance", each(|marginal| marginal.variance)),
+        ("acceptance", number(exact.acceptance.ok())),
+        ("autocorrelationTime", number(exact.autocorrelation_time.ok())),
+        ("spectralGap", number(exact.spectral_gap.ok())),
+        ("crossingTime", number(exact.crossing_time.ok())),
+        (
+            "stationary",
+            stationary.map_or(JsValue::NULL, |shares| {
+                list(&shares.iter().copied().map(Ok).collect::<Vec<_>>())
+            }),
+        ),
+    ])
+}

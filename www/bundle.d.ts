@@ -1,0 +1,33 @@
+// What `cargo xtask bundle` puts in scope for host.js and element.js. The classes are in src/web.
+
+declare const WASM: string;
+declare function bundle(): void;
+
+interface Controller {
+  free(): void;
+  error(): string | undefined;
+  revision(): number;
+  settings(): Record<string, unknown>;
+  set(flat: (string | null)[]): void;
+  setAttributes(flat: (string | null)[]): void;
+  reset(): void;
+  advance(steps: number): void;
+  stats(row: number): object;
+  csv(row: number): string[];
+  exact(row: number): { work(): object | undefined; free(): void };
+  link(): string;
+  address(): string | undefined;
+  catchUp(): boolean;
+  handle(event: Event, target: Element): void;
+  resized(): void;
+  frame(elapsed: number, budget: number, isAwake: boolean): boolean;
+}
+
+declare const wasm_bindgen: {
+  (options: { module_or_path: ArrayBuffer }): Promise<unknown>;
+  Controller: new (root: Element, sizes: ResizeObserver, isPage: boolean, query: string, attributes: string[]) => Controller;
+  styleSheet(): string;
+  memoryBytes(): number;
+  isSetting(name: string): boolean;
+  diagnose(chains: Float64Array[]): object;
+};

@@ -1,0 +1,237 @@
+// <mcmc-lab>: the browser's side of the element. All that it shows and decides is in src/web.
+/* global wasm_bindgen, load, wake, sleep, until */
+
+const EVENTS = ["input", "change", "click", "keydown", "close", "transitionend", "fullscreenchange",
+  "pointerdown", "pointermove", "pointerup", "pointercancel"];
+
+/** @type {CSSStyleSheet | undefined} there once the wasm has loaded */
+let sheet;
+
+class McmcLab extends HTMLElement {
+  /** @type {Promise<void>} */
+  ready;
+  #root = document.createElement("div");
+  /** @type {Controller | undefined} */
+  #controller;
+  /** The state to take up again after removal. */
+  #parked = "";
+  /** Rust is running, and must not be entered again by an event that it causes. */
+  #busy = false;
+  #addressTimer = 0;
+  #attributes = new MutationObserver((records) => this.#attributesChanged(records));
+  #sizes = new ResizeObserver(this.#resized.bind(this));
+  #screen = new IntersectionObserver((entries) => {
+    this.#animated.visible = entries[entries.length - 1].isIntersecting;
+    if (this.#controller) wake(this.#animated);
+  });
+  #animated = {
+    visible: false,
+    frame: (/** @type {number} */ elapsed, /** @type {number} */ budget) =>
+      this.#enter(() => this.#controller?.frame(elapsed, budget, this.#animated.visible) ?? false),
+  };
+  #onWindow = (/** @type {Event} */ event) => {
+    if (event.type === "resize") this.#resized();
+    else if (this.#isPage && event.target === document.body) this.#handle(event);
+  };
+
+  constructor() {
+    super();
+    const shadow = this.attachShadow({ mode: "open" });
+    shadow.append(this.#root);
+    this.#root.className = "frame";
+    for (const type of EVENTS) shadow.addEventListener(type, (event) => this.#handle(event), true);
+    this.#attributes.observe(this, { attributes: true });
+    this.ready = this.#start();
+    // The message is on screen; nobody has to await it too.
+    this.ready.catch(() => {});
+  }
+
+  get #isPage() {
+    return this.hasAttribute("page");
+  }
+
+  async #start() {
+    try {
+      await load();
+    } catch (error) {
+      this.#root.role = "alert";
+      this.#root.textContent = /** @type {Error} */ (error).message;
+      throw error;
+    }
+    const error = this.#call((controller) => controller.error());
+    if (error) throw new Error(error);
+    await until(() => this.#controller?.catchUp() ?? true);
+  }
+
+  connectedCallback() {
+    this.#screen.observe(this);
+    for (const type of ["keydown", "resize"]) addEventListener(type, this.#onWindow);
+    if (this.#controller || this.#parked) this.#call((controller) => controller.resized());
+  }
+
+  disconnectedCallback() {
+    this.#screen.disconnect();
+    this.#animated.visible = false;
+    for (const type of ["keydown", "resize"]) removeEventListener(type, this.#onWindow);
+    this.#parkIfRemoved();
+  }
+
+  /** Frees the wasm memory. A move puts the element back before this looks. */
+  #parkIfRemoved() {
+    setTimeout(() => {
+      if (this.isConnected || !this.#controller) return;
+      this.#attributesChanged(this.#attributes.takeRecords());
+      this.#parked = this.#controller.link();
+      this.#controller.free();
+      this.#controller = undefined;
+      this.#sizes.disconnect();
+      this.#root.replaceChildren();
+      sleep(this.#animated);
+    });
+  }
+
+  #open() {
+    if (!sheet) throw new Error("mcmc-lab is not ready yet: await its ready promise first.");
+    /** @type {ShadowRoot} */ (this.shadowRoot).adoptedStyleSheets = [sheet];
+    const attributes = this.#parked ? [] : [...this.attributes].flatMap(({ name, value }) => [name, value]);
+    const query = this.#parked || (this.#isPage ? location.search : "");
+    if (!this.#parked) this.#attributes.takeRecords();
+    if (!this.isConnected) this.#parkIfRemoved();
+    return new wasm_bindgen.Controller(this.#root, this.#sizes, this.#isPage, query, attributes);
+  }
+
+  /**
+   * @template T
+   * @param {() => T} action
+   */
+  #enter(action) {
+    this.#busy = true;
+    try {
+      return action();
+    } finally {
+      this.#busy = false;
+    }
+  }
+
+  /**
+   * Runs something in Rust, then tells the frame loop, the address bar and listeners.
+   * @template T
+   * @param {(controller: Controller) => T} action
+   * @returns {T}
+   */
+  #call(action) {
+    const controller = (this.#controller ??= this.#enter(() => this.#open()));
+    this.#attributesChanged(this.#attributes.takeRecords());
+    const revision = controller.revision();
+    const result = this.#enter(() => action(controller));
+    wake(this.#animated);
+    const changed = controller.revision() !== revision;
+    if (this.#isPage && (changed || this.#addressTimer)) this.#updateAddress();
+    if (changed) this.dispatchEvent(new Event("change", { bubbles: true }));
+    return result;
+  }
+
+  /** Browsers limit how often the address may change, so a drag writes it when it rests. */
+  #updateAddress() {
+    clearTimeout(this.#addressTimer);
+    this.#addressTimer = setTimeout(() => {
+      const address = this.#controller?.address();
+      try {
+        if (address) history.replaceState(history.state, "", (address === "?" ? location.pathname : address) + location.hash);
+      } catch {
+        // A sandboxed or srcdoc frame has no address to keep.
+      }
+    }, 150);
+  }
+
+  /** @param {MutationRecord[]} records */
+  #attributesChanged(records) {
+    if (!this.#controller && !this.#parked) return;
+    const names = [...new Set(records.map((record) => record.attributeName ?? ""))].filter(wasm_bindgen.isSetting);
+    if (names.length) this.#call((controller) => controller.setAttributes(names.flatMap((name) => [name, this.getAttribute(name)])));
+  }
+
+  /** @param {Event} event */
+  #handle(event) {
+    const isHover = event.type === "pointermove" && !(/** @type {PointerEvent} */ (event).buttons);
+    if (this.#busy || isHover || !this.#controller) return;
+    this.#call((controller) => controller.handle(event, /** @type {Element} */ (event.target)));
+  }
+
+  #resized() {
+    if (!this.#controller) return;
+    this.#controller.resized();
+    wake(this.#animated);
+  }
+
+  get settings() {
+    return this.#call((controller) => controller.settings());
+  }
+
+  /** @param {Record<string, unknown>} changes */
+  set(changes) {
+    /** @type {(value: unknown) => string} */
+    const text = (value) => (Array.isArray(value) ? value.map(text).join(value.some(Array.isArray) ? "; " : ", ") : String(value));
+    const flat = Object.entries(changes).flatMap(([key, value]) => [key, value == null ? null : text(value)]);
+    this.#call((controller) => controller.set(flat));
+  }
+
+  play() {
+    this.set({ paused: false });
+  }
+
+  pause() {
+    this.set({ paused: true });
+  }
+
+  reset() {
+    this.#call((controller) => controller.reset());
+  }
+
+  advance(steps = 1) {
+    this.#call((controller) => controller.advance(steps));
+  }
+
+  stats(row = 0) {
+    return this.#call((controller) => controller.stats(row));
+  }
+
+  async exact(row = 0) {
+    if (!sheet) await this.ready;
+    const job = this.#call((controller) => controller.exact(row));
+    return until(() => job.work()).finally(() => job.free());
+  }
+
+  csv(row = 0) {
+    return this.#call((controller) => controller.csv(row)).join("");
+  }
+
+  link() {
+    return this.#call((controller) => controller.link());
+  }
+
+  /** @param {ArrayLike<number>[]} chains */
+  static diagnose(chains) {
+    if (!Array.isArray(chains) || !chains.every((chain) => typeof chain === "object" && chain?.length >= 0)) {
+      throw new TypeError("diagnose() takes an array of chains, each an array of numbers.");
+    }
+    const numbers = (/** @type {ArrayLike<number>} */ chain) => {
+      const values = new Float64Array(chain.length);
+      for (let index = 0; index < values.length; index++) values[index] = typeof chain[index] === "number" ? chain[index] : NaN;
+      return values;
+    };
+    if (!sheet) throw new Error("mcmc-lab is not ready yet: await an element's ready promise first.");
+    return wasm_bindgen.diagnose(chains.map(numbers));
+  }
+
+  /** The bytes of wasm memory that all the elements of the page share. */
+  static get memoryBytes() {
+    return wasm_bindgen.memoryBytes();
+  }
+}
+
+if (!customElements.get("mcmc-lab")) {
+  // Defined at once, so that `ready` is there for the very next script.
+  load().then(() => (sheet = new CSSStyleSheet()).replaceSync(wasm_bindgen.styleSheet()), () => {});
+  customElements.define("mcmc-lab", McmcLab);
+}

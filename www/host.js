@@ -1,0 +1,143 @@
+// What all the elements of a page share: one wasm instance, one frame loop, and the few browser
+// services that are easier to reach from here. `cargo xtask bundle` wraps this file and element.js
+// in one function, so nothing here is global.
+/* global WASM, wasm_bindgen, bundle */
+/* exported load, wake, sleep, until, saveFile, copyText, setFullScreen, prefersStillness, scriptSource, addressOf */
+
+const scriptAddress = /** @type {HTMLScriptElement | null} */ (document.currentScript)?.src;
+
+/** @type {Promise<void> | undefined} */
+let loading;
+
+/** Starts the wasm once. The rejection says, in a sentence, why it cannot run. */
+function load() {
+  return (loading ??= (async () => {
+    if (typeof WebAssembly !== "object") {
+      throw new Error("mcmc-lab needs WebAssembly, which this browser lacks or has turned off.");
+    }
+    try {
+      const text = atob(WASM);
+      const packed = new Uint8Array(text.length);
+      for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
+      const stream = new Response(packed).body?.pipeThrough(new DecompressionStream("gzip"));
+      await wasm_bindgen({ module_or_path: await new Response(stream).arrayBuffer() });
+    } catch (cause) {
+      throw new Error(
+        /security|csp|unsafe-eval/i.test(String(cause))
+          ? "mcmc-lab needs WebAssembly, which this site's Content Security Policy blocks. Add 'wasm-unsafe-eval' to script-src, or embed the figure in an iframe."
+          : "mcmc-lab needs WebAssembly with SIMD, which this browser is too old to run.",
+        { cause },
+      );
+    }
+  })());
+}
+
+/**
+ * @typedef {object} Animated
+ * @property {boolean} visible
+ * @property {(elapsed: number, budget: number) => boolean} frame true to be given another frame
+ */
+
+/** Milliseconds of a 60 Hz frame that all elements may use; the browser needs the rest to paint. */
+const FRAME_BUDGET = 10;
+/** @type {Set<Animated>} */
+const awake = new Set();
+let frameRequested = false;
+/** @type {number | undefined} */
+let lastFrame;
+/** The share of the budget that this device has shown it can afford. */
+let afforded = 1;
+
+/** @param {Animated} element */
+function wake(element) {
+  awake.add(element);
+  if (!frameRequested) requestAnimationFrame(frame);
+  frameRequested = true;
+}
+
+/** @param {Animated} element */
+function sleep(element) {
+  awake.delete(element);
+}
+
+/** @param {number} time */
+function frame(time) {
+  // A long gap is a hidden tab, and the chains slept through it.
+  const elapsed = Math.min(time - (lastFrame ?? time), 250);
+  afforded = Math.max(0.3, Math.min(1, elapsed > 24 ? afforded * 0.85 : afforded + 0.004));
+  // Those off screen only finish their picture, one in each frame.
+  const hidden = [...awake].find((element) => !element.visible);
+  const turn = [...awake].filter((element) => element.visible || element === hidden);
+  frameRequested = false;
+  for (const element of turn) {
+    awake.delete(element);
+    if (element.frame(elapsed, (FRAME_BUDGET * afforded) / turn.length)) awake.add(element);
+  }
+  awake.forEach(wake);
+  lastFrame = frameRequested ? time : undefined;
+}
+
+/**
+ * Calls `work` until it gives something, and lets the page breathe between calls.
+ * @template T
+ * @param {() => T | undefined | false} work
+ * @returns {Promise<T>}
+ */
+async function until(work) {
+  for (;;) {
+    const result = work();
+    if (result) return result;
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {string | string[]} contents a data address, or pieces of text
+ */
+function saveFile(name, contents) {
+  const href = Array.isArray(contents) ? URL.createObjectURL(new Blob(contents)) : contents;
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
+/**
+ * @param {HTMLTextAreaElement} field
+ * @param {Element} report
+ */
+async function copyText(field, report) {
+  try {
+    await navigator.clipboard.writeText(field.value);
+    report.textContent = "Copied.";
+  } catch {
+    field.focus();
+    field.select();
+    report.textContent = "This page may not use the clipboard. The text is selected, ready to copy.";
+  }
+}
+
+/**
+ * @param {Element} element
+ * @param {boolean} on
+ */
+async function setFullScreen(element, on) {
+  try {
+    if (on !== element.matches(":fullscreen")) await (on ? element.requestFullscreen() : document.exitFullscreen());
+  } catch {
+    // The style sheet fills the window instead.
+  }
+}
+
+function prefersStillness() {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}
+
+function scriptSource() {
+  return `(${bundle})();`;
+}
+
+/** @param {string} file beside the script; with no name, this page */
+function addressOf(file) {
+  if (!file) return location.href.replace(/[?#].*/, "");
+  return scriptAddress && /^(http|file)/.test(scriptAddress) ? new URL(file, scriptAddress).href : file;
+}

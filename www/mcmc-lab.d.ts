@@ -1,0 +1,74 @@
+/** Keys are those of a link; see the settings reference. A formula's letters are keys too. */
+export type Settings = Record<string, string | number | boolean | null>;
+
+/** Lists have one entry for each coordinate. What is undefined or does not apply is `null`. */
+export interface Stats {
+  /** Of one chain; the start is draw 1. */
+  draws: number;
+  acceptance: number | null;
+  mean: (number | null)[];
+  variance: (number | null)[];
+  /** Of the mean, over the whole run after burn-in, all chains together. */
+  ess: (number | null)[];
+  mcse: (number | null)[];
+  rhat: (number | null)[];
+  /** Total variation between the histogram and the truth. */
+  distance: (number | null)[];
+  evaluations: number;
+  divergences: number;
+  warnings: string[];
+}
+
+export interface Exact {
+  mean: (number | null)[];
+  variance: (number | null)[];
+  acceptance: number | null;
+  autocorrelationTime: number | null;
+  spectralGap: number | null;
+  crossingTime: number | null;
+  /** Of a finite chain. */
+  stationary: number[] | null;
+}
+
+export interface Diagnosis {
+  ess: number | null;
+  essBulk: number | null;
+  essTail: number | null;
+  mcse: number | null;
+  rhat: number | null;
+}
+
+export interface McmcLabElement extends HTMLElement {
+  /** Rejects with the message shown when a setting is bad. */
+  readonly ready: Promise<void>;
+  readonly settings: Settings;
+  /** A bad value throws and changes nothing. `null` restores the default. */
+  set(changes: Record<string, Settings[string] | string[] | number[] | number[][]>): void;
+  play(): void;
+  pause(): void;
+  /** Replays the same seed. */
+  reset(): void;
+  /** Takes this many steps in every chain, synchronously. */
+  advance(steps?: number): void;
+  stats(row?: number): Stats;
+  exact(row?: number): Promise<Exact>;
+  csv(row?: number): string;
+  /** The query string, with its `?`, that reopens this state. */
+  link(): string;
+}
+
+export interface McmcLabConstructor {
+  new (): McmcLabElement;
+  diagnose(chains: ArrayLike<number>[]): Diagnosis;
+  readonly memoryBytes: number;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "mcmc-lab": McmcLabElement;
+  }
+
+  interface CustomElementRegistry {
+    get(name: "mcmc-lab"): McmcLabConstructor | undefined;
+  }
+}

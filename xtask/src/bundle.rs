@@ -1,0 +1,53 @@
+//! Turns Trunk's output into one classic script and one self-contained page.
+
+use anyhow::{Result, ensure};
+use base64::prelude::*;
+use std::fs;
+use std::num::NonZeroU64;
+use std::path::Path;
+
+const SCRIPT_TAG: &str = r#"<script src="mcmc-lab.js"></script>"#;
+
+pub fn write(dist: &Path) -> Result<()> {
+    let wasm_file = dist.join("mcmc-lab_bg.wasm");
+    let script_file = dist.join("mcmc-lab.js");
+    let wasm = BASE64_STANDARD.encode(gzip(&fs::read(&wasm_file)?)?);
+    let code = [script_file.as_path(), Path::new("www/host.js"), Path::new("www/element.js")]
+        .map(fs::read_to_string)
+        .into_iter()
+        .collect::<Result<String, _>>()?;
+    let code = without_comments(&code);
+    ensure!(code.is_ascii(), "a host page may use any encoding, so the script must be ASCII");
+    ensure!(!code.contains("</script") && !code.contains("<!--"), "the script must inline safely");
+
+    // The function has a name so that the element can write its own source into an offline copy.
+    let script = format!(
+        "(function bundle() {{\n/*! mcmc-lab, MIT OR Apache-2.0 */\n\"use strict\";\n\
+         const WASM = \"{wasm}\";\n{code}}})();\n"
+    );
+    let page = fs::read_to_string(dist.join("index.html"))?;
+    ensure!(page.contains(SCRIPT_TAG), "index.html must load mcmc-lab.js");
+    let page = page.replace(SCRIPT_TAG, &format!("<script>{script}</script>"));
+    fs::write(dist.join("mcmc-lab.html"), page)?;
+    fs::write(script_file, script)?;
+    fs::copy("www/mcmc-lab.d.ts", dist.join("mcmc-lab.d.ts"))?;
+    Ok(fs::remove_file(wasm_file)?)
+}
+
+fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
+    let iteration_count = NonZeroU64::new(5).expect("not zero");
+    let mut packed = Vec::new();
+    let options = zopfli::Options { iteration_count, ..Default::default() };
+    zopfli::compress(options, zopfli::Format::Gzip, bytes, &mut packed)?;
+    Ok(packed)
+}
+
+/// Drops indentation and whole-line comments, which is all the minifying that this little
+/// JavaScript repays.
+fn without_comments(code: &str) -> String {
+    let is_code = |line: &&str| {
+        !line.is_empty() && !["//", "/*", "* ", "*/"].iter().any(|start| line.starts_with(start))
+    };
+    let lines = code.lines().map(str::trim).filter(is_code).filter(|line| *line != "*");
+    lines.flat_map(|line| [line, "\n"]).collect()
+}

@@ -1,0 +1,181 @@
+//! Finds the programs that the commands need, and installs missing ones in the user's cache.
+
+use anyhow::{Context, Result, bail, ensure};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+pub const WASM: &str = "wasm32-unknown-unknown";
+const TRUNK_VERSION: &str = "0.21.14";
+const BINARYEN_VERSION: u32 = 121;
+const NODE_VERSION: u32 = 20;
+
+pub struct Tools {
+    cache: PathBuf,
+    path: Vec<PathBuf>,
+}
+
+impl Tools {
+    pub fn new() -> Result<Self> {
+        let cache = dirs::cache_dir().context("this system has no cache folder")?.join("mcmc-lab");
+        Ok(Self {
+            cache,
+            path: env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect(),
+        })
+    }
+
+    pub fn run(&self, program: &str, arguments: &[&str]) -> Result<()> {
+        succeed(self.command(program)?.args(arguments))
+    }
+
+    pub fn trunk(&self, arguments: &[&str]) -> Result<()> {
+        // Trunk takes NO_COLOR for a boolean option, and refuses the usual value 1.
+        succeed(self.command("trunk")?.args(arguments).arg("--offline").env_remove("NO_COLOR"))
+    }
+
+    pub fn need_wasm_target(&mut self) -> Result<()> {
+        let has_target = |tools: &Self| {
+            let folder = tools.output("rustc", &["--print", "target-libdir", "--target", WASM]);
+            folder.is_some_and(|folder| Path::new(folder.trim()).exists())
+        };
+        if !has_target(self) {
+            // A failure here is not final: conda-forge has the target too.
+            self.run("rustup", &["target", "add", WASM]).ok();
+        }
+        self.need("rust", has_target, |tools, folder| {
+            tools.conda(folder, &["rust=1.96", &format!("rust-std-{WASM}=1.96")])
+        })
+    }
+
+    pub fn need_wasm_build(&mut self) -> Result<()> {
+        self.need_wasm_target()?;
+        self.need(
+            &format!("trunk-{TRUNK_VERSION}"),
+            |tools| tools.version("trunk").starts_with("0.21."),
+            |tools, folder| {
+                let conda = tools.conda(folder, &[&format!("trunk={TRUNK_VERSION}")]);
+                conda.or_else(|_| tools.cargo_install(folder, "trunk", TRUNK_VERSION, "trunk"))
+            },
+        )?;
+        self.need(
+            &format!("binaryen-{BINARYEN_VERSION}"),
+            |tools| tools.major_version("wasm-opt") >= BINARYEN_VERSION,
+            |tools, folder| {
+                tools.conda(folder, &[&format!("binaryen={BINARYEN_VERSION}")]).or_else(|_| {
+                    let package = format!("binaryen@{BINARYEN_VERSION}");
+                    tools.run("npm", &["install", "--global", "--prefix", folder, &package])
+                })
+            },
+        )?;
+        let bindgen = locked_version("wasm-bindgen")?;
+        self.need(
+            &format!("wasm-bindgen-{bindgen}"),
+            |tools| tools.version("wasm-bindgen") == bindgen,
+            |tools, folder| {
+                tools.cargo_install(folder, "wasm-bindgen-cli", &bindgen, "wasm-bindgen")
+            },
+        )
+    }
+
+    pub fn need_node_packages(&mut self) -> Result<()> {
+        self.need(
+            "node",
+            |tools| tools.major_version("node") >= NODE_VERSION,
+            |tools, folder| {
+                tools.conda(folder, &["nodejs=22"]).context("install Node.js 20 or later")
+            },
+        )?;
+        let modified = |file| fs::metadata(file).and_then(|about| about.modified()).ok();
+        if modified("node_modules/.package-lock.json") < modified("package-lock.json") {
+            self.run("npm", &["ci", "--ignore-scripts", "--no-audit", "--no-fund"])?;
+        }
+        Ok(())
+    }
+
+    pub fn need_browser(&mut self) -> Result<()> {
+        self.need_node_packages()?;
+        let found = || self.output("node", &["tests/browser/support/find-chromium.js"]).is_some();
+        if !found() && self.output("id", &["-u"]).is_some_and(|id| id.trim() == "0") {
+            let install = ["install", "-y", "chromium", "fonts-dejavu-core"];
+            self.run("apt-get", &["update"]).and_then(|()| self.run("apt-get", &install)).ok();
+        }
+        if !found() {
+            self.run("npx", &["playwright-core", "install", "chromium"])
+                .context("install Chromium, or set CHROMIUM to its path")?;
+        }
+        Ok(())
+    }
+
+    /// Looks on PATH, then in the cache, and installs only when neither will do.
+    fn need(
+        &mut self,
+        name: &str,
+        works: impl Fn(&Self) -> bool,
+        install: impl Fn(&Self, &str) -> Result<()>,
+    ) -> Result<()> {
+        if works(self) {
+            return Ok(());
+        }
+        let folder = self.cache.join(name);
+        self.path.splice(0..0, [folder.join("bin"), folder.clone()]);
+        if !works(self) {
+            eprintln!("Installing {name} in {}", folder.display());
+            install(self, &folder.to_string_lossy()).context(format!("cannot install {name}"))?;
+        }
+        ensure!(works(self), "{name} is installed in {}, but does not run", folder.display());
+        Ok(())
+    }
+
+    fn conda(&self, folder: &str, packages: &[&str]) -> Result<()> {
+        let managers = ["micromamba", "mamba", "conda"];
+        let Some(manager) = managers.into_iter().find(|name| self.command(name).is_ok()) else {
+            bail!("micromamba is not installed");
+        };
+        let create =
+            ["create", "-y", "-q", "-p", folder, "--override-channels", "-c", "conda-forge"];
+        self.run(manager, &[&create, packages].concat())
+    }
+
+    fn cargo_install(&self, folder: &str, package: &str, version: &str, bin: &str) -> Result<()> {
+        let options = ["--locked", "--version", version, "--bin", bin, "--root", folder];
+        self.run("cargo", &[&["install", package][..], &options].concat())
+    }
+
+    fn command(&self, program: &str) -> Result<Command> {
+        let path: OsString = env::join_paths(&self.path)?;
+        let found = which::which_in(program, Some(&path), ".");
+        let mut command = Command::new(found.context(format!("{program} is not installed"))?);
+        command.env("PATH", path);
+        Ok(command)
+    }
+
+    fn output(&self, program: &str, arguments: &[&str]) -> Option<String> {
+        let output = self.command(program).ok()?.args(arguments).output().ok()?;
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
+    /// The first number that `program --version` prints; empty if it does not run.
+    fn version(&self, program: &str) -> String {
+        let printed = self.output(program, &["--version"]).unwrap_or_default();
+        let number = printed.trim_start_matches(|c: char| !c.is_ascii_digit());
+        number.split_whitespace().next().unwrap_or_default().into()
+    }
+
+    fn major_version(&self, program: &str) -> u32 {
+        self.version(program).split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0)
+    }
+}
+
+fn succeed(command: &mut Command) -> Result<()> {
+    let status = command.status()?;
+    ensure!(status.success(), "{} failed ({status})", command.get_program().display());
+    Ok(())
+}
+
+fn locked_version(package: &str) -> Result<String> {
+    let lock = fs::read_to_string("Cargo.lock")?;
+    let entry = lock.lines().skip_while(|line| *line != format!("name = \"{package}\"")).nth(1);
+    let version = entry.and_then(|line| line.split('"').nth(1));
+    Ok(version.context(format!("{package} is not in Cargo.lock"))?.into())
+}
