@@ -12,8 +12,8 @@ pub async fn spectral_ess(chain: &[f64]) -> Option<f64> {
     }
     let n = chain.len() as f64;
     let residuals = without_trend(chain);
-    // astsa takes a spread below R's all.equal tolerance for a constant chain.
-    if math::variance(&residuals).sqrt() < 1.5e-8 {
+    // astsa reports 0 for a chain that is constant, or as good as.
+    if math::variance(&residuals) < 1.5e-8 {
         return Some(0.0);
     }
     let covariance = mean_autocovariance(&[&residuals], HIGHEST_ORDER + 1).await;

@@ -43,11 +43,15 @@ impl Sampler for Hmc {
             if divergent {
                 break;
             }
-            // So a divergence is marked at the last point that made sense.
-            math::copy(&mut state.candidate, &self.there.x);
+            if self.there.is_on_course_from(&self.here) {
+                math::copy(&mut state.candidate, &self.there.x);
+            }
             if state.sketch.is_some() {
                 path.push(Sketch::point(&self.there.x));
             }
+        }
+        if !divergent {
+            math::copy(&mut state.candidate, &self.there.x);
         }
         let log_kinetic_ratio = self.here.kinetic - self.there.kinetic;
         let step =

@@ -117,7 +117,9 @@ impl Nuts {
         }
         let mut top = 0;
         for leaf in 0..1u32 << depth {
-            math::copy(&mut state.candidate, &end.x);
+            if end.is_on_course_from(&self.here) {
+                math::copy(&mut state.candidate, &end.x);
+            }
             end.leapfrog(state, if forward { step } else { -step });
             if end.has_diverged_from(&self.here) {
                 return Err(Ending::Divergence);

@@ -34,6 +34,11 @@ impl Phase {
         self.kinetic - self.log_pi
     }
 
+    /// Past the last such point, a diverging path flies off, and says nothing of where it went wrong.
+    pub fn is_on_course_from(&self, start: &Self) -> bool {
+        self.energy() - start.energy() < 3.0
+    }
+
     /// Leaving the support counts too.
     pub fn has_diverged_from(&self, start: &Self) -> bool {
         let error = self.energy() - start.energy();

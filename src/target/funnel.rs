@@ -17,7 +17,7 @@ impl Density for Funnel {
     }
 
     fn log_p(&self, x: &[f64]) -> f64 {
-        log_p(x[0] * x[0] * (-x[1]).exp(), x[1])
+        log_p(x[0] * (x[0] * (-x[1]).exp()), x[1])
     }
 
     fn gradient(&self, x: &[f64], gradient: &mut [f64]) -> f64 {

@@ -38,16 +38,30 @@ pub fn survey(density: &dyn Density, beta: f64) -> Result<(Vec<Marginal>, Vec<f6
         axes = [Axis { centre: 0.0, scale: span.1, span: (-4.0, 4.0) }; 2];
     }
     for _ in 0..4 {
-        axes = integrate(&log_pi, axes, 80).map(|nodes| refit(&nodes));
+        let [xs, ys] = integrate(&log_pi, axes, 80);
+        let [x, y] = axes.map(|axis| axis.centre);
+        axes = [
+            refit(&xs, &|x| log_pi([x, y]).is_finite()),
+            refit(&ys, &|y| log_pi([x, y]).is_finite()),
+        ];
     }
     let nodes = integrate(&log_pi, axes, 280);
     let marginals =
         [marginal(&nodes[0], axes[0], density)?, marginal(&nodes[1], axes[1], density)?];
     let unresolved = marginals.iter().any(|marginal| marginal.mass.is_empty());
+    if unresolved && has_endless_ridge(&log_pi, start[0], scales[0]) {
+        return Err(NO_DECAY);
+    }
     let both = |marginal: Marginal| {
         if unresolved { Marginal::unknown(marginal.bins, UNRESOLVED) } else { marginal }
     };
     Ok((marginals.map(both).to_vec(), start.to_vec()))
+}
+
+/// A slanting ridge slips between the nodes, so weigh slices of it far out instead.
+fn has_endless_ridge(log_pi: &dyn Fn([f64; 2]) -> f64, x: f64, scale: f64) -> bool {
+    let slice = |x: f64| Line::survey(&|y| log_pi([x, y]), &[]).map_or(f64::NAN, |line| line.log_z);
+    [-1e6, 1e6].iter().any(|far: &f64| slice(x + far * scale) + far.abs().ln() > slice(x))
 }
 
 /// A high point and the density's width there, by searching along lines.
@@ -104,11 +118,12 @@ fn integrate(log_pi: &dyn Fn([f64; 2]) -> f64, axes: [Axis; 2], steps: usize) ->
                 mass: [0.0; 2],
             }
         };
-        math::spaced(span, steps).map(node).collect::<Vec<_>>()
+        let half = 0.5 * (span.1 - span.0) / steps as f64;
+        math::spaced((span.0 + half, span.1 - half), steps - 1).map(node).collect::<Vec<_>>()
     });
     let logs: Vec<f64> = xs.iter().flat_map(|x| ys.iter().map(|y| log_pi([x.x, y.x]))).collect();
     let top = math::largest(&logs);
-    for (i, (x, logs)) in xs.iter_mut().zip(logs.chunks(steps + 1)).enumerate() {
+    for (i, (x, logs)) in xs.iter_mut().zip(logs.chunks(steps)).enumerate() {
         for (j, (y, log)) in
             ys.iter_mut().zip(logs).enumerate().filter(|(_, (_, log))| **log > top - 200.0)
         {
@@ -127,7 +142,7 @@ fn moment(nodes: &[Node], rule: usize, f: &dyn Fn(&Node) -> f64) -> f64 {
 }
 
 /// An axis centred on the median, as wide as the quartiles, and ending where the tails do.
-fn refit(nodes: &[Node]) -> Axis {
+fn refit(nodes: &[Node], in_support: &dyn Fn(f64) -> bool) -> Axis {
     let total = moment(nodes, 0, &|_| 1.0);
     let quantile = |share: f64| {
         let mut below = 0.0;
@@ -143,15 +158,22 @@ fn refit(nodes: &[Node]) -> Axis {
     let scale = (quantile(0.75).x - quantile(0.25).x).max(0.5 * quantile(0.5).width);
     let matters =
         |node: &Node| node.mass[0] * (1.0 + ((node.x - centre) / scale).powi(2)) > 1e-11 * total;
-    let end = |index: Option<usize>, open: f64| match index.and_then(|index| nodes.get(index)) {
-        Some(node) => libm::asinh((node.x - centre) / scale).clamp(-REACH, REACH),
-        None => open,
+    // An end that falls exactly on an edge of the support spares the rule a jump.
+    let end = |last: Option<usize>, outward: isize| {
+        let Some(inside) = last.map(|last| nodes[last]) else { return REACH * outward as f64 };
+        let outside = last.and_then(|last| nodes.get(last.wrapping_add_signed(outward)));
+        let outside = outside.map_or(inside.x + 4.0 * inside.width * outward as f64, |node| node.x);
+        let end = if in_support(inside.x) {
+            math::bisect(inside.x, outside, in_support).0
+        } else {
+            outside
+        };
+        libm::asinh((end - centre) / scale).clamp(-REACH, REACH)
     };
-    let low = end(nodes.iter().position(matters).and_then(|first| first.checked_sub(1)), -REACH);
     Axis {
         centre,
         scale,
-        span: (low, end(nodes.iter().rposition(matters).map(|last| last + 1), REACH)),
+        span: (end(nodes.iter().position(matters), -1), end(nodes.iter().rposition(matters), 1)),
     }
 }
 

@@ -42,12 +42,13 @@ fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
     Ok(packed)
 }
 
-/// Drops indentation and whole-line comments, which is all the minifying that this little
-/// JavaScript repays.
+/// Drops indentation and comments, which is all the minifying that this little JavaScript repays.
 fn without_comments(code: &str) -> String {
-    let is_code = |line: &&str| {
-        !line.is_empty() && !["//", "/*", "* ", "*/"].iter().any(|start| line.starts_with(start))
-    };
-    let lines = code.lines().map(str::trim).filter(is_code).filter(|line| *line != "*");
-    lines.flat_map(|line| [line, "\n"]).collect()
+    let code: String =
+        code.split("/*").map(|part| part.split_once("*/").map_or(part, |(_, rest)| rest)).collect();
+    let lines = code.lines().map(str::trim);
+    lines
+        .filter(|line| !line.is_empty() && !line.starts_with("//"))
+        .flat_map(|line| [line, "\n"])
+        .collect()
 }

@@ -61,9 +61,9 @@ pub fn readouts(view: &View) -> Vec<Readout> {
 
     let progress = match view.lab.backlog() {
         0 if row.draws() <= row.skip() => format!("counted after {}", text::count(row.skip())),
-        0 => if_known(|exact| exact.crossing_time, &|time| {
-            format!("a crossing takes {}", rough(time))
-        }),
+        0 => {
+            if_known(|exact| exact.crossing_time, &|time| format!("{} steps to cross", rough(time)))
+        }
         _ => format!(
             "catching up: {:.0}%",
             100.0 * view.lab.run().length() as f64 / view.lab.length() as f64
@@ -75,7 +75,7 @@ pub fn readouts(view: &View) -> Vec<Readout> {
         Some(Ok(row.draws() as f64)),
         &count,
         progress,
-        "The length of each chain; a rejection repeats a draw. A crossing is the exact mean wait to get from one mode to the divide.",
+        "The length of each chain; a rejection repeats a draw. Beneath it is the exact mean wait to get from one mode to the divide.",
     )];
     if kind.acceptance != Acceptance::None || view.lab.rows().len() > 1 {
         let exact = exactly(|exact| exact.acceptance, &|rate| format!("exact {}", percent(rate)));

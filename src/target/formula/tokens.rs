@@ -73,6 +73,7 @@ pub fn read(typed: &str) -> Result<Vec<(usize, Token)>, Mistake> {
     let (mut rest, mut position) = (typed.as_str(), 0);
     while let Some(first) = rest.chars().next() {
         let spelling = SPELLINGS.iter().find(|spelling| rest.starts_with(spelling.0));
+        let spelling = spelling.filter(|spelling| spelling.1 != OR || or_can_follow(&tokens));
         let (length, found) = match first {
             _ if let Some(&(spelled, mark)) = spelling => (spelled.len(), vec![Mark(mark)]),
             '0'..='9' | '.' => {
@@ -97,6 +98,13 @@ pub fn read(typed: &str) -> Result<Vec<(usize, Token)>, Mistake> {
     }
     tokens.push((position, Token::End));
     Ok(tokens)
+}
+
+/// Anywhere else, `||` is the bars of two absolute values.
+fn or_can_follow(tokens: &[(usize, Token)]) -> bool {
+    let bars = tokens.iter().filter(|token| token.1 == Mark('|')).count();
+    let ends_operand = |token: &Token| !matches!(token, Mark(mark) if !")|".contains(*mark));
+    bars % 2 == 0 && tokens.last().is_some_and(|last| ends_operand(&last.1))
 }
 
 const BETA_IS_TAKEN: &str = "β is the inverse temperature; use another letter.";

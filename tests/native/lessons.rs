@@ -1,0 +1,100 @@
+//! Each stage's claims are its `check:` lines; docs/teaching.md has their form.
+
+use crate::support::*;
+use mcmc_lab::Lab;
+use mcmc_lab::lesson::LESSONS;
+use mcmc_lab::settings::Key;
+use mcmc_lab::task::finish;
+use mcmc_lab::theory::Kernel;
+
+const OTHER_SEEDS: usize = 100;
+const WARNINGS: [&str; 4] = ["missed-mode", "off-target", "periodic", "reducible"];
+
+/// A number, a figure such as `ess` or `ess.2` for row 2, or the ratio of two.
+fn value(lab: &mut Lab, term: &str) -> f64 {
+    if let Some((above, below)) = term.split_once('/') {
+        return value(lab, above) / value(lab, below);
+    } else if let Ok(number) = term.parse() {
+        return number;
+    }
+    let (name, row) =
+        term.split_once('.').map_or((term, 0), |(name, row)| (name, row.parse().unwrap()));
+    let (axis, stats) = (lab.axis(), lab.stats(row));
+    let figure = match name {
+        "acceptance" => stats.acceptance,
+        "mean" => stats.mean[axis],
+        "variance" => stats.variance[axis],
+        "ess" => stats.ess[axis],
+        "mcse" => stats.mcse[axis],
+        "rhat" => stats.rhat[axis],
+        "distance" => stats.distance[axis],
+        "divergences" => Ok(stats.divergences as f64),
+        "crossing" => lab.exact(row).crossing_time,
+        "best-acceptance" => {
+            Ok(finish(Kernel::of(&lab.rows()[row]).tuning()).unwrap().optimum.unwrap()[2])
+        }
+        "balanced" => Ok(lab.rows()[row].target.density.finite().unwrap().is_balanced().into()),
+        _ if WARNINGS.contains(&name) => Ok(stats.warnings.contains(&name).into()),
+        _ => panic!("a check cannot use {name}"),
+    };
+    figure.unwrap_or(f64::NAN)
+}
+
+fn holds(query: &str, claim: &str) -> bool {
+    let mut lab = open(query);
+    let words: Vec<&str> = claim.split_whitespace().collect();
+    let values: Vec<f64> = words.iter().step_by(2).map(|term| value(&mut lab, term)).collect();
+    let compare = |(sign, pair): (&&str, &[f64])| match *sign {
+        "<" => pair[0] < pair[1],
+        ">" => pair[0] > pair[1],
+        _ => panic!("{claim} has an unknown sign"),
+    };
+    values.len() > 1 && words.iter().skip(1).step_by(2).zip(values.windows(2)).all(compare)
+}
+
+#[test]
+fn every_claim_holds_on_its_own_seed_and_on_most_others() {
+    let mut files: Vec<_> = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/www/lessons"))
+        .unwrap()
+        .map(|file| file.unwrap().path())
+        .collect();
+    files.sort();
+    let mut failures = Vec::new();
+    for (lesson, path) in LESSONS.iter().zip(files) {
+        for (stage, source) in
+            (1..).zip(std::fs::read_to_string(path).unwrap().split("\n## ").skip(1))
+        {
+            let query = format!("lesson={}&stage={stage}", lesson.name);
+            let checks: Vec<_> = source
+                .lines()
+                .filter_map(|line| line.strip_prefix("check:")?.split_once(':'))
+                .collect();
+            assert!(
+                !checks.is_empty() && source.contains("**Try**"),
+                "{query} needs a check and something to try"
+            );
+            for (length, claim) in checks {
+                let query = format!("{query}&at={}", length.trim());
+                // Exact figures do not depend on the seed.
+                let seeds = if length.trim() == "1" { 0 } else { OTHER_SEEDS };
+                let misses = (0..seeds)
+                    .filter(|seed| !holds(&format!("{query}&seed={}", 1000 + seed), claim))
+                    .count();
+                if !holds(&query, claim) || misses > OTHER_SEEDS / 10 {
+                    failures.push(format!("{query}:{claim} ({misses} other seeds fail)"));
+                }
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("; "));
+}
+
+#[test]
+fn other_keys_override_a_lesson_until_the_stage_changes() {
+    let mut lab = open("step=9&lesson=one-step&stage=2&theme=dark");
+    assert_eq!((lab.settings().number(Key::Step), lab.settings().number(Key::Speed)), (9.0, 2.0));
+    assert_eq!(lab.link(), "?lesson=one-step&stage=2&step=9&theme=dark");
+    lab.set(&changes("stage=1")).unwrap();
+    assert_eq!(lab.link(), "?lesson=one-step&theme=dark");
+    assert!(refusal("lesson=one-step&stage=9").contains("stages 1 to 3"));
+}

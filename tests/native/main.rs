@@ -1,0 +1,17 @@
+//! The native tests, in one program so that they link once.
+
+mod diagnostics;
+mod docs;
+mod finite;
+mod formula;
+mod lessons;
+mod metropolis;
+mod plots;
+mod r_stream;
+mod run;
+mod samplers;
+mod settings;
+mod support;
+mod targets;
+mod theory;
+mod walkers;

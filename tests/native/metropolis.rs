@@ -1,0 +1,133 @@
+use crate::support::*;
+use mcmc_lab::sampler::noise::{Noise, Stream};
+use mcmc_lab::sampler::{Proposal, Step, accepts};
+use mcmc_lab::settings::Key;
+use mcmc_lab::task::finish;
+use mcmc_lab::{Lab, lab::Precision, math};
+
+/// Acceptance, variance and τ from each of 24 seeds.
+pub fn long_runs(query: &str, draws: f64) -> [Vec<f64>; 3] {
+    let mut figures: [Vec<f64>; 3] = Default::default();
+    for seed in 1..=24 {
+        let lab = open(&format!("{query}&seed={seed}&burn-in=10000&at={}", draws.round() + 1e4));
+        let row = &lab.rows()[0];
+        let about_zero = row.summary(0).variance().unwrap() + row.summary(0).mean.powi(2);
+        figures[0].push(row.acceptance().unwrap());
+        figures[1].push(about_zero);
+        figures[2].push(draws.round() / finish(Precision::of(row, 0)).ess.unwrap());
+    }
+    figures
+}
+
+#[test]
+fn long_runs_match_the_exact_figures() {
+    for (query, case) in exact_cases() {
+        let time = case["autocorrelationTime"].as_f64().unwrap();
+        if time >= 1000.0 {
+            continue;
+        }
+        // Both while all draws are kept, and on block means.
+        for draws in [(2000.0 * time).max(5e4), (2000.0 * time).max(3e5)] {
+            for (found, key) in long_runs(&query, draws).iter().zip([
+                "acceptance",
+                "variance",
+                "autocorrelationTime",
+            ]) {
+                let z = z_score(found, case[key].as_f64().unwrap());
+                assert!(z < LIMIT, "{query} {key}: {} is {z:.1} errors off", math::mean(found));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_same_judge_fails_a_global_proposal_with_a_wrong_hastings_factor() {
+    let lab = open("proposal=global&beta=2");
+    let (target, proposal) = (&lab.rows()[0].target, Proposal::new(lab.settings()));
+    let truth = target.truth.marginal(0).variance.unwrap();
+    let z_with = |weight: f64| {
+        let run = |seed| {
+            let (mut x, mut squares, mut noise) = (2.0, 0.0, Stream::new(seed, 0));
+            for _ in 0..50_000 {
+                let (y, log_hastings) = proposal.offer(x, noise.normal(), true);
+                if accepts(
+                    target.log_pi(&[y]) - target.log_pi(&[x]) + weight * log_hastings,
+                    noise.log_uniform(),
+                ) {
+                    x = y;
+                }
+                squares += x * x / 50_000.0;
+            }
+            squares
+        };
+        z_score(&(1..=24).map(run).collect::<Vec<f64>>(), truth)
+    };
+    assert!(z_with(1.0) < LIMIT);
+    assert!(z_with(0.0) > LIMIT, "the factor left out");
+    assert!(z_with(target.beta) > LIMIT, "β applied to the factor");
+}
+
+/// For each of 100 seeds: the share of draws in the left-hand well, and whether it warns.
+fn hundred_seeds(query: &str) -> Vec<(f64, bool)> {
+    let run = |seed| {
+        let mut lab = open(&format!("{query}&seed={seed}&at=10000"));
+        let left = chains_of(&lab.csv(0))[0].iter().filter(|&&x| x < 0.0).count();
+        let warnings = lab.stats(0).warnings;
+        assert!(
+            warnings.is_empty() || warnings == ["missed-mode"],
+            "{query}, seed {seed}: {warnings:?}"
+        );
+        (left as f64 / 1e4, !warnings.is_empty())
+    };
+    (1..=100).map(run).collect()
+}
+
+#[test]
+fn a_trapped_chain_warns_and_a_mixing_one_does_not() {
+    let (near, far) = (hundred_seeds("separation=4"), hundred_seeds("separation=8"));
+    let count =
+        |runs: &[(f64, bool)], test: fn(&&(f64, bool)) -> bool| runs.iter().filter(test).count();
+    println!(
+        "separation 4 warns in {}; separation 8 is trapped in {}",
+        count(&near, |run| run.1),
+        count(&far, |run| run.0 == 0.0)
+    );
+    assert!(count(&near, |run| (0.25..0.75).contains(&run.0)) >= 95);
+    assert!(count(&near, |run| run.1) <= 5);
+    assert!(count(&far, |run| run.0 == 0.0) >= 95);
+    assert_eq!(count(&far, |run| run.0 < 0.05 && !run.1), 0);
+    assert_eq!(
+        count(&hundred_seeds("separation=8&proposal=global"), |run| (0.35..0.65).contains(&run.0)
+            && !run.1),
+        100
+    );
+}
+
+#[test]
+fn the_inspected_step_is_the_one_that_was_taken() {
+    for sampler in mcmc_lab::sampler::SAMPLERS {
+        for target in
+            ["wells", "wells&proposal=mixed", "normal&proposal=uniform", "banana&step=0.2"]
+        {
+            let mut lab: Lab =
+                open(&format!("sampler={}&target={target}&warm-up=30", sampler.name));
+            assert!(lab.rows()[0].chains[0].inspect().is_none());
+            for steps in [1, 1, 7, 8, 9, 30, 1, 2000] {
+                lab.advance(steps);
+                let chain = &lab.rows()[0].chains[0];
+                let (step, last) = (chain.inspect().unwrap(), chain.draws() - 1);
+                assert_eq!(
+                    (&step.from[..], &step.to[..]),
+                    (chain.history.x(last - 1), chain.history.x(last)),
+                    "{}",
+                    lab.settings().text(Key::Sampler)
+                );
+                assert_eq!(step.candidate, chain.history.candidate(last));
+                assert_eq!(
+                    Step::alpha(step.step.log_ratio),
+                    Step::alpha(chain.history.log_ratio(last))
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+use crate::support::*;
+use mcmc_lab::lab::Needs;
+use mcmc_lab::plot::draw::{Drawing, Style, svg};
+use mcmc_lab::plot::figure::{Figure, Form};
+use mcmc_lab::plot::{self, Content, PANELS, View};
+use mcmc_lab::{Lab, share};
+
+const STYLE: Style = Style { palette: [[0; 3]; 15], type_size: 14.0 };
+
+fn view(lab: &Lab) -> View<'_> {
+    View { lab, index: 0, phase: None, size: [600.0, 300.0] }
+}
+
+fn figure(lab: &Lab, name: &str) -> Figure {
+    let Content::Figure(make) = PANELS.iter().find(|panel| panel.name == name).unwrap().content
+    else {
+        panic!()
+    };
+    make(&view(lab))
+}
+
+/// Every panel can be shown, at any size, with no undefined number in its words.
+pub fn check_all_panels(lab: &mut Lab, what: &str) {
+    // The exact theory has its own tests, and would take most of the time here.
+    let theory = if what.len().is_multiple_of(8) {
+        Needs::EXACT.and(Needs::EVOLUTION).and(Needs::AUTOCORRELATION)
+    } else {
+        Needs::NOTHING
+    };
+    lab.plan(Needs::PRECISION.and(Needs::SUMMARY).and(Needs::RANKS).and(theory), true);
+    while lab.work().is_some() {}
+    for (panel, (size, phase)) in plot::possible(lab).flat_map(|panel| {
+        [([500.0, 300.0], Some(0.9)), ([1.0, 1.0], None)].map(|shape| (panel, shape))
+    }) {
+        let view = View { size, phase, ..view(lab) };
+        let shown = match panel.content {
+            Content::Figure(make) => {
+                svg(&Drawing::new(&make(&view), &STYLE, size, true), &|_| String::new())
+            }
+            Content::Text(make) => make(&view),
+            Content::Table(make) => make(lab),
+            Content::Readouts => {
+                let warnings = plot::row_warnings(&view).into_iter().map(|warning| warning.text);
+                plot::readouts(&view)
+                    .into_iter()
+                    .flat_map(|readout| [readout.value, readout.beside])
+                    .chain(warnings)
+                    .collect()
+            }
+        };
+        assert!(
+            !["NaN", "inf ", "inf<", "inf%"].iter().any(|bad| shown.contains(bad)),
+            "{what}: {} shows {shown}",
+            panel.name
+        );
+    }
+}
+
+#[test]
+fn the_histogram_and_the_true_density_share_one_scale() {
+    for query in ["beta=0.3&step=3", "beta=4&proposal=global", "target=coin&step=0.3"] {
+        let figure = figure(&open(&format!("{query}&at=100000")), "histogram");
+        for label in ["draws", "true density"] {
+            let points =
+                &figure.legend().into_iter().find(|mark| mark.label == label).unwrap().points;
+            let area: f64 = points
+                .windows(2)
+                .map(|pair| (pair[1][0] - pair[0][0]) * (pair[0][1] + pair[1][1]) / 2.0)
+                .sum();
+            assert_close(area, 1.0, 0.003, label);
+        }
+    }
+}
+
+#[test]
+fn a_figure_is_no_larger_after_ten_million_draws() {
+    for name in ["trace", "mean", "histogram"] {
+        let points = |draws: u64| {
+            figure(&open(&format!("trace=all&at={draws}")), name)
+                .marks
+                .iter()
+                .map(|mark| mark.points.len())
+                .sum::<usize>()
+        };
+        assert!(points(10_000_000) < 2 * points(10_000), "{name}");
+    }
+}
+
+#[test]
+fn the_decimated_trace_keeps_the_extremes() {
+    let lab = open("trace=all&at=3000000");
+    let (figure, summary) = (figure(&lab, "trace"), lab.rows()[0].summary(0));
+    let heights = || {
+        figure
+            .marks
+            .iter()
+            .filter(|mark| mark.form == Form::Area)
+            .flat_map(|mark| &mark.points)
+            .map(|point| point[1])
+    };
+    assert!(
+        (heights().fold(0.0, f64::max) - summary.max).abs() < 0.05
+            && (heights().fold(0.0, f64::min) - summary.min).abs() < 0.05
+    );
+}
+
+#[test]
+fn a_figure_of_the_kept_draws_says_so() {
+    assert_eq!(figure(&open("at=100000"), "autocorrelation").title, "Autocorrelation");
+    assert_eq!(
+        figure(&open("at=200000"), "autocorrelation").title,
+        "Autocorrelation, last 131,072 draws"
+    );
+}
+
+#[test]
+fn text_stays_text() {
+    const HOSTILE: &str = "\"'><script>&amp;";
+    let pairs = [("matrix".to_string(), HOSTILE.to_string())];
+    let mut figure =
+        Figure { title: HOSTILE.into(), description: HOSTILE.into(), ..figure(&open(""), "trace") };
+    figure.level(Form::Line, plot::figure::DRAWS, 0.0).label(HOSTILE);
+    let picture = svg(&Drawing::new(&figure, &STYLE, [600.0, 300.0], true), &|_| String::new());
+    for written in [
+        share::element_snippet(HOSTILE, &pairs),
+        share::iframe_snippet(HOSTILE),
+        share::offline_page("", &pairs),
+        picture,
+    ] {
+        assert!(
+            !written.contains("'><script") && written.contains("&gt;&lt;script&gt;&amp;amp;"),
+            "{written}"
+        );
+    }
+}
