@@ -108,7 +108,7 @@ fn raised_or_lowered(number: i64, digits: [char; 10]) -> String {
 
 /// Rounds in decimal, so that the result prints without a tail of nines.
 pub fn round_to_digits(value: f64, digits: i32) -> f64 {
-    format!("{value:.*e}", digits as usize - 1).parse().unwrap_or(value)
+    parse(&format!("{value:.*e}", digits as usize - 1)).unwrap_or(value)
 }
 
 /// How many decimals it takes to show a difference of `resolution`.
@@ -118,9 +118,20 @@ pub fn decimals_for(resolution: f64) -> usize {
 
 /// Rounds to the decimal place of `resolution`.
 pub fn round_to(value: f64, resolution: f64) -> f64 {
-    format!("{value:.*}", decimals_for(resolution))
-        .parse()
-        .map_or(value, |rounded: f64| rounded + 0.0)
+    parse(&format!("{value:.*}", decimals_for(resolution))).map_or(value, |rounded| rounded + 0.0)
+}
+
+/// Reads a number in the notation of programs, such as `-1.5e3`.
+pub fn parse(text: &str) -> Option<f64> {
+    if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.e".contains(&byte))
+    {
+        return None;
+    }
+    // Both round correctly, and the browser's saves 13 KB of tables.
+    cfg_select! {
+        target_arch = "wasm32" => Some(js_sys::JsString::from(text).unchecked_into_f64()).filter(|value| !value.is_nan()),
+        _ => text.parse().ok(),
+    }
 }
 
 /// "a, b or c".

@@ -43,7 +43,7 @@ pub fn read_list(text: &str) -> Result<Vec<f64>, String> {
 }
 
 fn decimal(text: &str) -> Option<f64> {
-    text.replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite())
+    crate::text::parse(&text.replace(',', ".")).filter(|value: &f64| value.is_finite())
 }
 
 fn grouped(text: &str) -> Option<f64> {

@@ -7,7 +7,7 @@ use crate::lab::{Lab, Needs};
 use crate::plot::draw::{Drawing, Frame, Style};
 use crate::plot::figure::{Figure, Form, Gesture, Ink, Point};
 use crate::plot::{self, Content, Panel, View};
-use crate::text::escape;
+use crate::text::{self, escape};
 use web_sys::{Element, ResizeObserver};
 
 pub struct Plot {
@@ -142,10 +142,9 @@ impl Board {
             for plot in &mut self.plots {
                 plot.caption.html(caption(&plot.figure(lab, phase, [300.0; 2], &self.style)));
             }
-            self.style.type_size = dom::computed(&self.probes, "font-size")
-                .trim_end_matches("px")
-                .parse()
-                .unwrap_or(14.0);
+            self.style.type_size =
+                text::parse(dom::computed(&self.probes, "font-size").trim_end_matches("px"))
+                    .unwrap_or(14.0);
             for plot in &mut self.plots {
                 plot.size =
                     [plot.canvas.element.client_width(), plot.canvas.element.client_height()]

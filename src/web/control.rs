@@ -86,8 +86,8 @@ impl Control {
 
 /// The setting's value for a position of its slider.
 pub fn slider_value(name: &str, position: &str) -> String {
-    match (parameter(name).slider, position.parse::<f64>()) {
-        (Some(Slider::Logarithmic { min, max }), Ok(position)) => match 10f64.powf(position) {
+    match (parameter(name).slider, text::parse(position)) {
+        (Some(Slider::Logarithmic { min, max }), Some(position)) => match 10f64.powf(position) {
             value if value > max / 1.03 && name == Key::Speed.name() => "max".into(),
             value if value > max / 1.02 => text::exact(max),
             value => text::exact(text::round_to_digits(value, 3).max(min)),
