@@ -1,5 +1,6 @@
 //! Small numerical helpers.
 
+pub mod lanes;
 mod real;
 
 pub use real::Real;
@@ -101,12 +102,14 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
 
 /// `into += factor * from`, over the length that the two share.
 pub fn add_scaled(into: &mut [f64], factor: f64, from: &[f64]) {
-    let length = into.len().min(from.len());
+    let (length, factors) = (into.len().min(from.len()), lanes::two(factor));
     let (into, into_rest) = into[..length].as_chunks_mut::<4>();
     let (from, from_rest) = from[..length].as_chunks::<4>();
     for (into, from) in into.iter_mut().zip(from) {
-        *into =
-            (wide::f64x4::from_array(*into) + wide::f64x4::from_array(*from) * factor).to_array();
+        let low = f64x2::from_array([into[0], into[1]]) + factors * f64x2::from_array([from[0], from[1]]);
+        let high = f64x2::from_array([into[2], into[3]]) + factors * f64x2::from_array([from[2], from[3]]);
+        let ([a, b], [c, d]) = (low.to_array(), high.to_array());
+        *into = [a, b, c, d];
     }
     for (into, from) in into_rest.iter_mut().zip(from_rest) {
         *into += factor * from;

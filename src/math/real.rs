@@ -1,5 +1,6 @@
 //! One number or four at once, so that a density and the accept rule are each written once.
 
+use super::lanes::{self, four};
 use std::ops::{Add, Mul, Sub};
 use std::sync::LazyLock;
 use wide::f32x4;
@@ -12,6 +13,10 @@ pub trait Real: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Se
     /// False wherever either side is NaN.
     fn at_most(self, other: Self) -> Self::Mask;
     fn pick(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    /// `pick` with no branch, for a mask that the processor cannot guess.
+    fn blend(mask: Self::Mask, yes: Self, no: Self) -> Self {
+        Self::pick(mask, yes, no)
+    }
     /// ln(1 + e⁻ᵗ) for t ≥ 0.
     fn softplus_of_negative(self) -> Self;
 }
@@ -37,6 +42,12 @@ impl Real for f64 {
     #[inline(always)]
     fn pick(mask: bool, yes: Self, no: Self) -> Self {
         if mask { yes } else { no }
+    }
+
+    #[inline(always)]
+    fn blend(mask: bool, yes: Self, no: Self) -> Self {
+        let ones = lanes::two(f64::from_bits(u64::from(mask).wrapping_neg()));
+        ones.bitselect(lanes::two(yes), lanes::two(no)).to_array()[0]
     }
 
     /// From a table of Taylor series: `exp` and `ln_1p` would be most of the cost of a step.
@@ -78,7 +89,7 @@ impl Real for f32x4 {
 
     #[inline(always)]
     fn of(value: f64) -> Self {
-        f32x4::splat(value as f32)
+        four(value as f32)
     }
 
     #[inline(always)]
@@ -96,14 +107,9 @@ impl Real for f32x4 {
         mask.bitselect(yes, no)
     }
 
-    /// ln(1 + z) = 2 atanh(z / (2 + z)), whose series is short for z ≤ 1.
     #[inline(always)]
     fn softplus_of_negative(self) -> Self {
-        let z = (-self.fast_min(f32x4::splat(30.0))).exp();
-        let s = z / (z + 2.0);
-        let q = s * s;
-        s * (((((q * (2.0 / 11.0) + 2.0 / 9.0) * q + 2.0 / 7.0) * q + 0.4) * q + 2.0 / 3.0) * q
-            + 2.0)
+        lanes::ln(four(1.0) + lanes::exp(-self.fast_min(four(30.0))))
     }
 }
 

@@ -38,7 +38,7 @@ impl Walkers {
         proposal: Proposal,
         start: f64,
         count: usize,
-        mut noise: Stream,
+        noise: Stream,
     ) -> Self {
         let log_pi = target.log_pi(&[start]);
         let (low, high) = target.truth.marginal(0).bins.range();
@@ -56,7 +56,7 @@ impl Walkers {
                     };
                 Crowd::Fours(
                     (0..count).step_by(4).map(|first| (f32x4::of(start), four(first))).collect(),
-                    FourStreams::new(&mut noise),
+                    noise.in_fours(),
                     lanes,
                 )
             }
@@ -140,18 +140,17 @@ impl Walkers {
 
 /// One step for every walker. Returns how many were accepted in each lane.
 #[inline(never)]
-fn sweep<R: Real, N: Noise<R> + Clone>(
-    proposal: Proposal,
-    curve: impl Curve<R>,
-    beta: f64,
-    crowd: &mut [(R, R)],
-    stream: &mut N,
-) -> R {
-    let (mut noise, mut accepted) = (stream.clone(), R::of(0.0));
-    for (x, log_pi) in crowd {
-        let (_, _, verdict) = proposal.step_on(curve, R::of(beta), (x, log_pi), &mut noise);
-        accepted = accepted + R::pick(verdict, R::of(1.0), R::of(0.0));
+fn sweep<R: Real>(proposal: Proposal, curve: impl Curve<R>, beta: f64, crowd: &mut [(R, R)], noise: &mut impl Noise<R>) -> R {
+    const BLOCK: usize = 64;
+    let (mut accepted, [mut choices, mut jumps, mut log_us]) = (R::of(0.0), [[R::of(0.0); BLOCK]; 3]);
+    for block in crowd.chunks_mut(BLOCK) {
+        let size = block.len().min(BLOCK);
+        proposal.draw(noise, &mut choices[..size], &mut jumps[..size], &mut log_us[..size]);
+        for index in 0..size {
+            let (x, log_pi) = &mut block[index];
+            let (_, _, verdict) = proposal.step_on(curve, R::of(beta), (x, log_pi), [choices[index], jumps[index], log_us[index]]);
+            accepted = accepted + R::blend(verdict, R::of(1.0), R::of(0.0));
+        }
     }
-    *stream = noise;
     accepted
 }

@@ -37,7 +37,7 @@ fn build(settings: &Settings, state: &mut State) -> Box<dyn Sampler> {
 impl Sampler for Adaptive {
     fn step(&mut self, state: &mut State) -> Step {
         let dimension = state.x.len();
-        self.jump.fill_with(|| state.noise.normal());
+        state.noise.normals(&mut self.jump);
         for (axis, row) in self.shape.chunks(dimension).enumerate() {
             state.candidate[axis] = state.x[axis] + math::dot(row, &self.jump);
         }

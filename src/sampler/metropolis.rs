@@ -1,6 +1,5 @@
 //! Metropolis-Hastings (Metropolis et al. 1953; Hastings 1970).
 
-use super::noise::Noise;
 use super::{
     Acceptance, Local, Look, Proposal, Sampler, SamplerKind, Sketch, State, Step, Tape, accepts,
     run_by_steps,
@@ -20,58 +19,33 @@ pub const KIND: SamplerKind = SamplerKind {
 };
 
 impl Proposal {
-    /// One step on a line, in every lane. Returns the candidate, the log ratio and the verdict.
+    /// One step on a line, in every lane, from a choice, a jump and a log u. Returns the candidate,
+    /// the log ratio and the verdict.
     #[inline(always)]
-    pub fn step_on<R: Real>(
-        &self,
-        curve: impl Curve<R>,
-        beta: R,
-        (x, log_pi): (&mut R, &mut R),
-        noise: &mut impl Noise<R>,
-    ) -> (R, R, R::Mask) {
-        let global = self.choose(noise);
-        let (y, log_hastings) = self.offer(*x, self.jump(noise), global);
-        let log_u = noise.log_uniform();
+    pub fn step_on<R: Real>(&self, curve: impl Curve<R>, beta: R, (x, log_pi): (&mut R, &mut R), [choice, jump, log_u]: [R; 3]) -> (R, R, R::Mask) {
+        let (y, log_hastings) = self.offer(*x, jump, self.is_global(choice));
         let log_pi_y = beta * curve.log_p(y);
-        let log_ratio = log_pi_y - *log_pi + log_hastings;
+        let log_ratio = log_pi_y - (*log_pi - log_hastings);
         let accepted = accepts(log_ratio, log_u);
-        (*x, *log_pi) = (R::pick(accepted, y, *x), R::pick(accepted, log_pi_y, *log_pi));
+        (*x, *log_pi) = (R::blend(accepted, y, *x), R::blend(accepted, log_pi_y, *log_pi));
         (y, log_ratio, accepted)
     }
 
-    /// The inner loop for one dimension, with the whole state in registers.
+    /// The inner loop for one dimension. The tape holds the random numbers until they are used.
     #[inline(never)]
     fn run_on(self, curve: impl Curve<f64>, state: &mut State, tape: Tape, steps: usize) {
-        let (mut x, mut log_pi, mut noise, beta) =
-            (state.x[0], state.log_pi, state.noise.clone(), state.target.beta);
         let (xs, candidates) = (&mut tape.x[..steps], &mut tape.candidate[..steps]);
         let (log_ratios, flags) = (&mut tape.log_ratio[..steps], &mut tape.flags[..steps]);
+        self.draw(&mut state.noise, xs, candidates, log_ratios);
+        let (mut x, mut log_pi, beta) = (state.x[0], state.log_pi, state.target.beta);
         for index in 0..steps {
-            let (y, log_ratio, accepted) =
-                self.step_on(curve, beta, (&mut x, &mut log_pi), &mut noise);
-            (xs[index], candidates[index], log_ratios[index], flags[index]) =
-                (x, y, log_ratio, u8::from(accepted));
+            let noise = [xs[index], candidates[index], log_ratios[index]];
+            let (y, log_ratio, accepted) = self.step_on(curve, beta, (&mut x, &mut log_pi), noise);
+            (xs[index], candidates[index], log_ratios[index], flags[index]) = (x, y, log_ratio, u8::from(accepted));
         }
-        (state.x[0], state.log_pi, state.noise) = (x, log_pi, noise);
+        (state.x[0], state.log_pi) = (x, log_pi);
         state.draws += steps as u64;
         state.evaluations += steps as u64;
-    }
-
-    /// Fills in the candidate. Returns whether it is global, the log Hastings factor, and log u.
-    #[inline(always)]
-    fn propose(
-        &self,
-        x: &[f64],
-        candidate: &mut [f64],
-        noise: &mut impl Noise<f64>,
-    ) -> (bool, f64, f64) {
-        let (global, mut log_hastings) = (self.choose(noise), 0.0);
-        for (&x, candidate) in x.iter().zip(candidate) {
-            let (y, term) = self.offer(x, self.jump(noise), global);
-            *candidate = y;
-            log_hastings += term;
-        }
-        (global, log_hastings, noise.log_uniform())
     }
 
     #[cold]
@@ -99,15 +73,22 @@ impl Proposal {
 impl Sampler for Proposal {
     #[inline(always)]
     fn step(&mut self, state: &mut State) -> Step {
-        let (global, log_hastings, log_u) = match &mut state.r_noise {
-            Some(noise) => self.propose(&state.x, &mut state.candidate, &mut **noise),
-            None => self.propose(&state.x, &mut state.candidate, &mut state.noise),
-        };
+        let (mut choice, mut log_u, mut log_hastings) = ([0.0], [0.0], 0.0);
+        match &mut state.r_noise {
+            Some(noise) => self.draw(&mut **noise, &mut choice, &mut state.candidate, &mut log_u),
+            None => self.draw(&mut state.noise, &mut choice, &mut state.candidate, &mut log_u),
+        }
+        let global = self.is_global(choice[0]);
+        for axis in 0..state.x.len() {
+            let (y, term) = self.offer(state.x[axis], state.candidate[axis], global);
+            state.candidate[axis] = y;
+            log_hastings += term;
+        }
         if let Some(sketch) = &mut state.sketch {
             self.sketch(sketch, &state.x, global);
         }
         let log_pi = state.evaluate_candidate();
-        let step = state.decide_by(log_pi, log_hastings, log_u);
+        let step = state.decide_by(log_pi, log_hastings, log_u[0]);
         if let Some(sketch) = &mut state.sketch {
             sketch.hastings(log_hastings);
         }

@@ -46,11 +46,8 @@ impl Phase {
     }
 
     pub fn kick(&mut self, state: &mut State) {
-        self.kinetic = 0.0;
-        for momentum in &mut self.momentum {
-            *momentum = state.noise.normal();
-            self.kinetic += 0.5 * *momentum * *momentum;
-        }
+        state.noise.normals(&mut self.momentum);
+        self.kinetic = 0.5 * math::dot(&self.momentum, &self.momentum);
     }
 
     pub fn copy_from(&mut self, other: &Self) {

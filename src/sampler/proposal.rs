@@ -50,21 +50,27 @@ impl Proposal {
         }
     }
 
-    /// Whether the next move is global. Only a true mixture spends a random number on that.
+    /// The random numbers of some steps. A move is global if its choice is at most `global_share`;
+    /// only a true mixture spends random numbers on that.
     #[inline(always)]
-    pub fn choose<R: Real>(&self, noise: &mut impl Noise<R>) -> R::Mask {
-        let mixes = self.global_share > 0.0 && self.global_share < 1.0;
-        let u = if mixes { noise.uniform() } else { R::of(0.5) };
-        u.at_most(R::of(self.global_share))
+    pub fn draw<R: Real>(&self, noise: &mut impl Noise<R>, choices: &mut [R], jumps: &mut [R], log_us: &mut [R]) {
+        match self.global_share > 0.0 && self.global_share < 1.0 {
+            true => noise.uniforms(choices),
+            false => choices.fill(R::of(0.5)),
+        }
+        match self.local {
+            Local::Gaussian => noise.normals(jumps),
+            Local::Uniform => {
+                noise.uniforms(jumps);
+                jumps.iter_mut().for_each(|u| *u = *u * R::of(2.0) - R::of(1.0));
+            }
+        }
+        noise.log_uniforms(log_us);
     }
 
-    /// A jump of unit size.
     #[inline(always)]
-    pub fn jump<R: Real>(&self, noise: &mut impl Noise<R>) -> R {
-        match self.local {
-            Local::Gaussian => noise.normal(),
-            Local::Uniform => noise.uniform() * R::of(2.0) - R::of(1.0),
-        }
+    pub fn is_global<R: Real>(&self, choice: R) -> R::Mask {
+        choice.at_most(R::of(self.global_share))
     }
 
     /// One coordinate of the candidate, and its term of the log Hastings factor.

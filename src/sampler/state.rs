@@ -75,7 +75,7 @@ impl State {
     /// Moves to the candidate, or stays. `log_correction` is the log of the Hastings factor.
     #[inline(always)]
     pub fn decide_by(&mut self, candidate_log_pi: f64, log_correction: f64, log_u: f64) -> Step {
-        let log_ratio = candidate_log_pi - self.log_pi + log_correction;
+        let log_ratio = candidate_log_pi - (self.log_pi - log_correction);
         let accepted = accepts(log_ratio, log_u);
         if let Some(sketch) = &mut self.sketch {
             sketch.ratio(self.target.beta, self.log_pi, candidate_log_pi);

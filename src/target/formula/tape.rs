@@ -1,6 +1,6 @@
 //! A formula as a list of operations, with forward-mode differentiation in x and y.
 
-use crate::math;
+use crate::math::{self, lanes::two};
 use std::cell::Cell;
 use wide::f64x2;
 
@@ -191,7 +191,7 @@ impl Tape {
     }
 
     pub fn value_and_slopes(&self, x: &[f64]) -> (f64, [f64; 2]) {
-        (self.evaluate::<true>(x), (self.slopes[self.result.1].get() * self.result.0).to_array())
+        (self.evaluate::<true>(x), (self.slopes[self.result.1].get() * two(self.result.0)).to_array())
     }
 
     #[inline(always)]
@@ -207,14 +207,14 @@ impl Tape {
             if SLOPES {
                 let (from_a, from_b) = (slopes[i].get(), slopes[j].get());
                 slopes[register].set(match op {
-                    Op::Add if i != ONE && j != ONE => from_a * f + from_b * g,
-                    Op::Multiply => from_a * b + from_b * a,
+                    Op::Add if i != ONE && j != ONE => from_a * two(f) + from_b * two(g),
+                    Op::Multiply => from_a * two(b) + from_b * two(a),
                     _ => {
                         // An operand that does not matter must not leak its NaN or infinite slope.
                         let chain = |partial: f64, factor: f64, slope: f64x2, register: usize| {
                             match partial == 0.0 || register == ONE {
                                 true => f64x2::ZERO,
-                                false => slope * (partial * factor),
+                                false => slope * two(partial * factor),
                             }
                         };
                         let (by_a, by_b) =
