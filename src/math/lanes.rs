@@ -32,7 +32,8 @@ pub fn ln(x: f32x4) -> f32x4 {
     let above = x.to_bits().cast_signed() - least;
     let mantissa = f32x4::from_bits(((above & four_words(0x7f_ffff)) + least).cast_unsigned());
     let s = (mantissa - four(1.0)) / (mantissa + four(1.0));
-    f32x4::from_i32x4(above >> 23u32) * four(std::f32::consts::LN_2) + s * polynomial!(s * s; 2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0)
+    f32x4::from_i32x4(above >> 23u32) * four(std::f32::consts::LN_2)
+        + s * polynomial!(s * s; 2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0)
 }
 
 /// For x from −80 to 0.
@@ -42,7 +43,8 @@ pub fn exp(x: f32x4) -> f32x4 {
     let rounder = four(12_582_912.0);
     let rounded = x * four(std::f32::consts::LOG2_E) + rounder;
     let rest = x - (rounded - rounder) * four(std::f32::consts::LN_2);
-    let near_one = polynomial!(rest; 1.0, 1.0, 1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0);
+    let near_one =
+        polynomial!(rest; 1.0, 1.0, 1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0);
     f32x4::from_bits(near_one.to_bits() + (rounded.to_bits() << 23u32))
 }
 
@@ -51,7 +53,8 @@ pub fn exp(x: f32x4) -> f32x4 {
 pub fn sin_cos_of_turn(u: f32x4) -> (f32x4, f32x4) {
     let half = (u - four(0.5)) * four(std::f32::consts::PI);
     let square = half * half;
-    let sin = half * polynomial!(square; 1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0, -1.0 / 39_916_800.0);
+    let sin = half
+        * polynomial!(square; 1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0, -1.0 / 39_916_800.0);
     let cos = polynomial!(square; 1.0, -1.0 / 2.0, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40_320.0, -1.0 / 3_628_800.0);
     ((sin + sin) * cos, cos * cos - sin * sin)
 }
@@ -65,10 +68,14 @@ mod tests {
         for u in crate::math::spaced((1e-5, 1.0), 99_991).map(|u| u as f32) {
             let lane = |lanes: f32x4| f64::from(lanes.to_array()[0]);
             let (tiny, angle) = (u * u * u, std::f64::consts::TAU * (f64::from(u) - 0.5));
-            assert!((lane(ln(four(tiny))) - f64::from(tiny).ln()).abs() <= -3e-7 * f64::from(tiny).ln());
+            assert!(
+                (lane(ln(four(tiny))) - f64::from(tiny).ln()).abs() <= -3e-7 * f64::from(tiny).ln()
+            );
             assert!((lane(exp(four(-20.0 * u))) - f64::from(-20.0 * u).exp()).abs() < 3e-7);
             let (sin, cos) = sin_cos_of_turn(four(u));
-            assert!((lane(sin) - angle.sin()).abs() < 2e-6 && (lane(cos) - angle.cos()).abs() < 2e-6);
+            assert!(
+                (lane(sin) - angle.sin()).abs() < 2e-6 && (lane(cos) - angle.cos()).abs() < 2e-6
+            );
         }
     }
 }

@@ -106,8 +106,10 @@ pub fn add_scaled(into: &mut [f64], factor: f64, from: &[f64]) {
     let (into, into_rest) = into[..length].as_chunks_mut::<4>();
     let (from, from_rest) = from[..length].as_chunks::<4>();
     for (into, from) in into.iter_mut().zip(from) {
-        let low = f64x2::from_array([into[0], into[1]]) + factors * f64x2::from_array([from[0], from[1]]);
-        let high = f64x2::from_array([into[2], into[3]]) + factors * f64x2::from_array([from[2], from[3]]);
+        let low =
+            f64x2::from_array([into[0], into[1]]) + factors * f64x2::from_array([from[0], from[1]]);
+        let high =
+            f64x2::from_array([into[2], into[3]]) + factors * f64x2::from_array([from[2], from[3]]);
         let ([a, b], [c, d]) = (low.to_array(), high.to_array());
         *into = [a, b, c, d];
     }

@@ -1,9 +1,9 @@
 //! One number or four at once, so that a density and the accept rule are each written once.
 
-use super::lanes::{self, four};
+use super::lanes::{self, four, two};
 use std::ops::{Add, Mul, Sub};
 use std::sync::LazyLock;
-use wide::f32x4;
+use wide::{f32x4, f64x2};
 
 pub trait Real: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
     type Mask: Copy;
@@ -13,10 +13,9 @@ pub trait Real: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Se
     /// False wherever either side is NaN.
     fn at_most(self, other: Self) -> Self::Mask;
     fn pick(mask: Self::Mask, yes: Self, no: Self) -> Self;
-    /// `pick` with no branch, for a mask that the processor cannot guess.
-    fn blend(mask: Self::Mask, yes: Self, no: Self) -> Self {
-        Self::pick(mask, yes, no)
-    }
+    /// The first lane, of a number and of a mask.
+    fn first(self) -> f64;
+    fn first_holds(mask: Self::Mask) -> bool;
     /// ln(1 + e⁻ᵗ) for t ≥ 0.
     fn softplus_of_negative(self) -> Self;
 }
@@ -45,9 +44,13 @@ impl Real for f64 {
     }
 
     #[inline(always)]
-    fn blend(mask: bool, yes: Self, no: Self) -> Self {
-        let ones = lanes::two(f64::from_bits(u64::from(mask).wrapping_neg()));
-        ones.bitselect(lanes::two(yes), lanes::two(no)).to_array()[0]
+    fn first(self) -> f64 {
+        self
+    }
+
+    #[inline(always)]
+    fn first_holds(mask: Self::Mask) -> bool {
+        mask
     }
 
     /// From a table of Taylor series: `exp` and `ln_1p` would be most of the cost of a step.
@@ -84,6 +87,47 @@ static SOFTPLUS_SERIES: LazyLock<[[f64; 8]; SERIES]> = LazyLock::new(|| {
     })
 });
 
+/// One number, held in both lanes. Unlike a plain `f64` it can be picked without a branch, and a
+/// verdict is a branch that no processor can guess.
+impl Real for f64x2 {
+    type Mask = f64x2;
+
+    #[inline(always)]
+    fn of(value: f64) -> Self {
+        two(value)
+    }
+
+    #[inline(always)]
+    fn magnitude(self) -> Self {
+        self.abs()
+    }
+
+    #[inline(always)]
+    fn at_most(self, other: Self) -> Self {
+        self.simd_le(other)
+    }
+
+    #[inline(always)]
+    fn pick(mask: Self, yes: Self, no: Self) -> Self {
+        mask.bitselect(yes, no)
+    }
+
+    #[inline(always)]
+    fn first(self) -> f64 {
+        self.to_array()[0]
+    }
+
+    #[inline(always)]
+    fn first_holds(mask: Self::Mask) -> bool {
+        mask.first().to_bits() & 1 == 1
+    }
+
+    #[inline(always)]
+    fn softplus_of_negative(self) -> Self {
+        two(self.first().softplus_of_negative())
+    }
+}
+
 impl Real for f32x4 {
     type Mask = f32x4;
 
@@ -105,6 +149,16 @@ impl Real for f32x4 {
     #[inline(always)]
     fn pick(mask: Self, yes: Self, no: Self) -> Self {
         mask.bitselect(yes, no)
+    }
+
+    #[inline(always)]
+    fn first(self) -> f64 {
+        self.to_array()[0].into()
+    }
+
+    #[inline(always)]
+    fn first_holds(mask: Self::Mask) -> bool {
+        mask.to_array()[0].to_bits() & 1 == 1
     }
 
     #[inline(always)]

@@ -140,16 +140,28 @@ impl Walkers {
 
 /// One step for every walker. Returns how many were accepted in each lane.
 #[inline(never)]
-fn sweep<R: Real>(proposal: Proposal, curve: impl Curve<R>, beta: f64, crowd: &mut [(R, R)], noise: &mut impl Noise<R>) -> R {
+fn sweep<R: Real>(
+    proposal: Proposal,
+    curve: impl Curve<R>,
+    beta: f64,
+    crowd: &mut [(R, R)],
+    noise: &mut impl Noise<R>,
+) -> R {
     const BLOCK: usize = 64;
-    let (mut accepted, [mut choices, mut jumps, mut log_us]) = (R::of(0.0), [[R::of(0.0); BLOCK]; 3]);
+    let (mut accepted, [mut choices, mut jumps, mut log_us]) =
+        (R::of(0.0), [[R::of(0.0); BLOCK]; 3]);
     for block in crowd.chunks_mut(BLOCK) {
         let size = block.len().min(BLOCK);
         proposal.draw(noise, &mut choices[..size], &mut jumps[..size], &mut log_us[..size]);
         for index in 0..size {
             let (x, log_pi) = &mut block[index];
-            let (_, _, verdict) = proposal.step_on(curve, R::of(beta), (x, log_pi), [choices[index], jumps[index], log_us[index]]);
-            accepted = accepted + R::blend(verdict, R::of(1.0), R::of(0.0));
+            let (_, _, verdict) = proposal.step_on(
+                curve,
+                R::of(beta),
+                (x, log_pi),
+                [choices[index], jumps[index], log_us[index]],
+            );
+            accepted = accepted + R::pick(verdict, R::of(1.0), R::of(0.0));
         }
     }
     accepted

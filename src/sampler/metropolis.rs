@@ -1,12 +1,13 @@
 //! Metropolis-Hastings (Metropolis et al. 1953; Hastings 1970).
 
 use super::{
-    Acceptance, Local, Look, Proposal, Sampler, SamplerKind, Sketch, State, Step, Tape, accepts,
-    run_by_steps,
+    ACCEPTED, Acceptance, Local, Look, Proposal, Sampler, SamplerKind, Sketch, State, Step, Tape,
+    accepts, run_by_steps,
 };
 use crate::math::Real;
 use crate::settings::Key;
 use crate::target::{Curve, Lanes};
+use wide::f64x2;
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "metropolis",
@@ -22,28 +23,35 @@ impl Proposal {
     /// One step on a line, in every lane, from a choice, a jump and a log u. Returns the candidate,
     /// the log ratio and the verdict.
     #[inline(always)]
-    pub fn step_on<R: Real>(&self, curve: impl Curve<R>, beta: R, (x, log_pi): (&mut R, &mut R), [choice, jump, log_u]: [R; 3]) -> (R, R, R::Mask) {
+    pub fn step_on<R: Real>(
+        &self,
+        curve: impl Curve<R>,
+        beta: R,
+        (x, log_pi): (&mut R, &mut R),
+        [choice, jump, log_u]: [R; 3],
+    ) -> (R, R, R::Mask) {
         let (y, log_hastings) = self.offer(*x, jump, self.is_global(choice));
-        let log_pi_y = beta * curve.log_p(y);
-        let log_ratio = log_pi_y - (*log_pi - log_hastings);
-        let accepted = accepts(log_ratio, log_u);
-        (*x, *log_pi) = (R::blend(accepted, y, *x), R::blend(accepted, log_pi_y, *log_pi));
+        let (log_pi_y, log_pi_x) = (curve.log_pi(beta, y), *log_pi - log_hastings);
+        // Moving log π(x) to the side of u takes a subtraction out of the wait for the verdict.
+        let (log_ratio, accepted) = (log_pi_y - log_pi_x, accepts(log_pi_y, log_pi_x + log_u));
+        (*x, *log_pi) = (R::pick(accepted, y, *x), R::pick(accepted, log_pi_y, *log_pi));
         (y, log_ratio, accepted)
     }
 
     /// The inner loop for one dimension. The tape holds the random numbers until they are used.
     #[inline(never)]
-    fn run_on(self, curve: impl Curve<f64>, state: &mut State, tape: Tape, steps: usize) {
+    fn run_on<R: Real>(self, curve: impl Curve<R>, state: &mut State, tape: Tape, steps: usize) {
         let (xs, candidates) = (&mut tape.x[..steps], &mut tape.candidate[..steps]);
         let (log_ratios, flags) = (&mut tape.log_ratio[..steps], &mut tape.flags[..steps]);
         self.draw(&mut state.noise, xs, candidates, log_ratios);
-        let (mut x, mut log_pi, beta) = (state.x[0], state.log_pi, state.target.beta);
+        let (mut x, mut log_pi, beta) = (R::of(state.x[0]), R::of(state.log_pi), R::of(state.target.beta));
         for index in 0..steps {
-            let noise = [xs[index], candidates[index], log_ratios[index]];
+            let noise = [R::of(xs[index]), R::of(candidates[index]), R::of(log_ratios[index])];
             let (y, log_ratio, accepted) = self.step_on(curve, beta, (&mut x, &mut log_pi), noise);
-            (xs[index], candidates[index], log_ratios[index], flags[index]) = (x, y, log_ratio, u8::from(accepted));
+            (xs[index], candidates[index], log_ratios[index]) = (x.first(), y.first(), log_ratio.first());
+            flags[index] = u8::from(R::first_holds(accepted)) * ACCEPTED;
         }
-        (state.x[0], state.log_pi) = (x, log_pi);
+        (state.x[0], state.log_pi) = (x.first(), log_pi.first());
         state.draws += steps as u64;
         state.evaluations += steps as u64;
     }
@@ -73,7 +81,7 @@ impl Proposal {
 impl Sampler for Proposal {
     #[inline(always)]
     fn step(&mut self, state: &mut State) -> Step {
-        let (mut choice, mut log_u, mut log_hastings) = ([0.0], [0.0], 0.0);
+        let (mut choice, mut log_u, mut log_hastings) = ([0.5], [0.0], 0.0);
         match &mut state.r_noise {
             Some(noise) => self.draw(&mut **noise, &mut choice, &mut state.candidate, &mut log_u),
             None => self.draw(&mut state.noise, &mut choice, &mut state.candidate, &mut log_u),
@@ -102,8 +110,9 @@ impl Sampler for Proposal {
         let steps = budget.saturating_sub(state.evaluations).min(tape.flags.len() as u64) as usize;
         let target = state.target.clone();
         match target.density.lanes() {
-            Some(Lanes::Normal(curve)) => self.run_on(curve, state, tape, steps),
-            Some(Lanes::Wells(curve)) => self.run_on(curve, state, tape, steps),
+            // A cheap density is best waited for; a dearer one repays guessing the verdict.
+ Some(Lanes::Normal(curve)) => self.run_on::<f64x2>(curve, state, tape, steps),
+            Some(Lanes::Wells(curve)) => self.run_on::<f64>(curve, state, tape, steps),
             None => self.run_on(&*target.density, state, tape, steps),
         }
         steps

@@ -53,10 +53,17 @@ impl Proposal {
     /// The random numbers of some steps. A move is global if its choice is at most `global_share`;
     /// only a true mixture spends random numbers on that.
     #[inline(always)]
-    pub fn draw<R: Real>(&self, noise: &mut impl Noise<R>, choices: &mut [R], jumps: &mut [R], log_us: &mut [R]) {
-        match self.global_share > 0.0 && self.global_share < 1.0 {
-            true => noise.uniforms(choices),
-            false => choices.fill(R::of(0.5)),
+    pub fn draw<R: Real>(
+        &self,
+        noise: &mut impl Noise<R>,
+        choices: &mut [R],
+        jumps: &mut [R],
+        log_us: &mut [R],
+    ) {
+        match self.global_share {
+            0.0 => {}
+            1.0 => choices.fill(R::of(0.5)),
+            _ => noise.uniforms(choices),
         }
         match self.local {
             Local::Gaussian => noise.normals(jumps),
@@ -76,7 +83,11 @@ impl Proposal {
     /// One coordinate of the candidate, and its term of the log Hastings factor.
     #[inline(always)]
     pub fn offer<R: Real>(&self, x: R, jump: R, global: R::Mask) -> (R, R) {
-        let (near, far) = (x + R::of(self.step) * jump, R::of(self.global_sd) * jump);
+        let near = x + R::of(self.step) * jump;
+        if self.global_share == 0.0 {
+            return (near, R::of(0.0));
+        }
+        let far = R::of(self.global_sd) * jump;
         (R::pick(global, far, near), R::pick(global, self.global_log_hastings(x, far), R::of(0.0)))
     }
 

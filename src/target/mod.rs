@@ -107,7 +107,8 @@ pub trait Density {
 
 /// A one-dimensional log-density for inner loops, on one number or on several at once.
 pub trait Curve<R: Real>: Copy {
-    fn log_p(self, x: R) -> R;
+    /// β log p.
+    fn log_pi(self, beta: R, x: R) -> R;
 }
 
 /// The targets that have such a form.
@@ -119,8 +120,8 @@ pub enum Lanes {
 
 impl Curve<f64> for &dyn Density {
     #[inline(always)]
-    fn log_p(self, x: f64) -> f64 {
-        Density::log_p(self, &[x])
+    fn log_pi(self, beta: f64, x: f64) -> f64 {
+        beta * self.log_p(&[x])
     }
 }
 

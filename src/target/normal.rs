@@ -1,7 +1,8 @@
-//! Zero mean and unit variances; the first two coordinates may be correlated.
+//! Zero mean and unit variances; the first two coordinates may be correlated. U leaves out its
+//! constant, so on a line it is x²/2.
 
 use super::{Curve, Density, Lanes};
-use crate::math::{self, LOG_SQRT_TAU, Real};
+use crate::math::{self, Real};
 use crate::settings::{Error, Key, Settings};
 use crate::truth::Marginal;
 
@@ -10,8 +11,8 @@ pub struct Standard;
 
 impl<R: Real> Curve<R> for Standard {
     #[inline(always)]
-    fn log_p(self, x: R) -> R {
-        R::of(-LOG_SQRT_TAU) - x * (x * R::of(0.5))
+    fn log_pi(self, beta: R, x: R) -> R {
+        x * (x * (beta * R::of(-0.5)))
     }
 }
 
@@ -20,14 +21,13 @@ struct Normal {
     correlation: f64,
     /// The standard deviation of either correlated coordinate, given the other.
     narrow_sd: f64,
-    log_narrow_sd: f64,
 }
 
 pub fn build(settings: &Settings) -> Result<Box<dyn Density>, Error> {
     let correlation = settings.number(Key::Correlation);
     let narrow_sd = (1.0 - correlation * correlation).sqrt();
     let dimension = settings.count(Key::Dimension) as usize;
-    Ok(Box::new(Normal { dimension, correlation, narrow_sd, log_narrow_sd: narrow_sd.ln() }))
+    Ok(Box::new(Normal { dimension, correlation, narrow_sd }))
 }
 
 impl Density for Normal {
@@ -39,10 +39,9 @@ impl Density for Normal {
         match x {
             [first, second, rest @ ..] => {
                 let residual = (second - self.correlation * first) / self.narrow_sd;
-                let rest = -0.5 * math::dot(rest, rest) - rest.len() as f64 * LOG_SQRT_TAU;
-                Standard.log_p(*first) + Standard.log_p(residual) - self.log_narrow_sd + rest
+                -0.5 * (first * first + residual * residual + math::dot(rest, rest))
             }
-            _ => Standard.log_p(x[0]),
+            _ => Standard.log_pi(1.0, x[0]),
         }
     }
 

@@ -23,11 +23,11 @@ pub fn build(settings: &Settings) -> Result<Box<dyn Density>, Error> {
 impl<R: Real> Curve<R> for Wells {
     /// The nearer well, plus what the farther one adds.
     #[inline(always)]
-    fn log_p(self, x: R) -> R {
+    fn log_pi(self, beta: R, x: R) -> R {
         let offset = x.magnitude() - R::of(self.centre);
         let farther =
             (x.magnitude() * R::of(2.0 * self.centre * self.precision)).softplus_of_negative();
-        R::of(self.log_peak) - offset * offset * R::of(0.5 * self.precision) + farther
+        beta * (R::of(self.log_peak) - offset * offset * R::of(0.5 * self.precision) + farther)
     }
 }
 
@@ -37,13 +37,13 @@ impl Density for Wells {
     }
 
     fn log_p(&self, x: &[f64]) -> f64 {
-        Curve::log_p(*self, x[0])
+        self.log_pi(1.0, x[0])
     }
 
     fn gradient(&self, x: &[f64], gradient: &mut [f64]) -> f64 {
         let pull = self.centre * libm::tanh(self.centre * self.precision * x[0]);
         gradient[0] = (pull - x[0]) * self.precision;
-        Density::log_p(self, x)
+        self.log_p(x)
     }
 
     fn start(&self) -> Option<Vec<f64>> {

@@ -22,7 +22,8 @@ impl Noise<f32x4> for FourStreams {
             let bits = rotate(a + d, 7) + a;
             (c, d) = (c ^ a, d ^ b);
             (a, b, c, d) = (a ^ d, b ^ c, c ^ (b << 9u32), rotate(d, 11));
-            *number = (f32x4::from_i32x4((bits >> 1u32).cast_signed()) + four(0.5)) * four(1.0 / 2_147_483_648.0);
+            *number = (f32x4::from_i32x4((bits >> 1u32).cast_signed()) + four(0.5))
+                * four(1.0 / 2_147_483_648.0);
         }
         self.0 = [a, b, c, d];
     }
@@ -35,7 +36,8 @@ impl Noise<f32x4> for FourStreams {
         self.log_uniforms(radii);
         self.uniforms(angles);
         for index in 0..radii.len() {
-            let (length, (sin, cos)) = ((radii[index] * four(-2.0)).sqrt(), lanes::sin_cos_of_turn(angles[index]));
+            let (length, (sin, cos)) =
+                ((radii[index] * four(-2.0)).sqrt(), lanes::sin_cos_of_turn(angles[index]));
             (radii[index], angles[index]) = (length * cos, length * sin);
         }
         if let [last] = odd {

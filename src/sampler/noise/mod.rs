@@ -60,7 +60,12 @@ impl Stream {
 
     /// Works on a copy of the generator, which can then stay in registers.
     #[inline(always)]
-    fn fill(&mut self, kind: usize, block: &mut [f64], draw: impl Fn(&mut Xoshiro256PlusPlus) -> f64) {
+    fn fill(
+        &mut self,
+        kind: usize,
+        block: &mut [f64],
+        draw: impl Fn(&mut Xoshiro256PlusPlus) -> f64,
+    ) {
         let mut generator = self.0[kind].clone();
         for number in block {
             *number = draw(&mut generator);

@@ -191,7 +191,10 @@ impl Tape {
     }
 
     pub fn value_and_slopes(&self, x: &[f64]) -> (f64, [f64; 2]) {
-        (self.evaluate::<true>(x), (self.slopes[self.result.1].get() * two(self.result.0)).to_array())
+        (
+            self.evaluate::<true>(x),
+            (self.slopes[self.result.1].get() * two(self.result.0)).to_array(),
+        )
     }
 
     #[inline(always)]
