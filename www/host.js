@@ -2,7 +2,7 @@
 // services that are easier to reach from here. `cargo xtask bundle` wraps this file and element.js
 // in one function, so nothing here is global.
 /* global WASM, wasm_bindgen, bundle */
-/* exported load, wake, sleep, until, saveFile, copyText, setFullScreen, prefersStillness, scriptSource, addressOf */
+/* exported load, wake, sleep, until, saveFile, copyText, setFullScreen, prefersStillness, isInView, scriptSource, addressOf */
 
 const scriptAddress = /** @type {HTMLScriptElement | null} */ (document.currentScript)?.src;
 
@@ -130,6 +130,12 @@ async function setFullScreen(element, on) {
 
 function prefersStillness() {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}
+
+/** @param {Element} element */
+function isInView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > -60 && top < innerHeight + 60;
 }
 
 function scriptSource() {

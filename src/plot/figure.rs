@@ -50,7 +50,7 @@ pub enum Form {
     Text,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Mark {
     pub form: Form,
     pub ink: Ink,
@@ -91,7 +91,7 @@ pub enum Scale {
     Named(Vec<(f64, String)>),
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Axis {
     pub label: String,
     pub range: (f64, f64),
@@ -104,13 +104,14 @@ impl Axis {
     }
 }
 
-/// A picture under the marks.
-#[derive(Debug, Clone)]
+/// A square picture under the marks, in two inks. One picture is half the work of two to enlarge.
+#[derive(Debug, Clone, PartialEq)]
 pub struct Raster {
-    pub ink: Ink,
+    /// The lower ink, then the upper.
+    pub inks: [Ink; 2],
     pub side: usize,
-    /// The opacity of each pixel, in rows from the top.
-    pub opacity: Vec<u8>,
+    /// The opacity of each ink at each pixel, in rows from the top.
+    pub opacity: Vec<[u8; 2]>,
     pub ranges: [(f64, f64); 2],
 }
 
@@ -124,7 +125,7 @@ pub enum Gesture {
     Sets(crate::settings::Key),
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Figure {
     pub title: String,
     /// The plot in words, for those who cannot see it.
@@ -133,7 +134,7 @@ pub struct Figure {
     pub y: Axis,
     /// Ticks on the right, placed in the units of `y`.
     pub right: Option<Axis>,
-    pub rasters: Vec<Raster>,
+    pub raster: Option<Raster>,
     pub marks: Vec<Mark>,
     /// Shown in the middle of a plot that has nothing else to show.
     pub note: String,

@@ -44,11 +44,13 @@ impl Proposal {
         let (xs, candidates) = (&mut tape.x[..steps], &mut tape.candidate[..steps]);
         let (log_ratios, flags) = (&mut tape.log_ratio[..steps], &mut tape.flags[..steps]);
         self.draw(&mut state.noise, xs, candidates, log_ratios);
-        let (mut x, mut log_pi, beta) = (R::of(state.x[0]), R::of(state.log_pi), R::of(state.target.beta));
+        let (mut x, mut log_pi, beta) =
+            (R::of(state.x[0]), R::of(state.log_pi), R::of(state.target.beta));
         for index in 0..steps {
             let noise = [R::of(xs[index]), R::of(candidates[index]), R::of(log_ratios[index])];
             let (y, log_ratio, accepted) = self.step_on(curve, beta, (&mut x, &mut log_pi), noise);
-            (xs[index], candidates[index], log_ratios[index]) = (x.first(), y.first(), log_ratio.first());
+            (xs[index], candidates[index], log_ratios[index]) =
+                (x.first(), y.first(), log_ratio.first());
             flags[index] = u8::from(R::first_holds(accepted)) * ACCEPTED;
         }
         (state.x[0], state.log_pi) = (x.first(), log_pi.first());
@@ -111,7 +113,7 @@ impl Sampler for Proposal {
         let target = state.target.clone();
         match target.density.lanes() {
             // A cheap density is best waited for; a dearer one repays guessing the verdict.
- Some(Lanes::Normal(curve)) => self.run_on::<f64x2>(curve, state, tape, steps),
+            Some(Lanes::Normal(curve)) => self.run_on::<f64x2>(curve, state, tape, steps),
             Some(Lanes::Wells(curve)) => self.run_on::<f64>(curve, state, tape, steps),
             None => self.run_on(&*target.density, state, tape, steps),
         }

@@ -11,7 +11,7 @@ const VARIANCE: f64 = 0.6 * 0.6;
 fn shares(x: &[f64]) -> (f64, [f64; 3]) {
     let logs = CENTRES.map(|[a, b]| -0.5 * ((x[0] - a).powi(2) + (x[1] - b).powi(2)) / VARIANCE);
     let top = crate::math::largest(&logs);
-    let weights = logs.map(|log| (log - top).exp());
+    let weights = logs.map(|log| if log == top { 1.0 } else { (log - top).exp() });
     let total = crate::math::sum(&weights);
     (
         top + (total / (3.0 * std::f64::consts::TAU * VARIANCE)).ln(),

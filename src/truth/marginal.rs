@@ -135,7 +135,7 @@ impl Marginal {
         moments: Range,
         tail: f64,
     ) -> Self {
-        let steps = (300.0 * other.1.clamp(1.0, 5.0)) as usize;
+        let steps = (160.0 * other.1.clamp(1.5, 10.0)) as usize;
         let part = |z: f64| {
             (
                 math::normal_log_density(z, 0.0, 1.0).exp() * 12.0 / steps as f64,
@@ -151,7 +151,8 @@ impl Marginal {
         };
         let quantile = |p: f64| {
             let spread = |t: f64| libm::sinh(t) * 1e-3;
-            spread(math::bisect(-700.0, 700.0, &|t| cdf(spread(t)) < p).0)
+            // Twenty halvings place an axis, and each one is a sum over all the parts.
+            spread((0..20).fold(0.0, |t, halving| t + (256.0 * 0.5f64.powi(halving)).copysign(p - cdf(spread(t)))))
         };
         let bulk = (quantile(tail), quantile(1.0 - tail));
         let bins = Bins::new(steady_range(bulk, None), 64);

@@ -30,26 +30,28 @@ struct Node {
 /// Both marginals, and a point to start from.
 pub fn survey(density: &dyn Density, beta: f64) -> Result<(Vec<Marginal>, Vec<f64>), &'static str> {
     let log_pi = |point: [f64; 2]| beta * density.log_p(&point);
-    let (start, scales) = climb(&log_pi, density)?;
-    let mut axes =
-        [0, 1].map(|axis| Axis { centre: start[axis], scale: scales[axis], span: (-REACH, REACH) });
-    if let Some(span) = density.frame() {
-        // A thin ring would fool a grid that grew from one point on it.
-        axes = [Axis { centre: 0.0, scale: span.1, span: (-4.0, 4.0) }; 2];
-    }
-    for _ in 0..4 {
-        let [xs, ys] = integrate(&log_pi, axes, 80);
+    // A thin ring would fool a grid that grew from one point on it, so a frame comes first.
+    let (start, mut axes) = match density.start().zip(density.frame()) {
+        Some((start, frame)) => ([start[0], start[1]], [Axis { centre: 0.0, scale: frame.1, span: (-4.0, 4.0) }; 2]),
+        None => {
+            let (start, scales) = climb(&log_pi, density)?;
+            (start, [0, 1].map(|axis| Axis { centre: start[axis], scale: scales[axis], span: (-REACH, REACH) }))
+        }
+    };
+    for _ in 0..3 {
+        let [xs, ys] = integrate(&log_pi, axes, 56);
         let [x, y] = axes.map(|axis| axis.centre);
-        axes = [
-            refit(&xs, &|x| log_pi([x, y]).is_finite()),
-            refit(&ys, &|y| log_pi([x, y]).is_finite()),
-        ];
+        axes = [refit(&xs, &|x| log_pi([x, y]).is_finite()), refit(&ys, &|y| log_pi([x, y]).is_finite())];
     }
-    let nodes = integrate(&log_pi, axes, 280);
+    let mut nodes = integrate(&log_pi, axes, 128);
+    let [fine, coarse] = [0, 1].map(|rule| moment(&nodes[0], rule, &|node| 1.0 + node.t));
+    if (fine / coarse - 1.0).abs() > 1e-4 {
+        nodes = integrate(&log_pi, axes, 300);
+    }
     let marginals =
         [marginal(&nodes[0], axes[0], density)?, marginal(&nodes[1], axes[1], density)?];
     let unresolved = marginals.iter().any(|marginal| marginal.mass.is_empty());
-    if unresolved && has_endless_ridge(&log_pi, start[0], scales[0]) {
+    if unresolved && has_endless_ridge(&log_pi, start[0], axes[0].scale) {
         return Err(NO_DECAY);
     }
     let both = |marginal: Marginal| {
@@ -88,6 +90,9 @@ fn climb(
         .ok_or(NO_SUPPORT)?;
     let (mut scales, mut trail) = ([1.0; 2], Vec::new());
     for sweep in 0..3 {
+        if sweep == 2 && trail[0] == point {
+            break;
+        }
         for axis in 0..2 {
             let along =
                 |value: f64| log_pi(if axis == 0 { [value, point[1]] } else { [point[0], value] });
@@ -125,7 +130,7 @@ fn integrate(log_pi: &dyn Fn([f64; 2]) -> f64, axes: [Axis; 2], steps: usize) ->
     let top = math::largest(&logs);
     for (i, (x, logs)) in xs.iter_mut().zip(logs.chunks(steps)).enumerate() {
         for (j, (y, log)) in
-            ys.iter_mut().zip(logs).enumerate().filter(|(_, (_, log))| **log > top - 200.0)
+            ys.iter_mut().zip(logs).enumerate().filter(|(_, (_, log))| **log > top - 120.0)
         {
             let mass = (log - top).exp() * x.width * y.width;
             // The coarse rule takes odd nodes of one axis, so it cannot share a lucky diagonal.

@@ -6,8 +6,10 @@ use crate::math;
 const ENCLOSED: [f64; 3] = [0.5, 0.9, 0.99];
 
 pub struct Relief {
-    /// The density at each cell's centre, as a share of the highest, in rows from the bottom.
-    pub heights: Vec<f64>,
+    /// The root of the density at each cell's centre, out of 255, in rows from the bottom.
+    pub shades: Vec<u8>,
+    /// The mean density, as a share of the highest.
+    pub mean_height: f64,
     pub contours: Vec<Vec<[f64; 2]>>,
 }
 
@@ -30,9 +32,11 @@ impl Relief {
         let mut logs: Vec<f64> = (0..Self::SIDE * Self::SIDE).map(log_at).collect();
         let top = math::largest(&logs);
         logs.iter_mut().for_each(|log| *log = (*log - top).max(-60.0));
-        let heights: Vec<f64> = logs.iter().map(|log| log.exp()).collect();
+        let heights: Vec<f64> = logs.iter().map(|&log| if log > -16.0 { log.exp() } else { 0.0 }).collect();
+        let shades = heights.iter().map(|height| (255.0 * height.sqrt()) as u8).collect();
 
-        let (order, total) = (math::sorted(&heights), math::sum(&heights));
+        let seen: Vec<f64> = heights.into_iter().filter(|&height| height > 0.0).collect();
+        let (order, total) = (math::sorted(&seen), math::sum(&seen));
         let level = |enclosed: f64| {
             let mut outside = 0.0;
             order
@@ -46,7 +50,7 @@ impl Relief {
         let lines = ENCLOSED.into_iter().flat_map(|enclosed| contours(&logs, level(enclosed)));
         Self {
             contours: lines.map(|line| line.into_iter().map(place).collect()).collect(),
-            heights,
+            shades, mean_height: total / logs.len() as f64,
         }
     }
 }

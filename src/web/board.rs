@@ -4,34 +4,12 @@ use super::canvas::{self, Canvas};
 use super::dom::{self, Live};
 use super::tiles::Tiles;
 use crate::lab::{Lab, Needs};
-use crate::plot::draw::{Drawing, Frame, Style};
-use crate::plot::figure::{Figure, Form, Gesture, Ink, Point};
+use super::plot::Plot;
+use crate::plot::draw::Style;
+use crate::plot::figure::Ink;
 use crate::plot::{self, Content, Panel, View};
 use crate::text::{self, escape};
 use web_sys::{Element, ResizeObserver};
-
-pub struct Plot {
-    pub panel: &'static Panel,
-    pub row: usize,
-    make: fn(&View) -> Figure,
-    canvas: Canvas,
-    caption: Live,
-    description: Live,
-    size: Point,
-    pub frame: Frame,
-    pub gesture: Gesture,
-}
-
-impl Plot {
-    pub fn figure(&self, lab: &Lab, phase: Option<f64>, size: Point, style: &Style) -> Figure {
-        (self.make)(&View {
-            lab,
-            index: self.row,
-            phase,
-            size: size.map(|size| size / style.zoom()),
-        })
-    }
-}
 
 pub struct Board {
     markup: Live,
@@ -92,21 +70,8 @@ impl Board {
             };
             match panel.content {
                 Content::Figure(make) => {
-                    let (caption, description) =
-                        (Live::find(&element, "figcaption"), Live::find(&element, "canvas"));
-                    self.observer.observe(&description.element);
-                    let canvas = Canvas::of(description.element.clone());
-                    self.plots.push(Plot {
-                        panel,
-                        row,
-                        make,
-                        canvas,
-                        caption,
-                        description,
-                        size: [0.0; 2],
-                        frame: Frame::default(),
-                        gesture: Gesture::None,
-                    });
+                    let plot = self.plots.push_mut(Plot::new(&element, panel, row, make));
+                    self.observer.observe(plot.canvas());
                 }
                 Content::Readouts => self.tiles.push(Tiles::new(&element, row)),
                 _ => self.texts.push((panel, row, Live::find(&element, "div"))),
@@ -126,92 +91,37 @@ impl Board {
         self.tiles.iter_mut().for_each(|tiles| tiles.write(&view(tiles.row)));
     }
 
-    /// Paints plots in turn, until all are done or the deadline has passed. True if all are done.
-    pub fn paint(
-        &mut self,
-        lab: &Lab,
-        phase: Option<f64>,
-        with_words: bool,
-        deadline: f64,
-    ) -> bool {
+    /// Paints the plots in view in turn, until the deadline. With `all`, those out of view too.
+    /// True if none was left out.
+    pub fn paint(&mut self, lab: &Lab, phase: Option<f64>, all: bool, deadline: f64) -> bool {
         if !std::mem::replace(&mut self.is_coloured, true) {
             self.style.palette = canvas::palette(&self.probes);
+            self.plots.iter_mut().for_each(Plot::forget);
         }
         if !std::mem::replace(&mut self.is_measured, true) {
             // A caption's length can change its plot's height, so captions go first.
-            for plot in &mut self.plots {
-                plot.caption.html(caption(&plot.figure(lab, phase, [300.0; 2], &self.style)));
-            }
-            self.style.type_size =
-                text::parse(dom::computed(&self.probes, "font-size").trim_end_matches("px"))
-                    .unwrap_or(14.0);
-            for plot in &mut self.plots {
-                plot.size =
-                    [plot.canvas.element.client_width(), plot.canvas.element.client_height()]
-                        .map(f64::from);
-            }
+            self.plots.iter_mut().for_each(|plot| plot.ensure_caption(lab, phase, &self.style));
+            let font_size = dom::computed(&self.probes, "font-size");
+            self.style.type_size = text::parse(font_size.trim_end_matches("px")).unwrap_or(14.0);
+            self.plots.iter_mut().for_each(Plot::measure);
         }
-        let (ratio, count) =
-            (web_sys::window().map_or(1.0, |window| window.device_pixel_ratio()), self.plots.len());
-        for painted in 0..count {
-            if painted > 0 && dom::now() > deadline {
+        // All reading of the layout comes before any writing.
+        let is_due: Vec<bool> = self.plots.iter().map(|plot| all || plot.is_in_view()).collect();
+        for turn in 0..self.plots.len() {
+            if turn > 0 && dom::now() > deadline {
                 return false;
             }
-            let plot = &mut self.plots[self.next];
-            self.next = (self.next + 1) % count;
-            if plot.size[0] < 1.0 || plot.size[1] < 1.0 {
-                continue;
+            if is_due[self.next] {
+                self.plots[self.next].paint(lab, phase, &self.style, &self.scratch);
             }
-            let mut figure = plot.figure(lab, phase, plot.size, &self.style);
-            // Rows share their axes, so only the last names the horizontal one.
-            if plot.row + 1 < lab.rows().len() {
-                figure.x.label.clear();
-            }
-            let drawing = Drawing::new(&figure, &self.style, plot.size, false);
-            plot.canvas.draw(&drawing, ratio, &self.scratch);
-            plot.frame = drawing.frame;
-            if plot.gesture != figure.gesture {
-                plot.gesture = figure.gesture;
-                let cursor = match figure.gesture {
-                    Gesture::None => "",
-                    Gesture::DragsBurnIn => "drag",
-                    _ => "click",
-                };
-                dom::set(&plot.canvas.element, "class", cursor);
-            }
-            if with_words || deadline.is_finite() && count > 4 {
-                plot.caption.html(caption(&figure));
-                plot.description.show(figure.description, |canvas, words| {
-                    dom::set(canvas, "aria-label", words)
-                });
-            }
+            self.next = (self.next + 1) % self.plots.len();
         }
-        true
+        !is_due.contains(&false)
     }
 
     pub fn plot_of(&self, canvas: &Element) -> Option<usize> {
-        self.plots.iter().position(|plot| plot.description.element == *canvas)
+        self.plots.iter().position(|plot| plot.canvas() == canvas)
     }
-}
-
-fn caption(figure: &Figure) -> String {
-    let entries = figure.legend().into_iter().map(|mark| {
-        let form = match mark.form {
-            Form::Area if mark.opacity < 0.35 => "wash",
-            Form::Area => "area",
-            Form::Dashed => "dashed",
-            Form::Dots => "dot",
-            Form::Rings => "ring",
-            Form::Crosses => "cross",
-            _ => "line",
-        };
-        format!(
-            r#"<span><i class="k{} {form}"></i>{}</span>"#,
-            mark.ink.index(),
-            escape(&mark.label)
-        )
-    });
-    format!("<b>{}</b>{}", escape(&figure.title), entries.collect::<String>())
 }
 
 fn markup(lab: &Lab, panels: &[&Panel]) -> String {

@@ -35,14 +35,14 @@ impl Canvas {
         }
     }
 
-    /// `ratio` is device pixels to the pixel. `scratch` carries the rasters.
+    /// `ratio` is device pixels to the pixel. `scratch` carries the raster.
     pub fn draw(&self, drawing: &Drawing, ratio: f64, scratch: &Canvas) {
         let (context, [width, height]) = (&self.context, drawing.size);
         let device = drawing.size.map(|size| (size * ratio).round().max(1.0));
         self.resize(device.map(|size| size as u32));
         _ = context.set_transform(device[0] / width, 0.0, 0.0, device[1] / height, 0.0, 0.0);
         context.clear_rect(0.0, 0.0, width, height);
-        for raster in &drawing.figure.rasters {
+        if let Some(raster) = &drawing.figure.raster {
             let [left, top, width, height] = drawing.place(raster);
             scratch.put(raster, drawing.style);
             _ = context.draw_image_with_html_canvas_element_and_dw_and_dh(

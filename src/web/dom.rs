@@ -20,6 +20,9 @@ extern "C" {
     #[wasm_bindgen(js_name = prefersStillness)]
     pub fn prefers_stillness() -> bool;
 
+    #[wasm_bindgen(js_name = isInView)]
+    pub fn is_in_view(element: &Element) -> bool;
+
     /// The whole of `mcmc-lab.js`.
     #[wasm_bindgen(js_name = scriptSource)]
     pub fn script_source() -> String;

@@ -9,6 +9,7 @@ mod dom;
 mod input;
 mod messages;
 mod pace;
+mod plot;
 mod session;
 mod tiles;
 mod values;
@@ -221,8 +222,11 @@ impl Controller {
         let Ok(session) = &mut self.state else { return true };
         let backlog = session.lab.backlog();
         session.pace.take(&mut session.lab, backlog, dom::now() + SLICE, Lab::catch_up);
-        session.touch();
-        session.lab.backlog() == 0
+        let is_there = session.lab.backlog() == 0;
+        if is_there {
+            session.touch();
+        }
+        is_there
     }
 
     pub fn handle(&mut self, event: &Event, target: &Element) {

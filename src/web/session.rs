@@ -14,6 +14,9 @@ use web_sys::{Element, ResizeObserver, ShadowRoot};
 /// Milliseconds between rewrites of the read-outs, and between renewals of the diagnostics.
 const WORDS_PERIOD: f64 = 120.0;
 const RENEWAL_PERIOD: f64 = 200.0;
+/// Plots out of view are painted when the picture has rested this long, and now and then meanwhile.
+const REST: f64 = 25.0;
+const OUT_OF_VIEW_PERIOD: f64 = 1000.0;
 
 pub struct Session {
     pub lab: Lab,
@@ -35,6 +38,8 @@ pub struct Session {
     was_acting: bool,
     written_at: f64,
     renewed_at: f64,
+    changed_at: f64,
+    painted_all_at: f64,
     /// The recent cost of showing a frame.
     show_cost: f64,
 }
@@ -60,7 +65,7 @@ impl Session {
             is_written: false,
             was_acting: false,
             written_at: 0.0,
-            renewed_at: 0.0,
+            renewed_at: 0.0, changed_at: 0.0, painted_all_at: now(),
             show_cost: 2.0,
             lab,
             root,
@@ -164,20 +169,20 @@ impl Session {
         }
 
         let before = now();
-        let writes = self.is_urgent
-            || (!self.is_written || self.messages.has_news())
-                && (!is_racing || start - self.written_at > WORDS_PERIOD);
-        if writes {
+        if self.is_urgent || !self.is_painted {
+            // Only while the picture is moving anyway may a plot in view wait for the next frame.
+            let is_patient = !self.is_urgent && (is_moving || !is_awake);
+            let deadline = if is_patient { before + 0.4 * budget } else { f64::INFINITY };
+            self.changed_at = if self.is_urgent || is_moving { start } else { self.changed_at };
+            let all = start - self.changed_at > REST || start - self.painted_all_at > OUT_OF_VIEW_PERIOD;
+            self.is_painted = self.board.paint(&self.lab, self.phase(), all, deadline);
+            self.painted_all_at = if all && (self.is_painted || is_moving) { start } else { self.painted_all_at };
+        }
+        let is_due = !is_racing || start - self.written_at > WORDS_PERIOD;
+        if self.is_urgent || is_due && (!self.is_written || self.messages.has_news()) {
             self.write();
         }
-        if self.is_urgent || !self.is_painted {
-            // Only while the picture is moving anyway may a plot wait for the next frame.
-            let deadline =
-                if is_moving && !self.is_urgent { before + 0.4 * budget } else { f64::INFINITY };
-            self.is_painted =
-                self.board.paint(&self.lab, self.phase(), writes || !is_racing, deadline);
-            self.show_cost += 0.2 * (now() - before - self.show_cost);
-        }
+        self.show_cost += 0.2 * (now() - before - self.show_cost);
         self.is_urgent = false;
         // A job that has just ended may have been begun on fewer draws.
         self.lab.plan(self.board.needs, !is_moving);

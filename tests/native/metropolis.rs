@@ -123,7 +123,12 @@ fn the_inspected_step_is_the_one_that_was_taken() {
                     lab.settings().text(Key::Sampler)
                 );
                 assert_eq!(step.candidate, chain.history.candidate(last));
-                assert_close(Step::alpha(step.step.log_ratio), Step::alpha(chain.history.log_ratio(last)), 1e-12, "α");
+                assert_close(
+                    Step::alpha(step.step.log_ratio),
+                    Step::alpha(chain.history.log_ratio(last)),
+                    1e-12,
+                    "α",
+                );
             }
         }
     }

@@ -39,18 +39,20 @@ impl Style {
 
     /// A raster's pixels as RGBA.
     pub fn pixels(&self, raster: &Raster) -> Vec<u8> {
-        let [red, green, blue] = self.palette[raster.ink.index()];
-        raster
-            .opacity
-            .iter()
-            .map(|&alpha| [red, green, blue, alpha])
-            .collect::<Vec<_>>()
-            .into_flattened()
+        let [lower, upper] = raster.inks.map(|ink| self.palette[ink.index()].map(u32::from));
+        let mut pixels = vec![[0; 4]; raster.opacity.len()];
+        for (pixel, &[below, above]) in pixels.iter_mut().zip(&raster.opacity).filter(|(_, opacity)| **opacity != [0, 0]) {
+            let (above, below) = (u32::from(above), u32::from(below) * u32::from(255 - above) / 255);
+            let share = 256 * above / (above + below);
+            let mix = |channel: usize| ((upper[channel] * share + lower[channel] * (256 - share)) >> 8) as u8;
+            *pixel = [mix(0), mix(1), mix(2), (above + below) as u8];
+        }
+        pixels.into_flattened()
     }
 }
 
-/// A figure laid out at a size. Its rasters are left to the caller, who puts them underneath:
-/// plotters would draw them a rectangle at a time.
+/// A figure laid out at a size. Its raster is left to the caller, who puts it underneath:
+/// plotters would draw it a rectangle at a time.
 pub struct Drawing<'a> {
     pub figure: &'a Figure,
     pub style: &'a Style,

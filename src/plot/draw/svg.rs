@@ -16,7 +16,7 @@ pub fn svg(drawing: &Drawing, image: &dyn Fn(&Raster) -> String) -> String {
     });
     // The backend's own opening tag takes its units for pixels.
     let marks = drawn.split_once('\n').map_or("", |(_, marks)| marks);
-    let rasters = drawing.figure.rasters.iter().map(|raster| {
+    let raster = drawing.figure.raster.as_ref().map(|raster| {
         let [x, y, width, height] = drawing.place(raster).map(|pixels| (pixels * UNITS) as i32);
         format!(r#"<image x="{x}" y="{y}" width="{width}" height="{height}" preserveAspectRatio="none" href="{}"/>"#, escape(&image(raster)))
     });
@@ -27,6 +27,6 @@ pub fn svg(drawing: &Drawing, image: &dyn Fn(&Raster) -> String) -> String {
          <title>{}</title>\n<desc>{}</desc>\n<rect width=\"100%\" height=\"100%\" fill=\"rgb({red},{green},{blue})\"/>\n{}{marks}",
         escape(&drawing.figure.title),
         escape(&drawing.figure.description),
-        rasters.collect::<String>(),
+        raster.unwrap_or_default(),
     )
 }

@@ -31,23 +31,7 @@ pub fn figure(view: &View) -> Figure {
 
     let own_ranges = [0, 1].map(|axis| target.truth.marginal(axis).bins.range());
     let relief = target.truth.relief(&|x| target.log_pi(x));
-    let shading = relief
-        .heights
-        .chunks(Relief::SIDE)
-        .rev()
-        .flatten()
-        .map(|height| (height.sqrt() * 46.0) as u8);
-    figure.rasters.push(Raster {
-        ink: Ink::Truth,
-        side: Relief::SIDE,
-        opacity: shading.collect(),
-        ranges: own_ranges,
-    });
-    if let Some(cloud) = row.cloud() {
-        let opacity =
-            cloud_opacity(cloud, row.summary(0).count, crate::math::mean(&relief.heights));
-        figure.rasters.push(Raster { ink: DRAWS, side: Cloud::SIDE, opacity, ranges: own_ranges });
-    }
+    figure.raster = row.cloud().map(|cloud| Raster { inks: [Ink::Truth, DRAWS], side: Cloud::SIDE, opacity: opacity(relief, cloud, row.summary(0).count), ranges: own_ranges });
     figure.add(Form::Dots, DRAWS, Vec::new()).size(2.0).label("draws");
     for contour in &relief.contours {
         figure
@@ -106,16 +90,18 @@ pub fn figure(view: &View) -> Figure {
     figure
 }
 
-/// A lone draw is a clear dot while draws are few; in a crowd, opacity follows the density.
-fn cloud_opacity(cloud: &Cloud, draws: f64, mean_height: f64) -> Vec<u8> {
-    let expected_peak = draws / (mean_height * (Cloud::SIDE * Cloud::SIDE) as f64);
+/// The density's shading, and the draws over it. A lone draw is a clear dot while draws are few;
+/// in a crowd, their opacity follows the density.
+fn opacity(relief: &Relief, cloud: &Cloud, draws: f64) -> Vec<[u8; 2]> {
+    const COARSER: usize = Cloud::SIDE / Relief::SIDE;
+    let expected_peak = draws / (relief.mean_height * (Cloud::SIDE * Cloud::SIDE) as f64);
     let per_draw = (1.0 / expected_peak).min(1.0) as f32;
-    let mut opacity = vec![0; Cloud::SIDE * Cloud::SIDE];
+    let mut opacity = vec![[0; 2]; Cloud::SIDE * Cloud::SIDE];
     for (line, from_bottom) in opacity.chunks_mut(Cloud::SIDE).zip((0..Cloud::SIDE).rev()) {
-        for (pixel, &count) in line.iter_mut().zip(cloud.row(from_bottom)) {
-            if count > 0 {
-                *pixel = (25.0 + 200.0 * (count as f32 * per_draw).sqrt()) as u8;
-            }
+        let (shades, counts) = (&relief.shades[from_bottom / COARSER * Relief::SIDE..], cloud.row(from_bottom));
+        for (column, pixel) in line.iter_mut().enumerate() {
+            let count = counts[column];
+            *pixel = [shades[column / COARSER] / 6, if count > 0 { (25.0 + 200.0 * (count as f32 * per_draw).sqrt()) as u8 } else { 0 }];
         }
     }
     opacity

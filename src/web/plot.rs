@@ -1,0 +1,112 @@
+//! One plot in the page: its canvas, its caption and its description.
+
+use super::canvas::Canvas;
+use super::dom::{self, Live};
+use crate::lab::Lab;
+use crate::plot::draw::{Drawing, Frame, Style};
+use crate::plot::figure::{Figure, Form, Gesture, Point};
+use crate::plot::{Panel, View};
+use crate::settings::Key;
+use crate::text::escape;
+use web_sys::Element;
+
+/// Milliseconds between two descriptions of a running plot.
+const DESCRIPTION_PERIOD: f64 = 500.0;
+
+pub struct Plot {
+    pub panel: &'static Panel,
+    pub row: usize,
+    pub frame: Frame,
+    pub gesture: Gesture,
+    make: fn(&View) -> Figure,
+    canvas: Canvas,
+    caption: Live,
+    description: Live,
+    described_at: f64,
+    size: Point,
+    /// What the canvas shows, and at what pixel ratio.
+    drawn: Option<(Figure, f64)>,
+}
+
+impl Plot {
+    pub fn new(cell: &Element, panel: &'static Panel, row: usize, make: fn(&View) -> Figure) -> Self {
+        let (caption, description) = (Live::find(cell, "figcaption"), Live::find(cell, "canvas"));
+        Self {
+            canvas: Canvas::of(description.element.clone()),
+            frame: Frame::default(), gesture: Gesture::None, described_at: f64::MIN, size: [0.0; 2], drawn: None,
+            panel, row, make, caption, description,
+        }
+    }
+
+    pub fn canvas(&self) -> &Element {
+        &self.canvas.element
+    }
+
+    pub fn figure(&self, lab: &Lab, phase: Option<f64>, size: Point, style: &Style) -> Figure {
+        (self.make)(&View { lab, index: self.row, phase, size: size.map(|size| size / style.zoom()) })
+    }
+
+    pub fn ensure_caption(&mut self, lab: &Lab, phase: Option<f64>, style: &Style) {
+        if self.caption.element.first_element_child().is_none() {
+            self.caption.html(caption(&self.figure(lab, phase, [300.0; 2], style)));
+        }
+    }
+
+    pub fn measure(&mut self) {
+        self.size = [self.canvas().client_width(), self.canvas().client_height()].map(f64::from);
+        self.forget();
+    }
+
+    /// Makes the next paint draw, even the same figure.
+    pub fn forget(&mut self) {
+        self.drawn = None;
+    }
+
+    pub fn is_in_view(&self) -> bool {
+        dom::is_in_view(self.canvas())
+    }
+
+    pub fn paint(&mut self, lab: &Lab, phase: Option<f64>, style: &Style, scratch: &Canvas) {
+        if self.size[0] < 1.0 || self.size[1] < 1.0 {
+            return;
+        }
+        let mut figure = self.figure(lab, phase, self.size, style);
+        self.caption.html(caption(&figure));
+        let words = std::mem::take(&mut figure.description);
+        let is_still = lab.settings().is_set(Key::Paused) || lab.run().room() == 0;
+        if is_still || dom::now() - self.described_at > DESCRIPTION_PERIOD {
+            self.description.show(words, |canvas, words| dom::set(canvas, "aria-label", words));
+            self.described_at = dom::now();
+        }
+        if std::mem::replace(&mut self.gesture, figure.gesture) != figure.gesture {
+            dom::set(self.canvas(), "class", match figure.gesture { Gesture::None => "", Gesture::DragsBurnIn => "drag", _ => "click" });
+        }
+        // Rows share their axes, so only the last names the horizontal one.
+        if self.row + 1 < lab.rows().len() {
+            figure.x.label.clear();
+        }
+        let wanted = (figure, web_sys::window().map_or(1.0, |window| window.device_pixel_ratio()));
+        if self.drawn.as_ref() != Some(&wanted) {
+            let drawing = Drawing::new(&wanted.0, style, self.size, false);
+            self.canvas.draw(&drawing, wanted.1, scratch);
+            self.frame = drawing.frame;
+            self.drawn = Some(wanted);
+        }
+    }
+}
+
+fn caption(figure: &Figure) -> String {
+    let entries = figure.legend().into_iter().map(|mark| {
+        let form = match mark.form {
+            Form::Area if mark.opacity < 0.35 => "wash",
+            Form::Area => "area",
+            Form::Dashed => "dashed",
+            Form::Dots => "dot",
+            Form::Rings => "ring",
+            Form::Crosses => "cross",
+            _ => "line",
+        };
+        format!(r#"<span><i class="k{} {form}"></i>{}</span>"#, mark.ink.index(), escape(&mark.label))
+    });
+    format!("<b>{}</b>{}", escape(&figure.title), entries.collect::<String>())
+}
