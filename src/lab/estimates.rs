@@ -8,7 +8,7 @@ use crate::run::Row;
 use crate::settings::Key;
 use crate::truth::Known;
 
-pub const TOO_FEW: &str = "there are too few draws so far";
+pub const TOO_FEW: &str = "too few draws so far";
 const CONSTANT: &str = "the chain has not moved enough";
 const INDEPENDENT: &str = "walkers are independent, so each counts in full";
 pub const LAST_LAG: usize = 1000;

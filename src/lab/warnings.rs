@@ -1,7 +1,7 @@
 //! What is wrong with a run, judged against the truth where the usual diagnostics cannot see it.
 
 use crate::run::Row;
-use crate::text::{self, percent, significant};
+use crate::text::{self, significant};
 use crate::theory::Exact;
 use crate::truth::Known;
 
@@ -95,11 +95,8 @@ fn missed_mode(row: &Row, seen: &[(usize, Known, Known)], exact: Option<&Exact>)
 }
 
 fn stuck(row: &Row) -> Option<String> {
-    let rate = row.acceptance().ok().filter(|&rate| rate < 0.01)?;
-    Some(format!(
-        "Only {} of the proposals are accepted, so the chain hardly moves. They do not fit the target's scale.",
-        percent(rate)
-    ))
+    let text = "Under 1% of the proposals are accepted, so the chain hardly moves. They do not fit the target's scale.";
+    row.acceptance().is_ok_and(|rate| rate < 0.01).then(|| text.into())
 }
 
 fn divergences(row: &Row) -> Option<String> {

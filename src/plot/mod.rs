@@ -71,7 +71,7 @@ pub static PANELS: &[Panel] = &[
         Content::Figure(histogram::figure),
         Needs::EVOLUTION,
         |row| !is_finite(row),
-        |at| !(at.in_plane && at.acting),
+        |at| !(at.in_plane && (at.acting || at.compares)),
     ),
     panel(
         "diagram",

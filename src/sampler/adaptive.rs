@@ -8,7 +8,7 @@ use crate::settings::{Key, Settings};
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "adaptive",
-    label: "Adaptive Metropolis",
+    label: "Adaptive",
     keys: &[Key::Step, Key::WarmUp],
     step_symbol: "σ",
     acceptance: Acceptance::Counted,

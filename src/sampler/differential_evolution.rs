@@ -7,7 +7,7 @@ use crate::settings::{Key, Settings};
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "differential-evolution",
-    label: "Differential evolution",
+    label: "Diff. evolution",
     keys: &[Key::WarmUp],
     step_symbol: "",
     acceptance: Acceptance::Counted,

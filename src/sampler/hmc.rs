@@ -8,7 +8,7 @@ use crate::settings::{Key, Settings};
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "hmc",
-    label: "Hamiltonian (HMC)",
+    label: "HMC",
     keys: &[Key::Step, Key::Leapfrog],
     step_symbol: "ε",
     acceptance: Acceptance::Counted,

@@ -8,7 +8,7 @@ use crate::settings::Key;
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "mala",
-    label: "Langevin (MALA)",
+    label: "MALA",
     keys: &[Key::Step],
     step_symbol: "ε",
     acceptance: Acceptance::Counted,

@@ -11,7 +11,7 @@ use wide::f64x2;
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "metropolis",
-    label: "Metropolis-Hastings",
+    label: "Metropolis",
     keys: &[Key::Proposal, Key::Step],
     step_symbol: "σ",
     acceptance: Acceptance::Counted,

@@ -9,7 +9,7 @@ use crate::settings::{Key, Settings};
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "nuts",
-    label: "No-U-Turn (NUTS)",
+    label: "NUTS",
     keys: &[Key::Step, Key::TargetAcceptance, Key::MaxDepth, Key::WarmUp],
     step_symbol: "ε",
     acceptance: Acceptance::Averaged,

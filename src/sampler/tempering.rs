@@ -8,7 +8,7 @@ use crate::{math, text};
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "tempering",
-    label: "Parallel tempering",
+    label: "Tempering",
     keys: &[Key::Step, Key::Replicas, Key::Hottest],
     step_symbol: "σ",
     acceptance: Acceptance::Counted,

@@ -34,7 +34,7 @@ parameters! {
         .of_target().folded().when(|s| s.target_is("wells"))
         .help("The standard deviation of each well at β = 1.");
     Dimension = whole("dimension", "Dimensions", "1", 1.0, 100.0).slider(1.0, 100.0, 1.0)
-        .of_target().when(|s| s.target_is("normal"))
+        .of_target().folded().when(|s| s.target_is("normal"))
         .help("The number of coordinates.");
     Correlation = real("correlation", "Correlation", "0", -0.9999, 0.9999).slider(-0.99, 0.99, 0.01)
         .of_target().when(|s| s.target_is("normal") && s.number(Key::Dimension) > 1.0)
@@ -56,7 +56,7 @@ parameters! {
             ("gaussian", "Local, Gaussian"),
             ("uniform", "Local, uniform"),
             ("global", "Global"),
-            ("mixed", "Local with global jumps"),
+            ("mixed", "Mixed"),
         ])
         .when(|s| s.sampler_uses(Key::Proposal))
         .help("x + N(0, σ²); x + U(−δ, δ); N(0, s²) whatever x is; or Gaussian steps with occasional global jumps.");
@@ -206,6 +206,6 @@ const fn flag(key: Str, label: Str) -> Parameter {
 
 /// The row that every letter of a formula shares.
 pub static LETTER: Parameter = real("letters", "", "1", -1e12, 1e12)
-    .slider(-5.0, 5.0, 0.05)
+    .slider(-10.0, 10.0, 0.1)
     .of_target()
     .help("A letter of the formula.");

@@ -27,7 +27,7 @@ pub struct TargetKind {
 pub static TARGETS: &[TargetKind] = &[
     TargetKind { name: "wells", label: "Two wells", build: wells::build },
     TargetKind { name: "normal", label: "Normal", build: normal::build },
-    TargetKind { name: "finite", label: "Finite Markov chain", build: finite::build },
+    TargetKind { name: "finite", label: "Finite chain", build: finite::build },
     TargetKind { name: "banana", label: "Banana", build: |_| Ok(Box::new(banana::Banana)) },
     TargetKind { name: "donut", label: "Donut", build: |_| Ok(Box::new(donut::Donut)) },
     TargetKind { name: "funnel", label: "Funnel", build: |_| Ok(Box::new(funnel::Funnel)) },
@@ -40,10 +40,10 @@ pub static TARGETS: &[TargetKind] = &[
     TargetKind { name: "coin", label: "A coin's bias", build: coin::build },
     TargetKind {
         name: "mean-spread",
-        label: "A mean and a spread",
+        label: "Mean and spread",
         build: |_| Ok(Box::new(mean_spread::MeanSpread)),
     },
-    TargetKind { name: "formula", label: "Your own formula", build: formula::build },
+    TargetKind { name: "formula", label: "Your formula", build: formula::build },
 ];
 
 /// A density p at β = 1. Only the first three methods are needed; the rest is worked out
@@ -195,11 +195,7 @@ impl Target {
             return vec![(chain.states - index % chain.states) as f64];
         }
         // Both ends first, then into the gaps. Golden-ratio shifts keep coordinates out of step.
-        let along = if index < 2 {
-            index as f64
-        } else {
-            f64::from((index as u8 - 1).reverse_bits()) / 256.0
-        };
+        let along = [0.0, 1.0, 0.25, 0.75, 0.125, 0.875, 0.375, 0.625, 0.5, 0.0625][index % 10];
         let coordinate = |axis: usize| {
             let (low, high) = self.truth.marginal(axis).bulk;
             let share = if axis == 0 {

@@ -152,7 +152,9 @@ impl Marginal {
         let quantile = |p: f64| {
             let spread = |t: f64| libm::sinh(t) * 1e-3;
             // Twenty halvings place an axis, and each one is a sum over all the parts.
-            spread((0..20).fold(0.0, |t, halving| t + (256.0 * 0.5f64.powi(halving)).copysign(p - cdf(spread(t)))))
+            spread((0..20).fold(0.0, |t, halving| {
+                t + (256.0 * 0.5f64.powi(halving)).copysign(p - cdf(spread(t)))
+            }))
         };
         let bulk = (quantile(tail), quantile(1.0 - tail));
         let bins = Bins::new(steady_range(bulk, None), 64);

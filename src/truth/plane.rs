@@ -32,16 +32,28 @@ pub fn survey(density: &dyn Density, beta: f64) -> Result<(Vec<Marginal>, Vec<f6
     let log_pi = |point: [f64; 2]| beta * density.log_p(&point);
     // A thin ring would fool a grid that grew from one point on it, so a frame comes first.
     let (start, mut axes) = match density.start().zip(density.frame()) {
-        Some((start, frame)) => ([start[0], start[1]], [Axis { centre: 0.0, scale: frame.1, span: (-4.0, 4.0) }; 2]),
+        Some((start, frame)) => {
+            ([start[0], start[1]], [Axis { centre: 0.0, scale: frame.1, span: (-4.0, 4.0) }; 2])
+        }
         None => {
             let (start, scales) = climb(&log_pi, density)?;
-            (start, [0, 1].map(|axis| Axis { centre: start[axis], scale: scales[axis], span: (-REACH, REACH) }))
+            (
+                start,
+                [0, 1].map(|axis| Axis {
+                    centre: start[axis],
+                    scale: scales[axis],
+                    span: (-REACH, REACH),
+                }),
+            )
         }
     };
     for _ in 0..3 {
         let [xs, ys] = integrate(&log_pi, axes, 56);
         let [x, y] = axes.map(|axis| axis.centre);
-        axes = [refit(&xs, &|x| log_pi([x, y]).is_finite()), refit(&ys, &|y| log_pi([x, y]).is_finite())];
+        axes = [
+            refit(&xs, &|x| log_pi([x, y]).is_finite()),
+            refit(&ys, &|y| log_pi([x, y]).is_finite()),
+        ];
     }
     let mut nodes = integrate(&log_pi, axes, 128);
     let [fine, coarse] = [0, 1].map(|rule| moment(&nodes[0], rule, &|node| 1.0 + node.t));

@@ -32,7 +32,8 @@ impl Relief {
         let mut logs: Vec<f64> = (0..Self::SIDE * Self::SIDE).map(log_at).collect();
         let top = math::largest(&logs);
         logs.iter_mut().for_each(|log| *log = (*log - top).max(-60.0));
-        let heights: Vec<f64> = logs.iter().map(|&log| if log > -16.0 { log.exp() } else { 0.0 }).collect();
+        let heights: Vec<f64> =
+            logs.iter().map(|&log| if log > -16.0 { log.exp() } else { 0.0 }).collect();
         let shades = heights.iter().map(|height| (255.0 * height.sqrt()) as u8).collect();
 
         let seen: Vec<f64> = heights.into_iter().filter(|&height| height > 0.0).collect();
@@ -50,7 +51,8 @@ impl Relief {
         let lines = ENCLOSED.into_iter().flat_map(|enclosed| contours(&logs, level(enclosed)));
         Self {
             contours: lines.map(|line| line.into_iter().map(place).collect()).collect(),
-            shades, mean_height: total / logs.len() as f64,
+            shades,
+            mean_height: total / logs.len() as f64,
         }
     }
 }

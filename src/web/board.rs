@@ -2,9 +2,9 @@
 
 use super::canvas::{self, Canvas};
 use super::dom::{self, Live};
+use super::plot::Plot;
 use super::tiles::Tiles;
 use crate::lab::{Lab, Needs};
-use super::plot::Plot;
 use crate::plot::draw::Style;
 use crate::plot::figure::Ink;
 use crate::plot::{self, Content, Panel, View};

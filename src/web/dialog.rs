@@ -65,7 +65,7 @@ impl Dialog {
     pub fn share(&mut self, lab: &Lab, board: &Board, is_page: bool) {
         let link = dom::address_of(if is_page { "" } else { "mcmc-lab.html" }) + &lab.link();
         let field = |id: &str, label: &str, text: &str| {
-            let rows = text.lines().count().max(2);
+            let rows = text.lines().count().max(3);
             format!(
                 r#"<div class="field"><label for="{id}">{label}</label><textarea class="code" id="{id}" rows="{rows}" readonly>{}</textarea><button data-do="copy" value="{id}" aria-label="Copy: {label}">Copy</button></div>"#,
                 escape(text.trim_end())

@@ -29,12 +29,25 @@ pub struct Plot {
 }
 
 impl Plot {
-    pub fn new(cell: &Element, panel: &'static Panel, row: usize, make: fn(&View) -> Figure) -> Self {
+    pub fn new(
+        cell: &Element,
+        panel: &'static Panel,
+        row: usize,
+        make: fn(&View) -> Figure,
+    ) -> Self {
         let (caption, description) = (Live::find(cell, "figcaption"), Live::find(cell, "canvas"));
         Self {
             canvas: Canvas::of(description.element.clone()),
-            frame: Frame::default(), gesture: Gesture::None, described_at: f64::MIN, size: [0.0; 2], drawn: None,
-            panel, row, make, caption, description,
+            frame: Frame::default(),
+            gesture: Gesture::None,
+            described_at: f64::MIN,
+            size: [0.0; 2],
+            drawn: None,
+            panel,
+            row,
+            make,
+            caption,
+            description,
         }
     }
 
@@ -43,7 +56,12 @@ impl Plot {
     }
 
     pub fn figure(&self, lab: &Lab, phase: Option<f64>, size: Point, style: &Style) -> Figure {
-        (self.make)(&View { lab, index: self.row, phase, size: size.map(|size| size / style.zoom()) })
+        (self.make)(&View {
+            lab,
+            index: self.row,
+            phase,
+            size: size.map(|size| size / style.zoom()),
+        })
     }
 
     pub fn ensure_caption(&mut self, lab: &Lab, phase: Option<f64>, style: &Style) {
@@ -79,7 +97,15 @@ impl Plot {
             self.described_at = dom::now();
         }
         if std::mem::replace(&mut self.gesture, figure.gesture) != figure.gesture {
-            dom::set(self.canvas(), "class", match figure.gesture { Gesture::None => "", Gesture::DragsBurnIn => "drag", _ => "click" });
+            dom::set(
+                self.canvas(),
+                "class",
+                match figure.gesture {
+                    Gesture::None => "",
+                    Gesture::DragsBurnIn => "drag",
+                    _ => "click",
+                },
+            );
         }
         // Rows share their axes, so only the last names the horizontal one.
         if self.row + 1 < lab.rows().len() {
@@ -106,7 +132,11 @@ fn caption(figure: &Figure) -> String {
             Form::Crosses => "cross",
             _ => "line",
         };
-        format!(r#"<span><i class="k{} {form}"></i>{}</span>"#, mark.ink.index(), escape(&mark.label))
+        format!(
+            r#"<span><i class="k{} {form}"></i>{}</span>"#,
+            mark.ink.index(),
+            escape(&mark.label)
+        )
     });
     format!("<b>{}</b>{}", escape(&figure.title), entries.collect::<String>())
 }

@@ -65,7 +65,9 @@ impl Session {
             is_written: false,
             was_acting: false,
             written_at: 0.0,
-            renewed_at: 0.0, changed_at: 0.0, painted_all_at: now(),
+            renewed_at: 0.0,
+            changed_at: 0.0,
+            painted_all_at: now(),
             show_cost: 2.0,
             lab,
             root,
@@ -174,9 +176,11 @@ impl Session {
             let is_patient = !self.is_urgent && (is_moving || !is_awake);
             let deadline = if is_patient { before + 0.4 * budget } else { f64::INFINITY };
             self.changed_at = if self.is_urgent || is_moving { start } else { self.changed_at };
-            let all = start - self.changed_at > REST || start - self.painted_all_at > OUT_OF_VIEW_PERIOD;
+            let all =
+                start - self.changed_at > REST || start - self.painted_all_at > OUT_OF_VIEW_PERIOD;
             self.is_painted = self.board.paint(&self.lab, self.phase(), all, deadline);
-            self.painted_all_at = if all && (self.is_painted || is_moving) { start } else { self.painted_all_at };
+            self.painted_all_at =
+                if all && (self.is_painted || is_moving) { start } else { self.painted_all_at };
         }
         let is_due = !is_racing || start - self.written_at > WORDS_PERIOD;
         if self.is_urgent || is_due && (!self.is_written || self.messages.has_news()) {

@@ -97,7 +97,10 @@ await table("Running", ["Settings", ...FRAME_HEADS], [
   running("target=squiggle&at=1000000"),
   running("target=normal&dimension=100&sampler=nuts&warm-up=0&step=0.001"),
   running("target=funnel&compare=sampler:metropolis,hmc,nuts,slice&speed=max"),
-  ["scrolling past 20 elements", () => onBoth(twenty, async (page) => frameCells(await page.evaluate(() => bench.watch(4, () => scrollBy(0, 35)))))],
+  ["scrolling past 20 elements", () => onBoth(twenty, async (page) => {
+    await page.waitForTimeout(4000);
+    return frameCells(await page.evaluate(() => bench.watch(4, () => scrollBy(0, 35))));
+  })],
 ]);
 
 await table("Dragging", ["Slider and settings", ...FRAME_HEADS], [

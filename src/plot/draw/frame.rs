@@ -127,8 +127,12 @@ fn ticks(axis: &Axis, (low, high): (f64, f64), most: f64) -> Vec<(f64, String)> 
     // Round numbers are found near zero and at unit scale, where they are exact.
     let unit = 10f64.powi((high - low).log10().floor() as i32);
     let origin = (low / unit / 10.0).floor() * 10.0;
-    let rounds = RangedCoordf64::from(low / unit - origin - 1e-9..high / unit - origin + 1e-9)
-        .key_points(most as usize);
+    let line = RangedCoordf64::from(low / unit - origin - 1e-9..high / unit - origin + 1e-9);
+    // One tick gives no scale.
+    let rounds = (most as usize..12)
+        .map(|most| line.key_points(most))
+        .find(|rounds| rounds.len() > 1)
+        .unwrap_or_default();
     let step = rounds.get(1).map_or(1.0, |second| second - rounds[0]) * unit;
     let values = rounds.iter().map(|round| (origin + round) * unit);
     let is_counts = axis.scale == Scale::Counts;

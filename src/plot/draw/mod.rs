@@ -41,10 +41,15 @@ impl Style {
     pub fn pixels(&self, raster: &Raster) -> Vec<u8> {
         let [lower, upper] = raster.inks.map(|ink| self.palette[ink.index()].map(u32::from));
         let mut pixels = vec![[0; 4]; raster.opacity.len()];
-        for (pixel, &[below, above]) in pixels.iter_mut().zip(&raster.opacity).filter(|(_, opacity)| **opacity != [0, 0]) {
-            let (above, below) = (u32::from(above), u32::from(below) * u32::from(255 - above) / 255);
+        for (pixel, &[below, above]) in
+            pixels.iter_mut().zip(&raster.opacity).filter(|(_, opacity)| **opacity != [0, 0])
+        {
+            let (above, below) =
+                (u32::from(above), u32::from(below) * u32::from(255 - above) / 255);
             let share = 256 * above / (above + below);
-            let mix = |channel: usize| ((upper[channel] * share + lower[channel] * (256 - share)) >> 8) as u8;
+            let mix = |channel: usize| {
+                ((upper[channel] * share + lower[channel] * (256 - share)) >> 8) as u8
+            };
             *pixel = [mix(0), mix(1), mix(2), (above + below) as u8];
         }
         pixels.into_flattened()
@@ -213,6 +218,20 @@ impl<'a> Drawing<'a> {
                 for &[x, y] in pixels.iter().filter(|&&pixel| clip::contains(roomy, pixel)) {
                     match mark.form {
                         Form::Text => {
+                            if mark.ink != Ink::Truth {
+                                let [half, rise] = [
+                                    0.5 * CHARACTER * mark.label.chars().count() as f64 + 0.1,
+                                    0.65,
+                                ]
+                                .map(|ems| ems * self.style.type_size);
+                                let backing = [
+                                    [x - half, y - rise],
+                                    [x + half, y - rise],
+                                    [x + half, y + rise],
+                                    [x - half, y + rise],
+                                ];
+                                pen.area(&backing, self.style.paint(Ink::Paper, 0.85, 0.0));
+                            }
                             pen.text(&mark.label, [x, y], self.lettering(mark.ink, HPos::Center))
                         }
                         Form::Crosses => pen.line(

@@ -43,6 +43,9 @@ pub fn act(
 
     let [from, candidate, to] =
         [&step.from, &step.candidate, &step.to].map(|x| place(Sketch::point(x), Height::OnCurve));
+    let ((left, right), (bottom, top)) = (figure.x.range, figure.y.range);
+    // A candidate beyond the plot is judged at its edge.
+    let candidate = [candidate[0].max(left).min(right), candidate[1].max(bottom).min(top)];
     let is_judged = phase >= VERDICT;
     if strokes.iter().all(|stroke| stroke.look != Look::Beads && stroke.look != Look::Line)
         && phase > 0.15
@@ -77,7 +80,6 @@ pub fn act(
     };
     let at = if step.step.log_u.is_nan() && step.step.accepted { to } else { candidate };
     figure.add(form, ink, vec![at]).size(7.0);
-    let ((left, right), (bottom, top)) = (figure.x.range, figure.y.range);
     let (margin, lift) = (0.08 * (right - left), 0.09 * (top - bottom));
     let word_at = [
         at[0].max(left + margin).min(right - margin),

@@ -14,7 +14,10 @@ pub fn figure(view: &View) -> Figure {
     let Some(chain) = view.row().target.density.finite() else { return figure };
     let layout = Layout {
         states: chain.states,
-        reach: [(0.5 * view.size[0] - 85.0).min(0.8 * view.size[1]), 0.5 * view.size[1] - 32.0],
+        reach: [
+            (0.5 * view.size[0] - 85.0).min(0.8 * view.size[1]),
+            (0.5 * view.size[1] - 36.0).min(0.3 * view.size[0]),
+        ],
     };
     let pairs = (0..chain.states).flat_map(|from| (0..chain.states).map(move |to| (from, to)));
     let moves: Vec<_> = pairs.filter(|&(from, to)| chain.p(from, to) > 0.0).collect();
@@ -61,9 +64,13 @@ struct Layout {
 }
 
 impl Layout {
+    /// Clockwise from the lower left, and stretched to the full height.
     fn outward(&self, state: usize) -> Point {
-        let (sin, cos) = (TAU * state as f64 / self.states as f64).sin_cos();
-        [-cos, sin]
+        let half_turn = TAU / 2.0 / self.states as f64;
+        let (sin, cos) = (half_turn * (2 * state + 1) as f64).sin_cos();
+        let (lowest, highest) =
+            (-half_turn.cos(), if self.states % 2 == 1 { 1.0 } else { half_turn.cos() });
+        [-sin, (-2.0 * cos - lowest - highest) / (highest - lowest).max(1e-6)]
     }
 
     fn centre(&self, state: usize) -> Point {

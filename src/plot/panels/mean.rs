@@ -72,7 +72,12 @@ fn range(view: &View) -> (f64, f64) {
         } else {
             0.19
         };
-    (centre - half, centre + half)
+    let usual = (centre - half, centre + half);
+    let stray = view.row().summary(view.axis()).mean().filter(|mean| (mean - centre).abs() > half);
+    // A young mean strays anyway, and the axis should not follow it about.
+    let is_far_out =
+        !(low..=high).contains(&view.row().start[view.axis()]) || view.row().draws() > 1000;
+    stray.filter(|_| is_far_out).map_or(usual, |mean| trace::widened(usual, mean))
 }
 
 /// Of all chains together, at about one block in each pixel column.

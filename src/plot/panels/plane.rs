@@ -31,7 +31,12 @@ pub fn figure(view: &View) -> Figure {
 
     let own_ranges = [0, 1].map(|axis| target.truth.marginal(axis).bins.range());
     let relief = target.truth.relief(&|x| target.log_pi(x));
-    figure.raster = row.cloud().map(|cloud| Raster { inks: [Ink::Truth, DRAWS], side: Cloud::SIDE, opacity: opacity(relief, cloud, row.summary(0).count), ranges: own_ranges });
+    figure.raster = row.cloud().map(|cloud| Raster {
+        inks: [Ink::Truth, DRAWS],
+        side: Cloud::SIDE,
+        opacity: opacity(relief, cloud, row.summary(0).count),
+        ranges: own_ranges,
+    });
     figure.add(Form::Dots, DRAWS, Vec::new()).size(2.0).label("draws");
     for contour in &relief.contours {
         figure
@@ -98,10 +103,14 @@ fn opacity(relief: &Relief, cloud: &Cloud, draws: f64) -> Vec<[u8; 2]> {
     let per_draw = (1.0 / expected_peak).min(1.0) as f32;
     let mut opacity = vec![[0; 2]; Cloud::SIDE * Cloud::SIDE];
     for (line, from_bottom) in opacity.chunks_mut(Cloud::SIDE).zip((0..Cloud::SIDE).rev()) {
-        let (shades, counts) = (&relief.shades[from_bottom / COARSER * Relief::SIDE..], cloud.row(from_bottom));
+        let (shades, counts) =
+            (&relief.shades[from_bottom / COARSER * Relief::SIDE..], cloud.row(from_bottom));
         for (column, pixel) in line.iter_mut().enumerate() {
             let count = counts[column];
-            *pixel = [shades[column / COARSER] / 6, if count > 0 { (25.0 + 200.0 * (count as f32 * per_draw).sqrt()) as u8 } else { 0 }];
+            *pixel = [
+                shades[column / COARSER] / 6,
+                if count > 0 { (25.0 + 200.0 * (count as f32 * per_draw).sqrt()) as u8 } else { 0 },
+            ];
         }
     }
     opacity

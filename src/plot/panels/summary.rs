@@ -18,7 +18,7 @@ pub fn html(lab: &Lab) -> String {
         let (summary, study) = (row.summary(axis), lab.study(index));
         let decimals = text::decimals_for(row.target.truth.marginal(axis).bins.width / 10.0).max(2);
         let so_far = |figure: Option<f64>| {
-            Some(figure.filter(|figure| figure.is_finite()).ok_or("there are too few draws so far"))
+            Some(figure.filter(|figure| figure.is_finite()).ok_or("too few draws so far"))
         };
         let of_shape = |figure: fn(&Shape) -> Known| study.shape.result.as_ref().map(figure);
         let cells = [

@@ -13,7 +13,7 @@ const MOST_CROSSES: usize = 250;
 
 pub fn figure(view: &View) -> Figure {
     let (row, settings, axis) = (view.row(), view.lab.settings(), view.axis());
-    let (span, range, lanes) = (span(view), view.range(axis), row.chains.len());
+    let (span, range, lanes) = (span(view), view.shared(&heights), row.chains.len());
     let in_lanes = settings.text(Key::Layout) == "rows" && lanes > 1;
     let y = match in_lanes {
         true => Axis::new(
@@ -58,7 +58,7 @@ pub fn figure(view: &View) -> Figure {
             }
             false => value,
         };
-        let (ink, opacity) = (Ink::Chain(index), if lanes > 1 && !in_lanes { 0.75 } else { 1.0 });
+        let (ink, opacity) = (Ink::Chain(index), if lanes > 1 && !in_lanes { 0.85 } else { 1.0 });
         let first = (span.0 as u64).saturating_sub(1);
         let per_column = (span.1 - span.0) / columns;
         if per_column * (lanes * view.lab.rows().len()) as f64 <= 3.0
@@ -72,7 +72,7 @@ pub fn figure(view: &View) -> Figure {
             }
             figure
                 .add(Form::Line, ink, points)
-                .size(if per_column < 0.4 { 1.5 } else { 1.0 })
+                .size(if per_column < 1.0 { 1.5 } else { 1.2 })
                 .opacity(opacity);
         } else {
             let envelope = envelope(chain, axis, first..end, per_column.ceil().max(2.0) as u64);
@@ -90,7 +90,7 @@ pub fn figure(view: &View) -> Figure {
             figure.add(Form::Crosses, Ink::Rejected, points.collect()).size(size).label(label);
         };
         if settings.is_set(Key::Rejected) {
-            crosses("latest rejected proposals", 2.5, &|at| !chain.history.has_flag(at, ACCEPTED));
+            crosses("latest rejected proposals", 3.0, &|at| !chain.history.has_flag(at, ACCEPTED));
         } else if row.divergences() > 0 {
             crosses("divergences", 3.0, &|at| {
                 at >= row.skip() && chain.history.has_flag(at, DIVERGENT)
@@ -104,6 +104,20 @@ pub fn figure(view: &View) -> Figure {
         text::significant(row.chains[0].x()[axis], 3),
     );
     figure
+}
+
+/// The target's range, and a far-out start for as long as it is on the plot.
+fn heights(view: &View) -> (f64, f64) {
+    let (low, high) = view.marginal().bins.range();
+    let start = if span(view).0 == 0.0 { view.row().start[view.axis()] } else { low };
+    if (low..=high).contains(&start) { (low, high) } else { widened((low, high), start) }
+}
+
+/// A range that has grown, in a round jump, to hold a value outside it.
+pub fn widened((low, high): (f64, f64), value: f64) -> (f64, f64) {
+    let middle = 0.5 * (low + high);
+    let reach = round_up(1.02 * (value - middle).abs());
+    if value > middle { (low, middle + reach) } else { (middle - reach, high) }
 }
 
 /// The draws on the axis. Only in a race do rows differ in length, and then each has its own.

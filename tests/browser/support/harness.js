@@ -121,3 +121,32 @@ export function printed(text) {
   const plain = text.replace(/[,%]/g, "").replace("×10", "e").normalize("NFKC").replaceAll("−", "-");
   return plain === "∞" ? Infinity : Number(plain);
 }
+
+/** One browser for a test file, with every page checked for faults after each test. */
+export async function startForTests() {
+  const { after, afterEach } = await import("node:test");
+  const site = await start();
+  afterEach(() => site.tidy());
+  after(() => site.stop());
+  return site;
+}
+
+export const stats = (page, row = 0) => page.evaluate((row) => lab.stats(row), row);
+export const setting = (page, key) => page.evaluate((key) => lab.settings[key], key);
+
+export async function type(page, key, text) {
+  await page.fill(`[name="${key}"]:not([type=range])`, text);
+  await page.locator(`[name="${key}"]:not([type=range])`).blur();
+  await frames(page);
+}
+
+/** Fails unless the figure in this page or frame is running and has ink on it. */
+export async function assertMoves(frame) {
+  const canvas = frame.locator("mcmc-lab canvas[width]").first();
+  await canvas.scrollIntoViewIfNeeded();
+  const seen = new Set();
+  for (let tries = 0; seen.size < 4 && tries < 200; tries++) {
+    seen.add(await canvas.evaluate((canvas) => new Promise((resolve) => setTimeout(() => resolve(canvas.toDataURL()), 40))));
+  }
+  assert.equal(seen.size, 4, "the picture does not move");
+}
