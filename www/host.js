@@ -93,7 +93,7 @@ async function until(work) {
 
 /**
  * @param {string} name
- * @param {string | string[]} contents a data address, or pieces of text
+ * @param {string | BlobPart[]} contents a data address, or the pieces of a file
  */
 function saveFile(name, contents) {
   const href = Array.isArray(contents) ? URL.createObjectURL(new Blob(contents)) : contents;

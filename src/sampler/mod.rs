@@ -42,7 +42,7 @@ pub struct SamplerKind {
     pub acceptance: Acceptance,
     /// The acceptance rates that the gauge marks as healthy.
     pub healthy: (f64, f64),
-    build: fn(&Settings, &mut State) -> Box<dyn Sampler>,
+    pub build: fn(&Settings, &mut State) -> Box<dyn Sampler>,
 }
 
 pub static SAMPLERS: &[SamplerKind] = &[

@@ -70,7 +70,10 @@ pub fn looks_misspelt(attribute: &str) -> bool {
         "translate",
     ];
     let names: Vec<&str> = KEYS.iter().map(|key| key.name()).collect();
-    attribute.len() > 3 && !HTML.contains(&attribute) && text::nearest(attribute, &names).is_some()
+    attribute.len() > 3
+        && !["data-", "aria-", "on"].iter().any(|prefix| attribute.starts_with(prefix))
+        && !HTML.contains(&attribute)
+        && text::nearest(attribute, &names).is_some()
 }
 
 pub fn unknown_key(key: &str) -> Error {

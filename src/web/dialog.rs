@@ -11,7 +11,7 @@ use crate::share;
 use crate::text::{self, escape};
 use js_sys::Array;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlDialogElement};
+use web_sys::{Blob, Element, HtmlDialogElement};
 
 /// A slide's proportions, with type that reads from the back of a room.
 const SLIDE: [f64; 2] = [960.0, 540.0];
@@ -21,6 +21,8 @@ const SLIDE_TYPE: f64 = 20.0;
 struct Export {
     row: usize,
     pieces: Array,
+    /// The same pieces, already encoded: all at once, that would stall the page.
+    blobs: Array,
 }
 
 pub struct Dialog {
@@ -136,9 +138,11 @@ impl Dialog {
             ("copy", _) => dom::copy_text(&dom::find(&self.body, &format!("#{value}")), &report),
             ("offline", _) => self.save(
                 "mcmc-lab.html",
-                Array::of1(&share::offline_page(&dom::script_source(), &lab.pairs()).into()),
+                &Array::of1(&share::offline_page(&dom::script_source(), &lab.pairs()).into()),
             ),
-            ("csv", _) => self.export = Some(Export { row: index, pieces: Array::new() }),
+            ("csv", _) => {
+                self.export = Some(Export { row: index, pieces: Array::new(), blobs: Array::new() })
+            }
             ("as-text", _) => {
                 report.set_inner_html(r#"<textarea class="code" aria-label="The file, as text" rows="4" wrap="off" readonly></textarea>"#);
                 let text = dom::find(&report, "textarea");
@@ -161,7 +165,7 @@ impl Dialog {
                 if action == "svg" {
                     return self.save(
                         &name,
-                        Array::of1(
+                        &Array::of1(
                             &draw::svg(&drawing, &|raster| scratch.put(raster, &style).png())
                                 .into(),
                         ),
@@ -181,9 +185,9 @@ impl Dialog {
     }
 
     /// A sandbox drops a download without a word, so the way round is always offered.
-    fn save(&mut self, name: &str, pieces: Array) {
-        dom::save_file(name, &pieces);
-        self.saved = pieces;
+    fn save(&mut self, name: &str, pieces: &Array) {
+        dom::save_file(name, pieces);
+        self.saved = pieces.clone();
         dom::find(&self.body, ".report").set_inner_html(&format!(
             r#"If {name} was not saved: <button data-do="as-text">Show it as text</button>"#
         ));
@@ -191,17 +195,20 @@ impl Dialog {
 
     /// Goes on with a CSV file. True if there is more to do.
     pub fn work(&mut self, lab: &Lab, deadline: f64) -> bool {
-        let Some(Export { row, pieces }) = self.export.take() else { return false };
+        let Some(Export { row, pieces, mut blobs }) = self.export.take() else { return false };
         while let Some(piece) = run::csv_piece(&lab.rows()[row], pieces.length() as usize) {
-            pieces.push(&piece.into());
+            let piece = piece.into();
+            pieces.push(&piece);
+            blobs.extend(Blob::new_with_str_sequence(&Array::of1(&piece)));
             if dom::now() > deadline {
                 let done = 100 * pieces.length() as usize / run::csv_pieces(&lab.rows()[row]);
                 dom::find(&self.body, ".report").set_inner_html(&format!(r#"<progress aria-label="Writing the file" max="100" value="{done}"></progress>"#));
-                self.export = Some(Export { row, pieces });
+                self.export = Some(Export { row, pieces, blobs });
                 return true;
             }
         }
-        self.save("draws.csv", pieces);
+        self.save("draws.csv", &blobs);
+        self.saved = pieces;
         false
     }
 }

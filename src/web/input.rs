@@ -124,6 +124,9 @@ impl Session {
 
     /// A user's change. Other settings that cannot go with it give way, and a notice says so.
     fn request(&mut self, mut changes: Vec<Change>, source: Option<&Element>) {
+        if dom::prefers_stillness() && matches!(changes[0].0.as_str(), "lesson" | "stage") {
+            changes.push(change(Key::Paused, "true"));
+        }
         let (asked, mut dropped) = (changes.len(), Vec::<Error>::new());
         while let Err(error) = self.set(&changes, source) {
             let gives_way = ["start", "sampler", "walkers", "rng", "compare", "coordinate"]

@@ -8,6 +8,7 @@ mod lessons;
 mod metropolis;
 mod plots;
 mod r_stream;
+mod recipe;
 mod run;
 mod samplers;
 mod settings;

@@ -114,7 +114,11 @@ fn the_table_covers_every_continuous_target() {
 }
 
 /// From exact draws, the largest drift of any statistic over five steps, in standard errors.
-fn drift(lab: &Lab, starts: &[Vec<f64>], build: &dyn Fn(&mut State) -> Box<dyn Sampler>) -> f64 {
+pub fn drift(
+    lab: &Lab,
+    starts: &[Vec<f64>],
+    build: &dyn Fn(&mut State) -> Box<dyn Sampler>,
+) -> f64 {
     let target = &lab.rows()[0].target;
     let statistics = |x: &[f64]| {
         let (first, last) = (x[0].asinh(), x[x.len() - 1].asinh());
@@ -138,7 +142,7 @@ fn drift(lab: &Lab, starts: &[Vec<f64>], build: &dyn Fn(&mut State) -> Box<dyn S
         .fold(0.0, f64::max)
 }
 
-fn exact_draws(case: &Case) -> Vec<Vec<f64>> {
+pub fn exact_draws(case: &Case) -> Vec<Vec<f64>> {
     let (lab, mut dice) = (open(case.query), Dice::new(7));
     (0..20_000).map(|_| (case.draw)(&mut dice, &lab.rows()[0].target)).collect()
 }

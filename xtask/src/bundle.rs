@@ -17,7 +17,8 @@ pub fn write(dist: &Path) -> Result<()> {
         .into_iter()
         .collect::<Result<String, _>>()?;
     // wasm-bindgen works out where to fetch the wasm from, which throws in a srcdoc frame.
-    let code = without_comments(&code).replace("new URL(document.currentScript.src, location.href)", "''");
+    let code =
+        without_comments(&code).replace("new URL(document.currentScript.src, location.href)", "''");
     ensure!(code.is_ascii(), "a host page may use any encoding, so the script must be ASCII");
     ensure!(!code.contains("</script") && !code.contains("<!--"), "the script must inline safely");
 

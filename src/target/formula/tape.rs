@@ -202,8 +202,10 @@ impl Tape {
         let (values, slopes) = (&self.values[..], &self.slopes[..self.values.len()]);
         values[0].set(x[0]);
         values[1].set(x[x.len() - 1]);
-        let mut register = FIRST_RESULT;
-        for &Instruction { op, a: (f, i), b: (g, j) } in &self.instructions {
+        for (index, &Instruction { op, a: (f, i), b: (g, j) }) in
+            self.instructions.iter().enumerate()
+        {
+            let register = FIRST_RESULT + index;
             let (a, b) = (f * values[i].get(), g * values[j].get());
             let value = op.value(a, b);
             values[register].set(value);
@@ -226,7 +228,6 @@ impl Tape {
                     }
                 });
             }
-            register += 1;
         }
         self.result.0 * values[self.result.1].get()
     }
