@@ -43,7 +43,7 @@ impl Evolution {
 
 impl Walk<'_> {
     pub async fn evolution(&self, start: f64) -> Result<Evolution, &'static str> {
-        let (extent, marginal) = (self.extent(), self.target.truth.marginal(0));
+        let (extent, marginal) = (self.extent()?, self.target.truth.marginal(0));
         let (bins, slot) = (marginal.bins, marginal.bins.slot());
         // A walker that starts in a tail may at first stray a little farther out.
         let stray = 5.0 * self.proposal.step.min(self.line.scale);

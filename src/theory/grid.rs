@@ -26,7 +26,8 @@ impl Walk<'_> {
         self.target.log_pi(&[x]).max(f64::NEG_INFINITY)
     }
 
-    pub fn extent(&self) -> Extent {
+    /// A jump inside a cell would spoil every grid alike, so that their agreement would prove nothing.
+    pub fn extent(&self) -> Result<Extent, &'static str> {
         let (outline, floor) =
             (&self.line.outline, self.line.log_z - self.line.scale.ln() + NEGLIGIBLE);
         let end = |inside: usize, outside: usize| {
@@ -39,7 +40,11 @@ impl Walk<'_> {
         let last = outline.iter().rposition(|point| point.1 > floor).unwrap_or(0);
         let ((low, left_wall), (high, right_wall)) =
             (end(first, first.wrapping_sub(1)), end(last, last + 1));
-        Extent { low, high, walls: [left_wall, right_wall] }
+        let margin = 1e-6 * (high - low);
+        match self.line.has_jump(&|x| self.log_pi(x), (low + margin, high - margin)) {
+            true => Err("the density has a jump, which a grid cannot follow"),
+            false => Ok(Extent { low, high, walls: [left_wall, right_wall] }),
+        }
     }
 
     /// The widest cell that resolves the target and the proposal.

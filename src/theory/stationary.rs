@@ -33,7 +33,10 @@ struct Discrete {
 impl Walk<'_> {
     /// Without `all`, only the acceptance and the autocorrelation time.
     pub async fn exact(&self, all: bool) -> Exact {
-        let extent = self.extent();
+        let extent = match self.extent() {
+            Ok(extent) => extent,
+            Err(reason) => return Exact::unknown(reason),
+        };
         let crossing = self.crossing(&extent).filter(|_| all);
         let mut settled = [None; 4];
         let mut coarse: Option<[Known; 4]> = None;
@@ -48,8 +51,9 @@ impl Walk<'_> {
             else {
                 break;
             };
-            let fine =
-                self.figures(discrete, crossing, settled.map(|figure| figure.is_none())).await;
+            let fine = self
+                .figures(discrete, &extent, crossing, settled.map(|figure| figure.is_none()))
+                .await;
             for (index, figure) in
                 settled.iter_mut().enumerate().filter(|(_, figure)| figure.is_none())
             {
@@ -132,6 +136,16 @@ impl Walk<'_> {
         let matter = self.proposal.global_share == 1.0
             && open_tails.any(|tail| tail > most_within(extent.low, extent.high) - 7.0);
         if matter { Err(LIGHT_TAILS) } else { Ok(0.0) }
+    }
+
+    /// Far beyond a light-tailed global proposal, only the local steps inward are accepted.
+    fn acceptance_far_out(&self, extent: &Extent) -> f64 {
+        let share = self.proposal.global_share;
+        if share > 0.0 && self.largest_log_weight(extent).is_infinite() {
+            0.5 * (1.0 - share)
+        } else {
+            1.0
+        }
     }
 
     /// The gap where a formula or the tails decide it.
@@ -233,6 +247,7 @@ impl Walk<'_> {
     async fn figures(
         &self,
         discrete: Discrete,
+        extent: &Extent,
         crossing: Option<(f64, f64)>,
         wanted: [bool; 4],
     ) -> [Known; 4] {
@@ -267,12 +282,7 @@ impl Walk<'_> {
                     .zip(&grid.mass)
                     .filter(|cell| *cell.1 > 1e-200)
                     .map(|(accepted, mass)| accepted / mass);
-                let far_out = if self.largest_log_weight(&self.extent()).is_finite() {
-                    1.0
-                } else {
-                    0.5 * (1.0 - self.proposal.global_share)
-                };
-                let far_out = if self.proposal.global_share > 0.0 { far_out } else { 1.0 };
+                let far_out = self.acceptance_far_out(extent);
                 figures[2] = Ok(stickiest.fold(far_out, f64::min).min(
                     1.0 / relaxation_time(&eliminated, &grid.mass, deviation, half_time).await,
                 ));
@@ -288,7 +298,7 @@ impl Walk<'_> {
     pub async fn autocorrelation(&self, last_lag: usize) -> Option<Vec<f64>> {
         self.exact(false).await.autocorrelation_time.ok()?;
         let Discrete { grid, network, leaving, .. } =
-            self.discretise(&self.extent(), None, 2).await?;
+            self.discretise(&self.extent().ok()?, None, 2).await?;
         let mut f = standardised(&grid.x, &grid.mass);
         let mut correlations = Vec::new();
         // The kernel is symmetric, so k steps give the lags 2k and 2k + 1.

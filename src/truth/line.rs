@@ -3,6 +3,7 @@
 use super::Known;
 use super::outline::{self, HORIZON, Peak};
 use crate::{math, text};
+use std::cell::OnceCell;
 
 pub const NO_SUPPORT: &str =
     "the density is zero or undefined everywhere that was searched, out to ±10¹⁵.";
@@ -32,6 +33,7 @@ pub struct Line {
     pub outline: Vec<(f64, f64)>,
     /// Each cell's ends, and the probability below it.
     cells: Vec<[f64; 3]>,
+    has_jump: OnceCell<bool>,
 }
 
 impl Line {
@@ -83,6 +85,7 @@ impl Line {
             peaks: Vec::new(),
             start: centre,
             outline: points,
+            has_jump: OnceCell::new(),
             cells,
         };
         line.describe(log_pi, &peaks);
@@ -126,6 +129,28 @@ impl Line {
         let top = twins.map(|peak| peak.x).reduce(f64::max).unwrap_or(self.quantile(0.5));
         let candidates = [text::round_to(top, self.scale / 20.0), top];
         self.start = candidates.into_iter().find(|&x| log_pi(x).is_finite()).unwrap_or(self.start);
+    }
+
+    /// Whether the density leaps anywhere between two points. Each stretch of the outline is halved
+    /// toward its greater change, which dwindles unless it is a leap.
+    pub fn has_jump(&self, log_pi: LogPi, (low, high): (f64, f64)) -> bool {
+        let leaps = |pair: &[(f64, f64)]| {
+            let (mut left, mut right) = (pair[0], pair[1]);
+            for _ in 0..40 {
+                if (left.1 - right.1).abs() < 0.005 || left.1.max(right.1) < self.log_z - 600.0 {
+                    return false;
+                }
+                let x = 0.5 * (left.0 + right.0);
+                let middle = (x, defined(log_pi(x)));
+                let is_on_left =
+                    middle.1 == right.1 || (middle.1 - left.1).abs() > (middle.1 - right.1).abs();
+                *if is_on_left { &mut right } else { &mut left } = middle;
+            }
+            true
+        };
+        *self.has_jump.get_or_init(|| {
+            self.outline.windows(2).filter(|pair| low <= pair[0].0 && pair[1].0 <= high).any(leaps)
+        })
     }
 
     pub fn density(&self, log_pi: LogPi, x: f64) -> f64 {

@@ -24,7 +24,7 @@ pub struct Outline {
 pub fn find(log_pi: &dyn Fn(f64) -> f64, landmarks: &[f64]) -> Outline {
     let mut xs = probes(landmarks, 8);
     xs.extend(math::spaced((-20.0, 20.0), 256));
-    let mut points = evaluate(log_pi, &xs);
+    let mut points = with_more(log_pi, Vec::new(), &mut xs);
 
     let edges = points.windows(2).filter(|pair| pair[0].1.is_finite() != pair[1].1.is_finite());
     for pair in edges.take(MOST_FEATURES) {
@@ -37,7 +37,7 @@ pub fn find(log_pi: &dyn Fn(f64) -> f64, landmarks: &[f64]) -> Outline {
         xs.extend([edge, if rungs == 700 { edge } else { beyond }]);
         xs.extend((0..rungs).map(|rung| edge + (inside - edge) * 0.5f64.powi(rung)));
     }
-    points = evaluate(log_pi, &xs);
+    points = with_more(log_pi, points, &mut xs);
 
     let is_top = |three: &&[(f64, f64)]| three[1].1 > three[0].1 && three[1].1 >= three[2].1;
     let tops: Vec<_> = points.windows(3).filter(is_top).collect();
@@ -55,7 +55,7 @@ pub fn find(log_pi: &dyn Fn(f64) -> f64, landmarks: &[f64]) -> Outline {
             peaks.push(peak);
         }
     }
-    Outline { points: evaluate(log_pi, &xs), peaks }
+    Outline { points: with_more(log_pi, points, &mut xs), peaks }
 }
 
 /// Zero, so many points a decade on either side, the landmarks, and a point between each two.
@@ -69,10 +69,22 @@ pub fn probes(landmarks: &[f64], per_decade: i32) -> Vec<f64> {
     decades.chain(between).flat_map(|x| [-x, x]).chain([0.0]).collect()
 }
 
-fn evaluate(log_pi: &dyn Fn(f64) -> f64, xs: &[f64]) -> Vec<(f64, f64)> {
-    let mut xs = math::sorted(xs);
-    xs.dedup_by(|a, b| a.0 == b.0);
-    xs.iter().filter(|entry| entry.0.abs() <= HORIZON).map(|&(x, _)| (x, log_pi(x))).collect()
+/// Moves some more places, with their log π, in among the points.
+fn with_more(
+    log_pi: &dyn Fn(f64) -> f64,
+    points: Vec<(f64, f64)>,
+    xs: &mut Vec<f64>,
+) -> Vec<(f64, f64)> {
+    let mut merged = Vec::with_capacity(points.len() + xs.len());
+    let mut known = points.into_iter().peekable();
+    for (x, _) in math::sorted(&std::mem::take(xs)) {
+        merged.extend(std::iter::from_fn(|| known.next_if(|point| point.0 <= x)));
+        if x.abs() <= HORIZON && merged.last().is_none_or(|last| last.0 != x) {
+            merged.push((x, log_pi(x)));
+        }
+    }
+    merged.extend(known);
+    merged
 }
 
 fn measure(log_pi: &dyn Fn(f64) -> f64, x: f64) -> Peak {

@@ -64,6 +64,8 @@ fn ordinary_notation_means_what_it_says() {
 fn comparisons_bound_the_support() {
     for typed in [
         "-x, x>0",
+        "-2x/2,0<x",
+        "-x, 0,5<x",
         "-x if x > 0",
         "-x for 0<x<9",
         "log(x>0) - x",
@@ -138,6 +140,36 @@ fn the_plane_is_found_far_from_the_origin_and_along_a_ridge() {
                 marginal.mean
             );
             assert_close(marginal.variance.unwrap(), variances[axis], 0.01, typed);
+        }
+    }
+}
+
+#[test]
+fn a_hard_plane_has_its_true_moments_or_none() {
+    for (typed, means, variances) in [
+        ("0, x>0, y>0, x+y<1", [1.0 / 3.0; 2], [1.0 / 18.0; 2]),
+        ("normal(y,0,3) + normal(x,0,exp(y/2))", [0.0; 2], [4.5f64.exp(), 9.0]),
+        ("-100(y-x^2)^2 - (1-x)^2", [1.0, 1.5], [0.5, 2.505]),
+        ("-(100(y-x^2)^2 + (1-x)^2)/20", [1.0, 11.0], [10.0, 240.1]),
+        ("beta(x,2,3) + gamma(y,0.5,1)", [0.4, 0.5], [0.04, 0.5]),
+        ("log(exp(-x^2-y^2) + exp(-(x-200)^2-(y+100)^2))", [100.0, -50.0], [10_000.5, 2500.5]),
+        ("log(exp(-x^2-y^2) + exp(-(x-30)^2-(y-30)^2))", [15.0; 2], [225.5; 2]),
+    ] {
+        let mut lab = open(&query(typed));
+        let is_unknown = lab.stats(0).warnings == ["unknown-truth"];
+        for axis in (0..2).filter(|_| !is_unknown) {
+            let marginal = lab.rows()[0].target.truth.marginal(axis);
+            let mean = marginal.mean.unwrap_or(means[axis]);
+            assert!(
+                (mean - means[axis]).abs() < 0.01 * f64::sqrt(variances[axis]),
+                "{typed}: {mean}"
+            );
+            assert_close(
+                marginal.variance.unwrap_or(variances[axis]),
+                variances[axis],
+                0.01,
+                typed,
+            );
         }
     }
 }

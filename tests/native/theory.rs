@@ -137,6 +137,9 @@ fn beyond_the_grid_there_is_a_reason_and_no_number() {
         "separation=30&beta=10&step=0.1",
         "separation=16&proposal=uniform&beta=100",
         "target=formula&log-density=cauchy(x)",
+        "target=formula&log-density=-x^2/2,|x|>0.77",
+        "target=formula&log-density=2(x>1.234)-x^2/2",
+        "target=formula&log-density=(x^2<2)-x^2/2",
         "sampler=hmc",
         "target=banana",
     ] {

@@ -77,7 +77,8 @@ pub fn read(typed: &str) -> Result<Vec<(usize, Token)>, Mistake> {
         let (length, found) = match first {
             _ if let Some(&(spelled, mark)) = spelling => (spelled.len(), vec![Mark(mark)]),
             '0'..='9' | '.' => {
-                number(rest, brackets.last() != Some(&true)).map_err(|why| (position, why))?
+                let is_decimal = brackets.last() != Some(&true) && !opens_condition(rest, &tokens);
+                number(rest, is_decimal).map_err(|why| (position, why))?
             }
             'a'..='z' => word(rest).map_err(|why| (position, why))?,
             _ if let Some(digit) = SUPERSCRIPTS.chars().position(|digit| digit == first) => {
@@ -98,6 +99,13 @@ pub fn read(typed: &str) -> Result<Vec<(usize, Token)>, Mistake> {
     }
     tokens.push((position, Token::End));
     Ok(tokens)
+}
+
+/// True at `2,0<x` in `-x^2/2,0<x<1`, where the comma is the one that the condition needs.
+fn opens_condition(rest: &str, tokens: &[(usize, Token)]) -> bool {
+    let after = rest.trim_start_matches(|c: char| c.is_ascii_digit() || ".,".contains(c));
+    let has_one = tokens.iter().any(|token| matches!(token.1, Mark(',' | WHERE)));
+    after.trim_start().starts_with(['<', '>', '≤', '≥']) && !has_one
 }
 
 /// Anywhere else, `||` is the bars of two absolute values.
