@@ -5,6 +5,19 @@ use crate::math;
 
 /// The ESS of the mean: posterior's `ess_mean`.
 pub async fn ess_mean(chains: &Chains) -> Option<f64> {
+    ess(chains, monotone_time).await
+}
+
+/// For series that are nearly independent, on which `ess_mean` runs a little low.
+pub async fn ess_of_block_means(chains: &Chains) -> Option<f64> {
+    ess(chains, impartial_time).await
+}
+
+/// The autocorrelation time, from the correlation at each lag and the length of the series. `None`
+/// if the sum runs past the lags at hand.
+type Rule = fn(&dyn Fn(usize) -> Option<f64>, usize) -> Option<f64>;
+
+async fn ess(chains: &Chains, autocorrelation_time: Rule) -> Option<f64> {
     let halves = chains.halves();
     let length = chains.length / 2;
     if length < 3 || chains.is_constant() {
@@ -26,8 +39,20 @@ pub async fn ess_mean(chains: &Chains) -> Option<f64> {
     None
 }
 
-/// `None` if the sum runs past the lags at hand.
-fn autocorrelation_time(correlation: &dyn Fn(usize) -> Option<f64>, length: usize) -> Option<f64> {
+/// Geyer's sum takes in noise only while that is positive. Counting the pair that ends it too
+/// makes the noise average to zero (Wald's identity).
+fn impartial_time(correlation: &dyn Fn(usize) -> Option<f64>, length: usize) -> Option<f64> {
+    let (mut lag, mut pair) = (0, 1.0 + correlation(1)?);
+    let mut sum = pair;
+    while lag + 5 < length && pair > 0.0 {
+        lag += 2;
+        pair = correlation(lag)? + correlation(lag + 1)?;
+        sum += pair;
+    }
+    Some(2.0 * sum - 1.0)
+}
+
+fn monotone_time(correlation: &dyn Fn(usize) -> Option<f64>, length: usize) -> Option<f64> {
     let (mut lag, mut even, mut odd) = (0, 1.0, correlation(1)?);
     let (mut sum, mut ceiling) = (0.0, f64::INFINITY);
     while lag + 5 < length && even + odd > 0.0 {

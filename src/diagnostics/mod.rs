@@ -7,7 +7,7 @@ mod ranks;
 mod spectral;
 
 pub use autocovariance::{autocorrelation, mean_autocovariance};
-pub use ess::ess_mean;
+pub use ess::{ess_mean, ess_of_block_means};
 pub use ranks::{RANK_BINS, Ranked};
 pub use spectral::spectral_ess;
 

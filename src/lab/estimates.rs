@@ -37,11 +37,13 @@ impl Precision {
         let series = if is_whole { row.kept(axis) } else { row.block_means(axis) };
         async move {
             let variance = summary.variance().ok_or(TOO_FEW);
-            let mut ess = diagnostics::ess_mean(&series).await.ok_or(reason);
-            if !is_whole {
+            let ess = if is_whole {
+                diagnostics::ess_mean(&series).await.ok_or(reason)
+            } else {
                 // The mean of the block means is the mean of the draws, so both have one standard error.
-                ess = ess.and_then(|ess| Ok(ess * variance? / math::variance(&series.values)));
-            }
+                let of_blocks = diagnostics::ess_of_block_means(&series).await.ok_or(reason);
+                of_blocks.and_then(|ess| Ok(ess * variance? / math::variance(&series.values)))
+            };
             let worth = if reason == INDEPENDENT { Ok(summary.count) } else { ess };
             Self {
                 draws,

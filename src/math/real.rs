@@ -87,6 +87,26 @@ static SOFTPLUS_SERIES: LazyLock<[[f64; 8]; SERIES]> = LazyLock::new(|| {
     })
 });
 
+/// What every `wide` type does in the same words.
+macro_rules! lanewise {
+    () => {
+        #[inline(always)]
+        fn magnitude(self) -> Self {
+            self.abs()
+        }
+
+        #[inline(always)]
+        fn at_most(self, other: Self) -> Self {
+            self.simd_le(other)
+        }
+
+        #[inline(always)]
+        fn pick(mask: Self, yes: Self, no: Self) -> Self {
+            mask.bitselect(yes, no)
+        }
+    };
+}
+
 /// One number, held in both lanes. Unlike a plain `f64` it can be picked without a branch, and a
 /// verdict is a branch that no processor can guess.
 impl Real for f64x2 {
@@ -97,20 +117,7 @@ impl Real for f64x2 {
         two(value)
     }
 
-    #[inline(always)]
-    fn magnitude(self) -> Self {
-        self.abs()
-    }
-
-    #[inline(always)]
-    fn at_most(self, other: Self) -> Self {
-        self.simd_le(other)
-    }
-
-    #[inline(always)]
-    fn pick(mask: Self, yes: Self, no: Self) -> Self {
-        mask.bitselect(yes, no)
-    }
+    lanewise!();
 
     #[inline(always)]
     fn first(self) -> f64 {
@@ -136,20 +143,7 @@ impl Real for f32x4 {
         four(value as f32)
     }
 
-    #[inline(always)]
-    fn magnitude(self) -> Self {
-        self.abs()
-    }
-
-    #[inline(always)]
-    fn at_most(self, other: Self) -> Self {
-        self.simd_le(other)
-    }
-
-    #[inline(always)]
-    fn pick(mask: Self, yes: Self, no: Self) -> Self {
-        mask.bitselect(yes, no)
-    }
+    lanewise!();
 
     #[inline(always)]
     fn first(self) -> f64 {

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 /// Numbers written between two rounds of statistics; few enough to stay in the cache.
 const BATCH: usize = 1024;
-const MOST_BLOCKS: usize = 4096;
+const MOST_BLOCKS: usize = 16_384;
 const DIVERGENCES_SHOWN: usize = 300;
 /// The most steps that an inspection has to take again.
 const BOOKMARK_GAP: u64 = 8;

@@ -5,7 +5,7 @@ use super::parameter::{Choice, Kind, Parameter, Place};
 use crate::lesson::LESSONS;
 use crate::plot::PANELS;
 use crate::sampler::SAMPLERS;
-use crate::target::TARGETS;
+use crate::target::{TARGETS, finite};
 
 macro_rules! parameters {
     ($($name:ident = $row:expr;)*) => {
@@ -24,7 +24,7 @@ parameters! {
     LogDensity = text("log-density", "Log-density", "-x^2/2", "a formula in x, or in x and y")
         .of_target().for_all_rows().when(|s| s.target_is("formula"))
         .help("log p, up to a constant. Any other letter becomes a slider.");
-    Matrix = text("matrix", "Transition matrix T", "0.9 0.1 0; 0.2 0.6 0.2; 0 0.3 0.7", "2 to 8 rows of probabilities, separated by semicolons")
+    Matrix = text("matrix", "Transition matrix T", finite::PRESETS[0].1, "2 to 8 rows of probabilities, separated by semicolons")
         .of_target().for_all_rows().when(|s| s.target_is("finite"))
         .help("Row a holds the probabilities of moving from state a to each state.");
     Separation = real("separation", "Mode separation", "4", 0.0, 100.0).slider(0.0, 16.0, 0.1)

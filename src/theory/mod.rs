@@ -1,11 +1,14 @@
 //! Exact answers for one-dimensional Metropolis-Hastings, from its kernel on a grid, and for finite
 //! chains. docs/methods.md has the method and its accuracy.
 
+mod discrete;
 mod evolution;
 mod finite;
 mod grid;
 mod network;
+mod spectrum;
 mod stationary;
+mod tails;
 mod tuning;
 
 pub use evolution::{Evolution, MIXED};

@@ -91,9 +91,16 @@ impl Board {
         self.tiles.iter_mut().for_each(|tiles| tiles.write(&view(tiles.row)));
     }
 
-    /// Paints the plots in view in turn, until the deadline. With `all`, those out of view too.
-    /// True if none was left out.
-    pub fn paint(&mut self, lab: &Lab, phase: Option<f64>, all: bool, deadline: f64) -> bool {
+    pub fn outdate(&mut self) {
+        self.plots.iter_mut().for_each(|plot| plot.is_outdated = true);
+    }
+
+    pub fn is_outdated(&self) -> bool {
+        self.plots.iter().any(|plot| plot.is_outdated)
+    }
+
+    /// Paints outdated plots in turn, until the deadline. Without `all`, those out of view can wait.
+    pub fn paint(&mut self, lab: &Lab, phase: Option<f64>, all: bool, deadline: f64) {
         if !std::mem::replace(&mut self.is_coloured, true) {
             self.style.palette = canvas::palette(&self.probes);
             self.plots.iter_mut().for_each(Plot::forget);
@@ -106,17 +113,18 @@ impl Board {
             self.plots.iter_mut().for_each(Plot::measure);
         }
         // All reading of the layout comes before any writing.
-        let is_due: Vec<bool> = self.plots.iter().map(|plot| all || plot.is_in_view()).collect();
-        for turn in 0..self.plots.len() {
-            if turn > 0 && dom::now() > deadline {
-                return false;
+        let is_due: Vec<bool> =
+            self.plots.iter().map(|plot| plot.is_outdated && (all || plot.is_wanted())).collect();
+        for _ in 0..self.plots.len() {
+            let index = self.next;
+            self.next = (index + 1) % self.plots.len();
+            if is_due[index] {
+                self.plots[index].paint(lab, phase, &self.style, &self.scratch);
+                if dom::now() > deadline {
+                    break;
+                }
             }
-            if is_due[self.next] {
-                self.plots[self.next].paint(lab, phase, &self.style, &self.scratch);
-            }
-            self.next = (self.next + 1) % self.plots.len();
         }
-        !is_due.contains(&false)
     }
 
     pub fn plot_of(&self, canvas: &Element) -> Option<usize> {

@@ -12,12 +12,15 @@ use web_sys::Element;
 
 /// Milliseconds between two descriptions of a running plot.
 const DESCRIPTION_PERIOD: f64 = 500.0;
+const OUT_OF_VIEW_PERIOD: f64 = 2000.0;
 
 pub struct Plot {
     pub panel: &'static Panel,
     pub row: usize,
     pub frame: Frame,
     pub gesture: Gesture,
+    pub is_outdated: bool,
+    painted_at: f64,
     make: fn(&View) -> Figure,
     canvas: Canvas,
     caption: Live,
@@ -41,6 +44,8 @@ impl Plot {
             frame: Frame::default(),
             gesture: Gesture::None,
             described_at: f64::MIN,
+            is_outdated: true,
+            painted_at: dom::now(),
             size: [0.0; 2],
             drawn: None,
             panel,
@@ -80,11 +85,13 @@ impl Plot {
         self.drawn = None;
     }
 
-    pub fn is_in_view(&self) -> bool {
-        dom::is_in_view(self.canvas())
+    /// In view, or out of view for so long that a print of it would be noticeably old.
+    pub fn is_wanted(&self) -> bool {
+        dom::now() - self.painted_at > OUT_OF_VIEW_PERIOD || dom::is_in_view(self.canvas())
     }
 
     pub fn paint(&mut self, lab: &Lab, phase: Option<f64>, style: &Style, scratch: &Canvas) {
+        (self.is_outdated, self.painted_at) = (false, dom::now());
         if self.size[0] < 1.0 || self.size[1] < 1.0 {
             return;
         }

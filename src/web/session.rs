@@ -14,9 +14,10 @@ use web_sys::{Element, ResizeObserver, ShadowRoot};
 /// Milliseconds between rewrites of the read-outs, and between renewals of the diagnostics.
 const WORDS_PERIOD: f64 = 120.0;
 const RENEWAL_PERIOD: f64 = 200.0;
-/// Plots out of view are painted when the picture has rested this long, and now and then meanwhile.
+/// The share of a frame's budget that goes to renewing them.
+const RENEWAL_SHARE: f64 = 0.12;
+/// Plots out of view are painted once the picture has rested this long.
 const REST: f64 = 25.0;
-const OUT_OF_VIEW_PERIOD: f64 = 1000.0;
 
 pub struct Session {
     pub lab: Lab,
@@ -33,13 +34,11 @@ pub struct Session {
     pub revision: u32,
     /// Everything has to be shown afresh in the next frame.
     is_urgent: bool,
-    is_painted: bool,
     is_written: bool,
     was_acting: bool,
     written_at: f64,
     renewed_at: f64,
     changed_at: f64,
-    painted_all_at: f64,
     /// The recent cost of showing a frame.
     show_cost: f64,
 }
@@ -61,13 +60,11 @@ impl Session {
             keys_are_on: true,
             revision: 0,
             is_urgent: true,
-            is_painted: false,
             is_written: false,
             was_acting: false,
             written_at: 0.0,
             renewed_at: 0.0,
             changed_at: 0.0,
-            painted_all_at: now(),
             show_cost: 2.0,
             lab,
             root,
@@ -131,72 +128,76 @@ impl Session {
     /// Asks for everything to be shown afresh.
     pub fn touch(&mut self) {
         self.is_urgent = true;
+        self.outdate();
     }
 
     /// One frame's work, in about `budget` milliseconds. True if it wants another frame.
     pub fn frame(&mut self, elapsed: f64, budget: f64, is_awake: bool) -> bool {
         let start = now();
-        // The run holds still under a dialog, so that the link and the exports are of one state.
-        let is_held = self.dialog.is_open() || !is_awake;
         let spare = (budget - self.show_cost).max(0.25 * budget);
         let is_exporting = self.lab.backlog() == 0 && self.dialog.work(&self.lab, start + budget);
-        let for_steps = if self.lab.is_waiting() { 0.3 * spare } else { spare - 0.12 * budget };
+        // The run holds still under a dialog, so that the link and the exports are of one state.
+        let is_held = self.dialog.is_open() || !is_awake;
+        let for_steps =
+            if self.lab.is_waiting() { 0.3 * spare } else { spare - RENEWAL_SHARE * budget };
         if self.pace.tick(&mut self.lab, if is_held { 0.0 } else { elapsed }, start + for_steps) {
-            (self.is_painted, self.is_written) = (false, false);
+            self.outdate();
         }
         if self.phase().is_some() != self.was_acting {
             self.arrange();
         }
 
         let is_moving = !is_held && Pace::is_playing(&self.lab) || self.lab.backlog() > 0;
-        let is_racing = is_moving && self.phase().is_none();
-        let renews = self.is_urgent || !is_racing || start - self.renewed_at > RENEWAL_PERIOD;
+        self.calculate(is_moving, start + spare, RENEWAL_SHARE * budget);
+        self.show(is_moving, if is_moving || !is_awake { 0.4 * budget } else { f64::INFINITY });
+        // A calculation that has just ended may have been begun on fewer draws.
+        self.lab.plan(self.board.needs, !is_moving);
+
+        let is_acting = is_awake && self.phase().is_some_and(|phase| phase < 1.0);
+        let is_behind = self.lab.is_busy() || self.board.is_outdated() || self.messages.has_news();
+        is_moving || is_acting || is_exporting || is_behind
+    }
+
+    fn outdate(&mut self) {
+        self.board.outdate();
+        self.is_written = false;
+    }
+
+    /// Whether something that was last done at that time should be done now. Only a fast run has to wait.
+    fn is_due(&self, is_moving: bool, last: f64, period: f64) -> bool {
+        self.is_urgent || !is_moving || self.phase().is_some() || now() - last > period
+    }
+
+    /// A missing figure gets all the time until the deadline; renewing one is never in a hurry.
+    fn calculate(&mut self, is_moving: bool, deadline: f64, least: f64) {
+        let renews = self.is_due(is_moving, self.renewed_at, RENEWAL_PERIOD);
         self.lab.plan(self.board.needs, renews);
-        self.renewed_at = if renews { start } else { self.renewed_at };
-        // A missing figure gets what the frame can spare; renewing one is never in a hurry.
-        let deadline = (now() + 0.12 * budget).max(if self.lab.is_waiting() || !is_moving {
-            start + spare
-        } else {
-            0.0
-        });
-        let mut is_working = true;
-        while is_working && now() < deadline {
+        self.renewed_at = if renews { now() } else { self.renewed_at };
+        let deadline =
+            (now() + least).max(if self.lab.is_waiting() || !is_moving { deadline } else { 0.0 });
+        while self.lab.is_busy() && now() < deadline {
             let was_waiting = self.lab.is_waiting();
-            let ended = self.lab.work();
-            is_working = ended.is_some();
-            if ended == Some(true) {
-                (self.is_painted, self.is_written) = (false, false);
+            if self.lab.work() == Some(true) {
+                self.outdate();
                 self.written_at = if was_waiting { 0.0 } else { self.written_at };
             }
         }
+    }
 
-        let before = now();
-        if self.is_urgent || !self.is_painted {
-            // Only while the picture is moving anyway may a plot in view wait for the next frame.
-            let is_patient = !self.is_urgent && (is_moving || !is_awake);
-            let deadline = if is_patient { before + 0.4 * budget } else { f64::INFINITY };
-            self.changed_at = if self.is_urgent || is_moving { start } else { self.changed_at };
-            let all =
-                start - self.changed_at > REST || start - self.painted_all_at > OUT_OF_VIEW_PERIOD;
-            self.is_painted = self.board.paint(&self.lab, self.phase(), all, deadline);
-            self.painted_all_at =
-                if all && (self.is_painted || is_moving) { start } else { self.painted_all_at };
+    /// After `patience` milliseconds, plots wait for the next frame, unless settings have changed.
+    fn show(&mut self, is_moving: bool, patience: f64) {
+        let start = now();
+        self.changed_at = if self.is_urgent || is_moving { start } else { self.changed_at };
+        if self.board.is_outdated() {
+            let deadline = if self.is_urgent { f64::INFINITY } else { start + patience };
+            self.board.paint(&self.lab, self.phase(), start - self.changed_at > REST, deadline);
         }
-        let is_due = !is_racing || start - self.written_at > WORDS_PERIOD;
-        if self.is_urgent || is_due && (!self.is_written || self.messages.has_news()) {
+        let has_news = self.is_urgent || !self.is_written || self.messages.has_news();
+        if has_news && self.is_due(is_moving, self.written_at, WORDS_PERIOD) {
             self.write();
         }
-        self.show_cost += 0.2 * (now() - before - self.show_cost);
+        self.show_cost += 0.2 * (now() - start - self.show_cost);
         self.is_urgent = false;
-        // A job that has just ended may have been begun on fewer draws.
-        self.lab.plan(self.board.needs, !is_moving);
-        let is_acting = is_awake && self.phase().is_some_and(|phase| phase < 1.0);
-        is_moving
-            || is_acting
-            || self.lab.is_busy()
-            || is_exporting
-            || !self.is_painted
-            || self.messages.has_news()
     }
 
     fn write(&mut self) {

@@ -41,6 +41,17 @@ fn long_runs_match_the_exact_figures() {
 }
 
 #[test]
+fn the_ess_from_block_means_has_no_bias() {
+    let time = |seed| {
+        let lab = open(&format!("target=normal&step=2.4&seed={seed}&at=270000"));
+        270_000.0 / finish(Precision::of(&lab.rows()[0], 0)).ess.unwrap()
+    };
+    let times: Vec<f64> = (1..=600).map(time).collect();
+    assert!(z_score(&times, 4.39678) < LIMIT);
+    assert!(math::variance(&times).sqrt() < 0.06 * 4.39678, "the scatter that the docs state");
+}
+
+#[test]
 fn the_same_judge_fails_a_global_proposal_with_a_wrong_hastings_factor() {
     let lab = open("proposal=global&beta=2");
     let (target, proposal) = (&lab.rows()[0].target, Proposal::new(lab.settings()));

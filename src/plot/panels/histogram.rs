@@ -84,10 +84,11 @@ pub fn ceiling(view: &View) -> f64 {
 
 fn add_energy(figure: &mut Figure, view: &View, line: &Line) {
     let (density, top) = (&view.row().target.density, figure.y.range.1);
-    let least = -density.log_p(&[line.start]);
+    let xs = math::spaced(figure.x.range, 240);
+    let least =
+        xs.clone().chain([line.start]).map(|x| -density.log_p(&[x])).fold(f64::MAX, f64::min);
     let height = |energy: f64| top * (ENERGY_FLOOR + (1.0 - ENERGY_FLOOR) * energy / ENERGIES);
-    let curve =
-        math::spaced(figure.x.range, 240).map(|x| [x, height(-density.log_p(&[x]) - least)]);
+    let curve = xs.map(|x| [x, height(-density.log_p(&[x]) - least)]);
     figure.add(Form::Line, Ink::Muted, curve.collect()).size(1.3).label("energy U(x)");
     if view.size[0] > 480.0 && view.size[1] > 170.0 {
         let ticks = [0.0, 5.0, 10.0, 15.0].map(|energy| (height(energy), text::exact(energy)));
