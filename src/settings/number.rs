@@ -35,7 +35,7 @@ pub fn read_small(text: &str) -> Option<f64> {
 /// Reads numbers separated by spaces or commas, in any brackets. Where spaces separate them, a
 /// comma between digits is a decimal comma. The error is the entry that is not a number.
 pub fn read_list(text: &str) -> Result<Vec<f64>, String> {
-    let text = text.replace(['(', ')', '[', ']', '{', '}', '&', ';'], " ").replace(", ", " ");
+    let text = text.replace(['(', ')', '[', ']', '{', '}', '&', ';', '"'], " ").replace(", ", " ");
     let text = text.trim().trim_matches(',');
     let separators: &[char] = if text.contains([' ', '\t']) { &[' ', '\t'] } else { &[','] };
     let entries = text.split(separators).filter(|entry| !entry.is_empty());

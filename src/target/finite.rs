@@ -45,8 +45,10 @@ pub fn build(settings: &Settings) -> Result<Box<dyn Density>, Error> {
 }
 
 fn read(typed: &str) -> Result<(usize, Vec<f64>), String> {
+    // Where rows have their own lines, a semicolon is a spreadsheet's column separator.
+    let row_end = if typed.contains(['\n', '\r']) { '\r' } else { ';' };
     let rows = typed
-        .split([';', '\n', ']', '\\'])
+        .split([row_end, '\n', ']', '\\'])
         .map(number::read_list)
         .filter(|row| *row != Ok(Vec::new()));
     let rows: Vec<_> = rows.collect();

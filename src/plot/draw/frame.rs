@@ -14,6 +14,8 @@ pub const CHARACTER: f64 = 0.58;
 pub struct Frame {
     /// The plotting area, in pixels from the top left.
     pub bounds: Bounds,
+    /// The room for ticks and label on its left.
+    pub margin: f64,
     /// In logarithms, on a logarithmic axis.
     ranges: [(f64, f64); 2],
     logarithmic: [bool; 2],
@@ -41,16 +43,14 @@ impl Frame {
             frame.bounds[0] =
                 (room_for(&figure.y) + (0.6 + CHARACTER * widest as f64) * em, width - right);
         }
+        frame.margin = frame.bounds[0].0;
         if figure.keeps_shape {
-            let per_pixel = (0..2)
-                .map(|axis| (frame.ranges[axis].1 - frame.ranges[axis].0) / frame.length(axis))
-                .fold(0.0, f64::max);
-            for axis in 0..2 {
-                let (middle, half) = (
-                    0.5 * (frame.ranges[axis].0 + frame.ranges[axis].1),
-                    0.5 * per_pixel * frame.length(axis),
-                );
-                frame.ranges[axis] = (middle - half, middle + half);
+            let spans = frame.ranges.map(|(low, high)| high - low);
+            let per_unit = (frame.length(0) / spans[0]).min(frame.length(1) / spans[1]);
+            for (axis, span) in spans.into_iter().enumerate() {
+                let (slack, (low, high)) =
+                    (0.5 * (frame.length(axis) - per_unit * span), frame.bounds[axis]);
+                frame.bounds[axis] = (low + slack, high - slack);
             }
         }
         if !figure.bare {

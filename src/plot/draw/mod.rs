@@ -162,7 +162,7 @@ impl<'a> Drawing<'a> {
         pen.text(&figure.x.label, [0.5 * (left + right), bottom + 2.15 * em], name);
         pen.text(
             &figure.y.label,
-            [0.65 * em, 0.5 * (top + bottom)],
+            [left - self.frame.margin + 0.65 * em, 0.5 * (top + bottom)],
             Lettering { upward: true, ..name },
         );
         if let Some(axis) = &figure.right

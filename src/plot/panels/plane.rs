@@ -113,5 +113,11 @@ fn opacity(relief: &Relief, cloud: &Cloud, draws: f64) -> Vec<[u8; 2]> {
             ];
         }
     }
+    // While draws are few, each covers four pixels, so that it shows from the back of a room.
+    for gap in [1, Cloud::SIDE].into_iter().filter(|_| expected_peak < 1.0) {
+        for index in (gap..opacity.len()).rev().filter(|index| gap > 1 || index % Cloud::SIDE > 0) {
+            opacity[index][1] = opacity[index][1].max(opacity[index - gap][1]);
+        }
+    }
     opacity
 }

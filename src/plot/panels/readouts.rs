@@ -121,7 +121,7 @@ pub fn readouts(view: &View) -> Vec<Readout> {
     let gap = if_known(|exact| exact.spectral_gap, &|gap| {
         format!("spectral gap {}", significant(gap, 2))
     });
-    all.push(readout("distance", "Distance from truth", Some(row.distance(axis)), &percent, gap,
+    all.push(readout("distance", "Histogram error", Some(row.distance(axis)), &percent, gap,
         "The share of the histogram that would have to move to match the truth. The spectral gap is the rate at which a chain forgets its start."));
     if row.chains.len() > 1 {
         let rhat = view.study().shape.result.as_ref().map(|shape| shape.rhat);
