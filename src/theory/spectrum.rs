@@ -18,7 +18,8 @@ fn standardise(f: &mut [f64], mass: &[f64]) -> f64 {
 }
 
 pub fn standardised(f: &[f64], mass: &[f64]) -> Vec<f64> {
-    let mut f = f.to_vec();
+    // Far from the origin, a mean taken directly would have too few digits.
+    let mut f: Vec<f64> = f.iter().map(|value| value - f[0]).collect();
     standardise(&mut f, mass);
     f
 }

@@ -50,7 +50,7 @@ impl Control {
             match &value {
                 Value::Flag(on) => dom::field(&input).set_checked(*on),
                 _ if key == Some(Key::Matrix) => {
-                    dom::field(&input).set_value(&value.text().replace("; ", "\n"))
+                    dom::field(&input).set_value(&one_row_a_line(&value.text()))
                 }
                 _ => dom::field(&input).set_value(&value.text()),
             }
@@ -82,6 +82,10 @@ impl Control {
             dom::field(&tick).set_checked(shown.iter().any(|shown| shown.name == panel.name));
         }
     }
+}
+
+fn one_row_a_line(matrix: &str) -> String {
+    if matrix.contains('\n') { matrix.into() } else { matrix.replace("; ", ";").replace(';', "\n") }
 }
 
 /// The setting's value for a position of its slider.

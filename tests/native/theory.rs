@@ -126,6 +126,21 @@ fn closed_forms_hold_over_the_whole_step_slider() {
 }
 
 #[test]
+fn a_shift_and_a_change_of_scale_change_nothing() {
+    let (plain, far) = (
+        open("target=normal&step=2").exact(0),
+        open("target=formula&log-density=normal(x,1e6,0.001)&step=0.002").exact(0),
+    );
+    assert_close(
+        far.autocorrelation_time.unwrap(),
+        plain.autocorrelation_time.unwrap(),
+        0.002,
+        "τ",
+    );
+    assert_close(far.spectral_gap.unwrap(), plain.spectral_gap.unwrap(), 0.005, "gap");
+}
+
+#[test]
 fn beyond_the_grid_there_is_a_reason_and_no_number() {
     let light = open("target=normal&proposal=global&global-sd=0.6").exact(0);
     assert!(

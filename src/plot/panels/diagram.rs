@@ -16,7 +16,7 @@ pub fn figure(view: &View) -> Figure {
         states: chain.states,
         reach: [
             (0.5 * view.size[0] - 85.0).min(0.8 * view.size[1]),
-            (0.5 * view.size[1] - 36.0).min(0.3 * view.size[0]),
+            (0.5 * view.size[1] - 42.0).min(0.3 * view.size[0]),
         ],
     };
     let pairs = (0..chain.states).flat_map(|from| (0..chain.states).map(move |to| (from, to)));

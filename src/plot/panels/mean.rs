@@ -73,11 +73,15 @@ fn range(view: &View) -> (f64, f64) {
             0.19
         };
     let usual = (centre - half, centre + half);
-    let stray = view.row().summary(view.axis()).mean().filter(|mean| (mean - centre).abs() > half);
-    // A young mean strays anyway, and the axis should not follow it about.
-    let is_far_out =
-        !(low..=high).contains(&view.row().start[view.axis()]) || view.row().draws() > 1000;
-    stray.filter(|_| is_far_out).map_or(usual, |mean| trace::widened(usual, mean))
+    let (row, axis) = (view.row(), view.axis());
+    // A young mean strays anyway, and the axis follows it only from a far-out start.
+    let stray = match row.chains[0].counted[axis].closed().first() {
+        Some(first) if !(low..=high).contains(&first.mean) => Some(first.mean),
+        _ => row.summary(axis).mean().filter(|_| row.draws() > 1000),
+    };
+    stray
+        .filter(|mean| (mean - centre).abs() > half)
+        .map_or(usual, |mean| trace::widened(usual, mean))
 }
 
 /// Of all chains together, at about one block in each pixel column.
