@@ -20,6 +20,7 @@ interface Controller {
   catchUp(): boolean;
   handle(event: Event, target: Element): void;
   resized(): void;
+  beforePrint(): void;
   frame(elapsed: number, budget: number, isAwake: boolean): boolean;
 }
 

@@ -3,6 +3,7 @@
 
 const EVENTS = ["input", "change", "click", "keydown", "close", "transitionend", "fullscreenchange",
   "pointerdown", "pointermove", "pointerup", "pointercancel"];
+const WINDOW_EVENTS = ["keydown", "resize", "beforeprint"];
 
 /** @type {CSSStyleSheet | undefined} there once the wasm has loaded */
 let sheet;
@@ -31,6 +32,7 @@ class McmcLab extends HTMLElement {
   };
   #onWindow = (/** @type {Event} */ event) => {
     if (event.type === "resize") this.#resized();
+    else if (event.type === "beforeprint") this.#controller?.beforePrint();
     else if (this.#isPage && event.target === document.body) this.#handle(event);
   };
 
@@ -65,14 +67,14 @@ class McmcLab extends HTMLElement {
 
   connectedCallback() {
     this.#screen.observe(this);
-    for (const type of ["keydown", "resize"]) addEventListener(type, this.#onWindow);
+    for (const type of WINDOW_EVENTS) addEventListener(type, this.#onWindow);
     if (this.#controller || this.#parked) this.#call((controller) => controller.resized());
   }
 
   disconnectedCallback() {
     this.#screen.disconnect();
     this.#animated.visible = false;
-    for (const type of ["keydown", "resize"]) removeEventListener(type, this.#onWindow);
+    for (const type of WINDOW_EVENTS) removeEventListener(type, this.#onWindow);
     this.#parkIfRemoved();
   }
 

@@ -47,6 +47,7 @@ let frameRequested = false;
 let lastFrame;
 /** The share of the budget that this device has shown it can afford. */
 let afforded = 1;
+let spent = 0;
 
 /** @param {Animated} element */
 function wake(element) {
@@ -64,7 +65,10 @@ function sleep(element) {
 function frame(time) {
   // A long gap is a hidden tab, and the chains slept through it.
   const elapsed = Math.min(time - (lastFrame ?? time), 250);
-  afforded = Math.max(0.3, Math.min(1, elapsed > 24 ? afforded * 0.85 : afforded + 0.004));
+  // Giving up budget helps only if the late frame had used it. It comes back slowly, or frames would keep dropping.
+  const overspent = elapsed > 24 && spent > 0.6 * FRAME_BUDGET * afforded;
+  afforded = Math.max(0.3, Math.min(1, overspent ? afforded * 0.85 : afforded + 0.001));
+  const start = performance.now();
   // Those off screen only finish their picture, one in each frame.
   const hidden = [...awake].find((element) => !element.visible);
   const turn = [...awake].filter((element) => element.visible || element === hidden);
@@ -73,6 +77,7 @@ function frame(time) {
     awake.delete(element);
     if (element.frame(elapsed, (FRAME_BUDGET * afforded) / turn.length)) awake.add(element);
   }
+  spent = performance.now() - start;
   awake.forEach(wake);
   lastFrame = frameRequested ? time : undefined;
 }

@@ -15,9 +15,11 @@ const ONE_MODE: &str = "the target has only one mode";
 
 /// The fine grid's error is about a third of the difference, and extrapolation removes most of that.
 const AGREEMENT: f64 = 0.012;
+/// No plot can tell a longer autocorrelation time from an infinite one.
+const AS_GOOD_AS_NEVER: f64 = 1e9;
 
 impl Walk<'_> {
-    /// Without `all`, only the acceptance and the autocorrelation time.
+    /// Without `all`, only the acceptance and the autocorrelation time, for plotting.
     pub async fn exact(&self, all: bool) -> Exact {
         let extent = match self.extent() {
             Ok(extent) => extent,
@@ -45,6 +47,7 @@ impl Walk<'_> {
             {
                 *figure = match (coarse.map(|coarse| coarse[index]), fine[index]) {
                     (_, Err(reason)) => Some(Err(reason)),
+                    (_, Ok(time)) if !all && time > AS_GOOD_AS_NEVER => Some(Ok(f64::INFINITY)),
                     (Some(Ok(coarse)), Ok(fine)) if (fine - coarse).abs() < AGREEMENT * fine => {
                         Some(Ok(fine + (fine - coarse) / 3.0))
                     }

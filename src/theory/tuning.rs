@@ -47,7 +47,7 @@ impl Walk<'_> {
             let shift = 0.5 * (rise * right - fall * left) / (rise + fall);
             let best =
                 self.with_size(b[0] * if shift.is_finite() { shift.exp() } else { 1.0 }).await;
-            tuning.optimum = Some(best).filter(|best| best.iter().all(|figure| figure.is_finite()));
+            tuning.optimum = Some(best).filter(|best| best.iter().all(|figure| figure.is_normal()));
         }
         tuning
     }

@@ -2,7 +2,7 @@
 
 use super::canvas::{self, Canvas};
 use super::dom::{self, Live};
-use super::plot::Plot;
+use super::plot::{Age, Plot};
 use super::tiles::Tiles;
 use crate::lab::{Lab, Needs};
 use crate::plot::draw::Style;
@@ -91,16 +91,17 @@ impl Board {
         self.tiles.iter_mut().for_each(|tiles| tiles.write(&view(tiles.row)));
     }
 
-    pub fn outdate(&mut self) {
-        self.plots.iter_mut().for_each(|plot| plot.is_outdated = true);
+    pub fn outdate(&mut self, age: Age) {
+        self.plots.iter_mut().for_each(|plot| plot.age = plot.age.max(age));
     }
 
-    pub fn is_outdated(&self) -> bool {
-        self.plots.iter().any(|plot| plot.is_outdated)
+    /// Of the oldest plot.
+    pub fn age(&self) -> Age {
+        self.plots.iter().map(|plot| plot.age).max().unwrap_or(Age::Current)
     }
 
-    /// Paints outdated plots in turn, until the deadline. Without `all`, those out of view can wait.
-    pub fn paint(&mut self, lab: &Lab, phase: Option<f64>, all: bool, deadline: f64) {
+    /// Paints outdated plots in turn, until the deadline: those in view, and others from the age given.
+    pub fn paint(&mut self, lab: &Lab, phase: Option<f64>, unseen: Option<Age>, deadline: f64) {
         if !std::mem::replace(&mut self.is_coloured, true) {
             self.style.palette = canvas::palette(&self.probes);
             self.plots.iter_mut().for_each(Plot::forget);
@@ -113,8 +114,14 @@ impl Board {
             self.plots.iter_mut().for_each(Plot::measure);
         }
         // All reading of the layout comes before any writing.
-        let is_due: Vec<bool> =
-            self.plots.iter().map(|plot| plot.is_outdated && (all || plot.is_wanted())).collect();
+        let is_due: Vec<bool> = self
+            .plots
+            .iter()
+            .map(|plot| {
+                plot.age > Age::Current
+                    && (unseen.is_some_and(|age| plot.age >= age) || plot.is_in_view())
+            })
+            .collect();
         for _ in 0..self.plots.len() {
             let index = self.next;
             self.next = (index + 1) % self.plots.len();

@@ -247,6 +247,11 @@ impl Controller {
         }
     }
 
+    #[wasm_bindgen(js_name = beforePrint)]
+    pub fn before_print(&mut self) {
+        self.state.iter_mut().for_each(Session::show_all);
+    }
+
     pub fn frame(&mut self, elapsed: f64, budget: f64, is_awake: bool) -> bool {
         self.state.as_mut().is_ok_and(|session| session.frame(elapsed, budget, is_awake))
     }

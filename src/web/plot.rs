@@ -12,15 +12,22 @@ use web_sys::Element;
 
 /// Milliseconds between two descriptions of a running plot.
 const DESCRIPTION_PERIOD: f64 = 500.0;
-const OUT_OF_VIEW_PERIOD: f64 = 2000.0;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Age {
+    Current,
+    /// The run has moved on, which matters only in view.
+    Behind,
+    /// It shows other settings, or nothing yet.
+    Wrong,
+}
 
 pub struct Plot {
     pub panel: &'static Panel,
     pub row: usize,
     pub frame: Frame,
     pub gesture: Gesture,
-    pub is_outdated: bool,
-    painted_at: f64,
+    pub age: Age,
     make: fn(&View) -> Figure,
     canvas: Canvas,
     caption: Live,
@@ -44,8 +51,7 @@ impl Plot {
             frame: Frame::default(),
             gesture: Gesture::None,
             described_at: f64::MIN,
-            is_outdated: true,
-            painted_at: dom::now(),
+            age: Age::Wrong,
             size: [0.0; 2],
             drawn: None,
             panel,
@@ -85,13 +91,12 @@ impl Plot {
         self.drawn = None;
     }
 
-    /// In view, or out of view for so long that a print of it would be noticeably old.
-    pub fn is_wanted(&self) -> bool {
-        dom::now() - self.painted_at > OUT_OF_VIEW_PERIOD || dom::is_in_view(self.canvas())
+    pub fn is_in_view(&self) -> bool {
+        dom::is_in_view(self.canvas())
     }
 
     pub fn paint(&mut self, lab: &Lab, phase: Option<f64>, style: &Style, scratch: &Canvas) {
-        (self.is_outdated, self.painted_at) = (false, dom::now());
+        self.age = Age::Current;
         if self.size[0] < 1.0 || self.size[1] < 1.0 {
             return;
         }

@@ -6,6 +6,7 @@ use super::dialog::Dialog;
 use super::dom::{self, now};
 use super::messages::Messages;
 use super::pace::Pace;
+use super::plot::Age;
 use crate::lab::Lab;
 use crate::settings::{Change, Error, Key};
 use wasm_bindgen::JsCast;
@@ -16,7 +17,7 @@ const WORDS_PERIOD: f64 = 120.0;
 const RENEWAL_PERIOD: f64 = 200.0;
 /// The share of a frame's budget that goes to renewing them.
 const RENEWAL_SHARE: f64 = 0.12;
-/// Plots out of view are painted once the picture has rested this long.
+/// Plots out of view are painted once the settings have rested this long.
 const REST: f64 = 25.0;
 
 pub struct Session {
@@ -128,7 +129,7 @@ impl Session {
     /// Asks for everything to be shown afresh.
     pub fn touch(&mut self) {
         self.is_urgent = true;
-        self.outdate();
+        self.outdate(Age::Wrong);
     }
 
     /// One frame's work, in about `budget` milliseconds. True if it wants another frame.
@@ -141,7 +142,7 @@ impl Session {
         let for_steps =
             if self.lab.is_waiting() { 0.3 * spare } else { spare - RENEWAL_SHARE * budget };
         if self.pace.tick(&mut self.lab, if is_held { 0.0 } else { elapsed }, start + for_steps) {
-            self.outdate();
+            self.outdate(Age::Behind);
         }
         if self.phase().is_some() != self.was_acting {
             self.arrange();
@@ -149,17 +150,22 @@ impl Session {
 
         let is_moving = !is_held && Pace::is_playing(&self.lab) || self.lab.backlog() > 0;
         self.calculate(is_moving, start + spare, RENEWAL_SHARE * budget);
-        self.show(is_moving, if is_moving || !is_awake { 0.4 * budget } else { f64::INFINITY });
+        let (unseen, patience) = match is_moving || !is_awake {
+            true => (Age::Wrong, 0.4 * budget),
+            false => (Age::Behind, f64::INFINITY),
+        };
+        self.show(is_moving, unseen, patience);
         // A calculation that has just ended may have been begun on fewer draws.
         self.lab.plan(self.board.needs, !is_moving);
 
         let is_acting = is_awake && self.phase().is_some_and(|phase| phase < 1.0);
-        let is_behind = self.lab.is_busy() || self.board.is_outdated() || self.messages.has_news();
+        let is_behind =
+            self.lab.is_busy() || self.board.age() >= unseen || self.messages.has_news();
         is_moving || is_acting || is_exporting || is_behind
     }
 
-    fn outdate(&mut self) {
-        self.board.outdate();
+    fn outdate(&mut self, age: Age) {
+        self.board.outdate(age);
         self.is_written = false;
     }
 
@@ -178,19 +184,24 @@ impl Session {
         while self.lab.is_busy() && now() < deadline {
             let was_waiting = self.lab.is_waiting();
             if self.lab.work() == Some(true) {
-                self.outdate();
+                self.outdate(if was_waiting { Age::Wrong } else { Age::Behind });
                 self.written_at = if was_waiting { 0.0 } else { self.written_at };
             }
         }
     }
 
     /// After `patience` milliseconds, plots wait for the next frame, unless settings have changed.
-    fn show(&mut self, is_moving: bool, patience: f64) {
+    fn show(&mut self, is_moving: bool, unseen: Age, patience: f64) {
         let start = now();
-        self.changed_at = if self.is_urgent || is_moving { start } else { self.changed_at };
-        if self.board.is_outdated() {
+        self.changed_at = if self.is_urgent { start } else { self.changed_at };
+        if self.board.age() > Age::Current {
             let deadline = if self.is_urgent { f64::INFINITY } else { start + patience };
-            self.board.paint(&self.lab, self.phase(), start - self.changed_at > REST, deadline);
+            self.board.paint(
+                &self.lab,
+                self.phase(),
+                Some(unseen).filter(|_| start - self.changed_at > REST),
+                deadline,
+            );
         }
         let has_news = self.is_urgent || !self.is_written || self.messages.has_news();
         if has_news && self.is_due(is_moving, self.written_at, WORDS_PERIOD) {
@@ -198,6 +209,12 @@ impl Session {
         }
         self.show_cost += 0.2 * (now() - start - self.show_cost);
         self.is_urgent = false;
+    }
+
+    /// Everything at once, in view or not.
+    pub fn show_all(&mut self) {
+        self.board.paint(&self.lab, self.phase(), Some(Age::Behind), f64::INFINITY);
+        self.write();
     }
 
     fn write(&mut self) {

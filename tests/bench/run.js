@@ -47,7 +47,7 @@ const running = (query, name = code(query)) => [
   name,
   () =>
     onBoth(`?${query}`, async (page) => {
-      await page.waitForTimeout(1200);
+      await page.waitForTimeout(2500);
       return frameCells(await page.evaluate(() => bench.watch(2)));
     }),
 ];
@@ -114,7 +114,8 @@ await table("Dragging", ["Slider and settings", ...FRAME_HEADS], [
   dragging("a", "at=10000&target=formula&log-density=a*x*y-x^4-y^4"),
 ]);
 
-const afterChange = ([changes, selector, word]) => {
+const afterChange = async ([changes, selector, word]) => {
+  await bench.watch(1);
   lab.set(changes);
   return bench.timeUntil(() => lab.shadowRoot.querySelector(selector).textContent.match(word));
 };

@@ -22,7 +22,7 @@ pub fn figure(view: &View) -> Figure {
         return figure;
     };
     let symbol = if tuning.key == Key::Step { settings.step_symbol() } else { "s" };
-    let top = round_up(1.1 * tuning.efficiency.iter().map(|point| point[1]).fold(1e-300, f64::max));
+    let top = round_up(1.1 * tuning.efficiency.iter().map(|point| point[1]).fold(1e-6, f64::max));
     (figure.x.range, figure.x.label, figure.gesture) =
         (tuning.range, format!("proposal size {symbol}"), Gesture::Sets(tuning.key));
     (figure.y.range, figure.y.scale) = ((0.0, top), Scale::Linear);
