@@ -2,7 +2,7 @@
 
 use super::control;
 use super::dom;
-use super::session::Session;
+use super::widget::Widget;
 use crate::plot::{self, figure::Gesture};
 use crate::settings::{Change, Error, Key, Kind, change};
 use crate::text;
@@ -18,7 +18,7 @@ pub struct Drag {
     has_moved: bool,
 }
 
-impl Session {
+impl Widget {
     pub fn handle(&mut self, event: &Event, target: &Element) {
         match event.type_().as_str() {
             kind @ ("input" | "change") => self.edit(target, kind == "change"),

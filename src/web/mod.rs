@@ -10,9 +10,9 @@ mod input;
 mod messages;
 mod pace;
 mod plot;
-mod session;
 mod tiles;
 mod values;
+mod widget;
 
 use crate::diagnostics::{self, Chains};
 use crate::lab::{Lab, MOST_REPLAYED};
@@ -23,10 +23,10 @@ use crate::task::{Job, finish};
 use crate::theory::{Exact, Kernel};
 use js_sys::{Array, Float64Array};
 use messages::Messages;
-use session::Session;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event, ResizeObserver};
+use widget::Widget;
 
 /// Milliseconds of work for a promise between two turns of the event loop.
 const SLICE: f64 = 8.0;
@@ -69,7 +69,7 @@ pub struct Controller {
     observer: ResizeObserver,
     is_page: bool,
     /// While the opening settings are refused, nothing runs, and they wait here to be mended.
-    state: Result<Session, (Vec<Change>, Error)>,
+    state: Result<Widget, (Vec<Change>, Error)>,
 }
 
 #[wasm_bindgen]
@@ -101,17 +101,17 @@ impl Controller {
     }
 
     pub fn revision(&self) -> u32 {
-        self.state.as_ref().map_or(0, |session| session.revision + 1)
+        self.state.as_ref().map_or(0, |widget| widget.revision + 1)
     }
 
-    fn session(&mut self) -> Result<&mut Session, JsError> {
+    fn widget(&mut self) -> Result<&mut Widget, JsError> {
         self.state.as_mut().map_err(|(_, error)| JsError::new(&error.message))
     }
 
     /// The lab, with a replay finished, and a check that it has this row.
     fn lab(&mut self, row: f64) -> Result<&mut Lab, JsError> {
-        let session = self.session()?;
-        let lab = &mut session.lab;
+        let widget = self.widget()?;
+        let lab = &mut widget.lab;
         if row.fract() != 0.0 || !(0.0..lab.rows().len() as f64).contains(&row) {
             return Err(JsError::new(&format!(
                 "There is no row {row}: the rows are 0 to {}.",
@@ -119,24 +119,22 @@ impl Controller {
             )));
         } else if (1..=MOST_REPLAYED).contains(&lab.backlog()) {
             lab.catch_up(MOST_REPLAYED);
-            session.touch();
+            widget.touch();
         }
-        Ok(&mut session.lab)
+        Ok(&mut widget.lab)
     }
 
     pub fn settings(&mut self) -> Result<JsValue, JsError> {
-        Ok(values::settings(&self.session()?.lab))
+        Ok(values::settings(&self.widget()?.lab))
     }
 
     pub fn set(&mut self, flat: &Array) -> Result<(), JsError> {
         let changes = values::changes(flat);
         match &mut self.state {
-            Ok(session) => {
-                session.set(&changes, None).map_err(|error| JsError::new(&error.message))
-            }
+            Ok(widget) => widget.set(&changes, None).map_err(|error| JsError::new(&error.message)),
             Err(_) => {
                 self.mend(changes);
-                self.session().map(|_| ())
+                self.widget().map(|_| ())
             }
         }
     }
@@ -145,10 +143,10 @@ impl Controller {
     #[wasm_bindgen(js_name = setAttributes)]
     pub fn set_attributes(&mut self, flat: &Array) {
         let mut changes = values::changes(flat);
-        let Ok(session) = &mut self.state else { return self.mend(changes) };
-        while let Err(error) = session.set(&changes, None) {
+        let Ok(widget) = &mut self.state else { return self.mend(changes) };
+        while let Err(error) = widget.set(&changes, None) {
             if !drop_unknown(&mut changes, &error) {
-                return session.messages.refuse(&error, None);
+                return widget.messages.refuse(&error, None);
             }
         }
     }
@@ -162,16 +160,16 @@ impl Controller {
     }
 
     pub fn reset(&mut self) -> Result<(), JsError> {
-        self.session().map(Session::reset)
+        self.widget().map(Widget::reset)
     }
 
     pub fn advance(&mut self, steps: f64) -> Result<(), JsError> {
         if steps.fract() != 0.0 || !(0.0..=1e12).contains(&steps) {
             return Err(JsError::new("advance() takes a whole number of steps, from 0 to 10¹²."));
         }
-        let session = self.session()?;
-        session.lab.advance(steps as u64);
-        session.touch();
+        let widget = self.widget()?;
+        widget.lab.advance(steps as u64);
+        widget.touch();
         Ok(())
     }
 
@@ -198,7 +196,7 @@ impl Controller {
     /// Refused settings are handed back as they came, so that removal does not lose them.
     pub fn link(&self) -> String {
         match &self.state {
-            Ok(session) => session.lab.link(),
+            Ok(widget) => widget.lab.link(),
             Err((refused, _)) => link::write(
                 &refused
                     .iter()
@@ -219,19 +217,19 @@ impl Controller {
     /// Works toward `at` for a moment. True once it is reached.
     #[wasm_bindgen(js_name = catchUp)]
     pub fn catch_up(&mut self) -> bool {
-        let Ok(session) = &mut self.state else { return true };
-        let backlog = session.lab.backlog();
-        session.pace.take(&mut session.lab, backlog, dom::now() + SLICE, Lab::catch_up);
-        let is_there = session.lab.backlog() == 0;
+        let Ok(widget) = &mut self.state else { return true };
+        let backlog = widget.lab.backlog();
+        widget.pace.take(&mut widget.lab, backlog, dom::now() + SLICE, Lab::catch_up);
+        let is_there = widget.lab.backlog() == 0;
         if is_there {
-            session.touch();
+            widget.touch();
         }
         is_there
     }
 
     pub fn handle(&mut self, event: &Event, target: &Element) {
         let key = match &mut self.state {
-            Ok(session) => return session.handle(event, target),
+            Ok(widget) => return widget.handle(event, target),
             Err((_, error)) if event.type_() == "click" => error.key.clone(),
             Err(_) => return,
         };
@@ -241,19 +239,19 @@ impl Controller {
     }
 
     pub fn resized(&mut self) {
-        if let Ok(session) = &mut self.state {
-            session.board.is_measured = false;
-            session.touch();
+        if let Ok(widget) = &mut self.state {
+            widget.board.is_measured = false;
+            widget.touch();
         }
     }
 
     #[wasm_bindgen(js_name = beforePrint)]
     pub fn before_print(&mut self) {
-        self.state.iter_mut().for_each(Session::show_all);
+        self.state.iter_mut().for_each(Widget::show_all);
     }
 
     pub fn frame(&mut self, elapsed: f64, budget: f64, is_awake: bool) -> bool {
-        self.state.as_mut().is_ok_and(|session| session.frame(elapsed, budget, is_awake))
+        self.state.as_mut().is_ok_and(|widget| widget.frame(elapsed, budget, is_awake))
     }
 }
 
@@ -269,28 +267,26 @@ fn open(
     observer: &ResizeObserver,
     is_page: bool,
     mut changes: Vec<Change>,
-) -> Result<Session, (Vec<Change>, Error)> {
+) -> Result<Widget, (Vec<Change>, Error)> {
     root.set_inner_html(include_str!("../../www/lab.html"));
     if !is_page {
         dom::set(&dom::find(root, ".lab"), "tabindex", "0");
     }
-    let (mut messages, mut unknown) = (Messages::new(root), Vec::new());
-    changes.retain(|change| {
-        is_setting(&change.0) || {
-            unknown.push(link::unknown_key(&change.0).message);
-            false
-        }
-    });
+    let mut messages = Messages::new(root);
+    let strangers = changes.iter().filter(|change| !is_setting(&change.0)).take(3);
+    let mut unknown: Vec<String> =
+        strangers.map(|change| link::unknown_key(&change.0).message).collect();
+    changes.retain(|change| is_setting(&change.0));
     let opened = loop {
         match Settings::default().with(&changes).and_then(Lab::new) {
             Err(error) if drop_unknown(&mut changes, &error) => unknown.push(error.message),
             opened => break opened,
         }
     };
-    messages.notice(unknown[..unknown.len().min(3)].join(" "));
+    messages.notice(unknown.join(" "));
     dom::toggle(root, "data-refused", opened.is_err());
     match opened {
-        Ok(lab) => Ok(Session::new(lab, root.clone(), is_page, observer.clone(), messages)),
+        Ok(lab) => Ok(Widget::new(lab, root.clone(), is_page, observer.clone(), messages)),
         Err(error) => {
             let typed = changes
                 .iter()

@@ -20,7 +20,7 @@ const RENEWAL_SHARE: f64 = 0.12;
 /// Plots out of view are painted once the settings have rested this long.
 const REST: f64 = 25.0;
 
-pub struct Session {
+pub struct Widget {
     pub lab: Lab,
     pub root: Element,
     pub is_page: bool,
@@ -44,7 +44,7 @@ pub struct Session {
     show_cost: f64,
 }
 
-impl Session {
+impl Widget {
     pub fn new(
         lab: Lab,
         root: Element,
@@ -52,7 +52,7 @@ impl Session {
         observer: ResizeObserver,
         messages: Messages,
     ) -> Self {
-        let mut session = Self {
+        let mut widget = Self {
             board: Board::new(&root, observer),
             controls: Controls::new(&root),
             dialog: Dialog::new(&root),
@@ -72,10 +72,10 @@ impl Session {
             is_page,
             messages,
         };
-        session.controls.unfold(&session.lab);
-        session.show_settings(None);
-        session.write();
-        session
+        widget.controls.unfold(&widget.lab);
+        widget.show_settings(None);
+        widget.write();
+        widget
     }
 
     /// `source` is the input that the change comes from, if it is still being dragged or typed in.
