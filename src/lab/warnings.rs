@@ -11,9 +11,11 @@ pub struct Warning {
 }
 
 /// A younger chain has had no fair chance.
-const FAIR_CHANCE: u64 = 200;
+const FAIR_CHANCE: u64 = 300;
 /// A mode is missed if it has less than this part of its rightful share of the draws.
 const MISSED: f64 = 0.2;
+/// Until then, a healthy chain's shares are so uneven that only a mode with no visit counts as missed.
+const SHARES_SETTLE: u64 = 2000;
 const DISAGREEMENT: f64 = 1.05;
 
 /// `seen` has a coordinate, its ESS and its R-hat, for each coordinate that has been diagnosed.
@@ -53,13 +55,15 @@ fn structure(row: &Row) -> Option<(&'static str, String)> {
 fn missed_mode(row: &Row, seen: &[(usize, Known, Known)], exact: Option<&Exact>) -> Option<String> {
     let axes =
         0..if row.target.density.finite().is_some() { 0 } else { row.target.dimension().min(2) };
+    let is_young = row.walkers.is_none() && row.draws() < row.skip() + SHARES_SETTLE;
+    let least = if is_young { 0.0 } else { MISSED };
     let (axis, mode, share) = axes.into_iter().find_map(|axis| {
         let shares = row.shares(axis);
         let modes = row.target.truth.marginal(axis).modes().into_iter();
         let mut visits = modes.filter_map(|mode| {
             Some((axis, mode.clone(), crate::math::sum(shares.get(mode.slots)?)))
         });
-        visits.find(|(_, mode, share)| mode.mass > 0.05 && *share < MISSED * mode.mass)
+        visits.find(|(_, mode, share)| mode.mass > 0.05 && *share <= least * mode.mass)
     })?;
     let who = match () {
         _ if row.walkers.is_some() => "The walkers have",

@@ -115,6 +115,15 @@ fn a_trapped_chain_warns_and_a_mixing_one_does_not() {
 }
 
 #[test]
+fn a_young_chain_that_has_seen_both_wells_does_not_warn() {
+    for seed in 1..=200 {
+        let mut lab = open(&format!("seed={seed}&at=600"));
+        let has_visited = lab.rows()[0].summary(0).min < -0.25;
+        assert!(!has_visited || !lab.stats(0).warnings.contains(&"missed-mode"), "seed {seed}");
+    }
+}
+
+#[test]
 fn the_inspected_step_is_the_one_that_was_taken() {
     for sampler in mcmc_lab::sampler::SAMPLERS {
         for target in
