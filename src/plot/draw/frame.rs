@@ -134,7 +134,11 @@ fn ticks(axis: &Axis, (low, high): (f64, f64), most: f64) -> Vec<(f64, String)> 
         .find(|rounds| rounds.len() > 1)
         .unwrap_or_default();
     let step = rounds.get(1).map_or(1.0, |second| second - rounds[0]) * unit;
-    let values = rounds.iter().map(|round| (origin + round) * unit);
+    // Rounding can cost plotters its last tick, so only its first and its step are used.
+    let first = rounds.first().map_or(f64::NAN, |round| (origin + round) * unit);
+    let values = (0..12)
+        .map(|index| first + f64::from(index) * step)
+        .filter(|&value| value <= high + 1e-6 * step);
     let is_counts = axis.scale == Scale::Counts;
     let values = values.filter(|value| !is_counts || (value - value.round()).abs() < 0.01);
     values.map(|value| (value, tick_label(value, step, high.max(-low), is_counts))).collect()
@@ -153,5 +157,21 @@ fn tick_label(value: f64, step: f64, largest: f64, is_counts: bool) -> String {
             format!("{}×10{}", in_units(10f64.powi(power)), text::superscript(power.into()))
         }
         _ => in_units(1.0),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scrolling_axis_has_every_tick_in_its_range() {
+        for low in (0..20_000).map(f64::from) {
+            let axis = Axis::new("", (low, low + 1000.0), Scale::Counts);
+            let found = ticks(&axis, axis.range, 7.0);
+            let step = (found[1].0 - found[0].0).round();
+            let (first, last) = (found[0].0.round(), found[found.len() - 1].0.round());
+            assert!(first - step < low && last + step > low + 1000.0, "from {low}: {found:?}");
+        }
     }
 }
