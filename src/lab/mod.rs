@@ -4,7 +4,7 @@ mod estimates;
 mod study;
 mod warnings;
 
-pub use estimates::{Precision, Shape};
+pub use estimates::{Precision, Shape, TOO_FEW};
 pub use study::{Needs, Study};
 pub use warnings::{Warning, warnings};
 
@@ -209,10 +209,8 @@ impl Lab {
             evaluations: row.evaluations(),
             divergences: row.divergences(),
             acceptance: row.acceptance(),
-            mean: axes().map(|axis| row.summary(axis).mean().ok_or(estimates::TOO_FEW)).collect(),
-            variance: axes()
-                .map(|axis| row.summary(axis).variance().ok_or(estimates::TOO_FEW))
-                .collect(),
+            mean: axes().map(|axis| row.summary(axis).mean().ok_or(TOO_FEW)).collect(),
+            variance: axes().map(|axis| row.summary(axis).variance().ok_or(TOO_FEW)).collect(),
             ess: precision.iter().map(|precision| precision.ess).collect(),
             mcse: precision.iter().map(|precision| precision.mcse).collect(),
             distance: axes().map(|axis| row.distance(axis)).collect(),

@@ -2,11 +2,11 @@
 
 use super::canvas::Canvas;
 use super::dom::{self, Live};
+use super::pace::Pace;
 use crate::lab::Lab;
 use crate::plot::draw::{Drawing, Frame, Style};
 use crate::plot::figure::{Figure, Form, Gesture, Point};
 use crate::plot::{Panel, View};
-use crate::settings::Key;
 use crate::text::escape;
 use web_sys::Element;
 
@@ -103,8 +103,7 @@ impl Plot {
         let mut figure = self.figure(lab, phase, self.size, style);
         self.caption.html(caption(&figure));
         let words = std::mem::take(&mut figure.description);
-        let is_still = lab.settings().is_set(Key::Paused) || lab.run().room() == 0;
-        if is_still || dom::now() - self.described_at > DESCRIPTION_PERIOD {
+        if !Pace::is_playing(lab) || dom::now() - self.described_at > DESCRIPTION_PERIOD {
             self.description.show(words, |canvas, words| dom::set(canvas, "aria-label", words));
             self.described_at = dom::now();
         }

@@ -23,11 +23,12 @@ for (const [key, query] of Object.entries({
 })) {
   test(`dragging ${key} changes the numbers and the picture, and keeps the length`, async () => {
     const page = await site.open(`?paused&at=5000&${query}`);
-    const look = async () => [await setting(page, key), (await stats(page)).mean[0], await page.innerText("[data-stat=mean]"), await picture(page, "histogram")];
+    const look = async () => [await setting(page, key), (await stats(page)).mean[0], await page.innerText("[data-panel=stats]"), await picture(page, "histogram")];
+    await settled(page);
     const before = await look();
     await drag(page, page.locator(`[type=range][name="${key}"]`), 0.45, 0.8);
     await settled(page);
-    (await look()).forEach((after, index) => index === 2 && key !== "step" || assert.notEqual(after, before[index]));
+    (await look()).forEach((after, index) => assert.notEqual(after, before[index]));
     assert.equal(await page.inputValue(`[type=text][name="${key}"]`), String(await setting(page, key)));
     assert.equal((await stats(page)).draws, 5000);
   });

@@ -1,6 +1,6 @@
 //! One line of statistics for each row.
 
-use crate::lab::{Lab, Shape};
+use crate::lab::{Lab, Shape, TOO_FEW};
 use crate::settings::Key;
 use crate::text::{self, escape};
 use crate::truth::Known;
@@ -17,9 +17,8 @@ pub fn html(lab: &Lab) -> String {
     for (index, row) in lab.rows().iter().enumerate() {
         let (summary, study) = (row.summary(axis), lab.study(index));
         let decimals = text::decimals_for(row.target.truth.marginal(axis).bins.width / 10.0).max(2);
-        let so_far = |figure: Option<f64>| {
-            Some(figure.filter(|figure| figure.is_finite()).ok_or("too few draws so far"))
-        };
+        let so_far =
+            |figure: Option<f64>| Some(figure.filter(|figure| figure.is_finite()).ok_or(TOO_FEW));
         let of_shape = |figure: fn(&Shape) -> Known| study.shape.result.as_ref().map(figure);
         let cells = [
             (so_far(Some(summary.min)), decimals),

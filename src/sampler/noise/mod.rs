@@ -11,7 +11,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 use rand_distr::{Exp1, StandardNormal};
 
-/// Fills blocks of numbers. How a sequence is cut into blocks does not change it.
+/// Fills blocks of numbers. How a chain's sequence is cut into blocks does not change it; walkers
+/// always cut theirs in the same places.
 pub trait Noise<R: Real> {
     /// On (0, 1).
     fn uniforms(&mut self, block: &mut [R]);
