@@ -15,8 +15,10 @@
 
 pub mod diagnostics;
 pub mod lab;
+pub mod language;
 pub mod lesson;
 pub mod math;
+pub mod number;
 pub mod plot;
 pub mod run;
 pub mod sampler;

@@ -59,6 +59,7 @@ impl Comparison {
 }
 
 fn label(row: &Settings, name: &str, typed: &str) -> String {
+    let letter = row.letter_symbol(name);
     let symbol = match Key::named(name) {
         Some(Key::Step) => row.step_symbol(),
         Some(Key::Beta) => "β",
@@ -69,7 +70,7 @@ fn label(row: &Settings, name: &str, typed: &str) -> String {
             }
             _ => name,
         },
-        None => crate::target::formula::symbol(name),
+        None => &letter,
     };
     format!("{symbol} = {}", typed.replace('-', "−"))
 }

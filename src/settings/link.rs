@@ -1,16 +1,21 @@
 //! Query strings.
 
-use super::{Change, Error, KEYS};
-use crate::target::formula;
+use super::parameter::LONGEST_VALUE;
+use super::{Change, Error, KEYS, Key};
+use crate::language::{Form, Formula, letters};
 use crate::text;
+
+/// Stands in a formula for each `+` that the link leaves in doubt, until the user has been asked.
+pub(super) const PLUS_OR_SPACE: &str = "∔";
 
 /// The changes that a query string asks for, without its tracking keys.
 pub fn read(query: &str) -> Vec<Change> {
-    let pairs = query.trim().trim_start_matches('?').split('&').filter_map(|pair| {
-        let pair = if plus_means_plus(pair) { pair.replace('+', "%2B") } else { pair.into() };
-        let (key, value) = form_urlencoded::parse(pair.as_bytes()).next()?;
+    let pairs = query.trim().trim_start_matches('?').split('&').map(|pair| {
+        let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
         // A link copied out of HTML source has &amp; between its pairs.
-        Some((key_name(key.trim_start_matches("amp;")), Some(value.into_owned())))
+        let key = key_name(decoded(key).trim_start_matches("amp;"));
+        let form = Key::named(&key).and_then(Key::form);
+        (key, Some(form.map_or_else(|| decoded(value), |form| formula_text(value, form))))
     });
     pairs.filter(|(key, _)| !is_tracking(key)).collect()
 }
@@ -18,16 +23,42 @@ pub fn read(query: &str) -> Vec<Change> {
 /// A key as the table spells it.
 pub fn key_name(typed: &str) -> String {
     let key = typed.trim().to_ascii_lowercase();
-    formula::letter_name(&key).unwrap_or(key)
+    letters::letter_name(&key).unwrap_or(key)
 }
 
-/// In a formula typed straight into a link, `+` adds. Only an encoder writes it for a space, and
-/// an encoder would have escaped the formula's other symbols too.
-fn plus_means_plus(pair: &str) -> bool {
-    let pair = pair.to_ascii_lowercase();
-    let escaped =
-        ["%2f", "%28", "%5e"].iter().any(|code| pair.contains(code)) && !pair.contains(['/', '(']);
-    pair.contains("log-density=") && !pair.contains("%2b") && !escaped
+/// The text of a formula in a link, where `+` may add or may be an encoder's space.
+fn formula_text(raw: &str, form: Form) -> String {
+    let with_plus_as = |meaning: &str| decoded(&raw.replace('+', meaning));
+    let (added, spaced, raw) = (with_plus_as("%2B"), with_plus_as("%20"), raw.to_ascii_lowercase());
+    let has = |codes: &[&str]| codes.iter().any(|code| raw.contains(code));
+    // An encoder that writes + for a space escapes a true plus, and all the other symbols too.
+    if has(&["%2b"]) {
+        return spaced;
+    }
+    let is_encoded = has(&["%2f", "%28", "%5e"]) && !has(&["/", "(", "%20"]);
+    if !is_encoded || added == spaced || added.chars().nth(LONGEST_VALUE).is_some() {
+        return added;
+    }
+    match (Formula::read(&added, form), Formula::read(&spaced, form)) {
+        (Ok(_), Err(_)) => added,
+        // Markdown escapes ^ and leaves + alone, so a link with only that escape proves nothing.
+        (Ok(sum), Ok(product)) if sum != product && !has(&["%2f", "%28"]) => {
+            match (sum.is_odd(), product.is_odd()) {
+                (false, true) => added,
+                (true, false) => spaced,
+                _ => added.replace('+', PLUS_OR_SPACE),
+            }
+        }
+        _ => spaced,
+    }
+}
+
+fn decoded(raw: &str) -> String {
+    let pair = format!("={raw}");
+    form_urlencoded::parse(pair.as_bytes())
+        .next()
+        .map(|pair| pair.1.into_owned())
+        .unwrap_or_default()
 }
 
 fn is_tracking(key: &str) -> bool {
@@ -80,5 +111,5 @@ pub fn unknown_key(key: &str) -> Error {
     let names: Vec<&str> = KEYS.iter().map(|key| key.name()).collect();
     let message =
         format!("There is no setting {}.{}", text::quote(key), text::suggestion(key, &names));
-    Error { key: key.into(), message, position: None, remedy: None }
+    Error::saying(key, message)
 }

@@ -1,18 +1,21 @@
 //! Settings: the whole state of a figure, apart from how many draws it has taken.
 
 mod compare;
+mod error;
+mod formula;
 pub mod link;
-pub mod number;
 mod parameter;
 mod table;
 
+pub use crate::number;
 pub use compare::Comparison;
+pub use error::{Error, Remedy};
+pub use formula::{Doubt, FORMULA_KEYS, formula_key_named};
 pub use parameter::{Choice, Effect, Kind, Parameter, Place, Slider, Value};
 pub use table::{BUTTONS, KEYS, Key, LETTER};
 
 use crate::lesson::{LESSONS, Lesson, Stage};
 use crate::sampler::{SAMPLERS, SamplerKind};
-use crate::target::formula;
 use crate::text;
 
 /// A key and its new value; `None` takes the value back to the lesson's, or to the default.
@@ -22,44 +25,19 @@ pub fn change(key: Key, value: &str) -> Change {
     (key.name().into(), Some(value.into()))
 }
 
-/// A refused setting. The message names the key, the value and what is allowed.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Error {
-    pub key: String,
-    pub message: String,
-    /// The character of the value that is at fault, counted from 0.
-    pub position: Option<usize>,
-    /// A label for a button, and the value that it would set.
-    pub remedy: Option<(&'static str, String)>,
-}
-
-impl Error {
-    pub fn new(key: &str, value: &str, reason: &str) -> Self {
-        let message = format!("{key} = {} cannot be used: {reason}", text::quote(value));
-        Self { key: key.into(), message, position: None, remedy: None }
-    }
-}
-
-impl std::fmt::Display for Error {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Error {}
-
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
     values: Vec<Value>,
-    /// The formula's letters and their values.
-    letters: Vec<(String, f64)>,
+    letters: formula::Letters,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        let read =
-            |key: &Key| key.parameter().read(key.parameter().default).unwrap_or(Value::Unset);
-        Self { values: KEYS.iter().map(read).collect(), letters: Vec::new() }
+        let read = |key: &Key| match key {
+            Key::LogDensity | Key::Energy => Value::Unset,
+            _ => key.parameter().read(key.parameter().default).unwrap_or(Value::Unset),
+        };
+        Self { values: KEYS.iter().map(read).collect(), letters: Default::default() }
     }
 }
 
@@ -121,7 +99,7 @@ impl Settings {
 
     fn apply(&mut self, changes: &[Change], base: &Self) -> Result<(), Error> {
         for (name, typed) in changes {
-            let Some(key) = Key::named(name) else { continue };
+            let Some(key) = Key::named(name).filter(|key| key.form().is_none()) else { continue };
             self.values[key as usize] = match typed {
                 Some(typed) => {
                     key.parameter().read(typed).map_err(|why| Error::new(name, typed, &why))?
@@ -129,21 +107,10 @@ impl Settings {
                 None => base.get(key).clone(),
             };
         }
-        let names = match self.target_is("formula") {
-            true => formula::letters(self.text(Key::LogDensity))?,
-            false => Vec::new(),
-        };
-        self.letters = names.into_iter().map(|name| (name.clone(), self.letter(&name))).collect();
-        for (name, typed) in changes.iter().filter(|change| Key::named(&change.0).is_none()) {
-            let Some(letter) = self.letters.iter_mut().find(|letter| letter.0 == *name) else {
-                return Err(link::unknown_key(name));
-            };
-            let typed = typed.clone().unwrap_or_else(|| text::exact(base.letter(name)));
-            if let Value::Number(value) =
-                LETTER.read(&typed).map_err(|why| Error::new(name, &typed, &why))?
-            {
-                letter.1 = value;
-            }
+        self.choose_formula(changes, base)?;
+        self.find_letters()?;
+        for change in changes.iter().filter(|change| Key::named(&change.0).is_none()) {
+            self.set_letter(change, base)?;
         }
         Ok(())
     }
@@ -156,8 +123,15 @@ impl Settings {
             keys.map(|&key| (key.name().to_string(), self.get(key).text())).collect::<Vec<_>>()
         };
         let mut pairs = differing(&[Key::Lesson, Key::Stage], &defaults);
-        pairs.extend(differing(KEYS, &base));
-        let letters = self.letters.iter().filter(|(name, value)| *value != base.letter(name));
+        // A formula with no target beside it would select the formula target.
+        let formula = self.formula_key();
+        let has_idle_formula = !self.target_is("formula") && self.get(formula) != base.get(formula);
+        if has_idle_formula && self.get(Key::Target) == base.get(Key::Target) {
+            pairs.push((Key::Target.name().into(), self.get(Key::Target).text()));
+        }
+        let in_force = KEYS.iter().filter(|&&key| key.form().is_none() || key == formula);
+        pairs.extend(differing(&in_force.copied().collect::<Vec<_>>(), &base));
+        let letters = self.letters().iter().filter(|(name, value)| *value != base.letter(name));
         pairs.extend(letters.map(|(name, value)| (name.clone(), text::exact(*value))));
         pairs
     }
@@ -190,14 +164,6 @@ impl Settings {
     /// Whether a list of names has this one; `None` if the list is not given.
     pub fn lists(&self, key: Key, name: &str) -> Option<bool> {
         self.is_set(key).then(|| self.text(key).split(',').any(|listed| listed == name))
-    }
-
-    pub fn letters(&self) -> &[(String, f64)] {
-        &self.letters
-    }
-
-    pub fn letter(&self, name: &str) -> f64 {
-        self.letters.iter().find(|letter| letter.0 == name).map_or(1.0, |letter| letter.1)
     }
 
     /// An error about the present value of a key.

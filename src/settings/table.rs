@@ -21,9 +21,12 @@ parameters! {
     Target = choice("target", "Target", "wells", || TARGETS.iter().map(|t| (t.name, t.label)).collect())
         .of_target()
         .help("The distribution to sample.");
-    LogDensity = text("log-density", "Log-density", "-x^2/2", "a formula in x, or in x and y")
-        .of_target().for_all_rows().when(|s| s.target_is("formula"))
-        .help("log p, up to a constant. Any other letter becomes a slider.");
+    Density = formula("density", "Density", "exp(-x^2/2)")
+        .help("p, up to a factor. Any other letter becomes a slider.");
+    LogDensity = formula("log-density", "Log-density", "-x^2/2")
+        .help("log p, up to a constant, in place of the density.");
+    Energy = formula("energy", "Energy", "x^2/2")
+        .help("U = −log p, up to a constant, in place of the density.");
     Matrix = text("matrix", "Transition matrix T", finite::PRESETS[0].1, "2 to 8 rows of probabilities, separated by semicolons")
         .of_target().for_all_rows().when(|s| s.target_is("finite"))
         .help("Row a holds the probabilities of moving from state a to each state.");
@@ -198,6 +201,13 @@ const fn choice(key: Str, label: Str, default: Str, choices: fn() -> Vec<Choice>
 
 const fn text(key: Str, label: Str, default: Str, allowed: Str) -> Parameter {
     Parameter::new(key, label, default, Kind::Text(allowed))
+}
+
+const fn formula(key: Str, label: Str, default: Str) -> Parameter {
+    text(key, label, default, "a formula in x, or in x and y")
+        .of_target()
+        .for_all_rows()
+        .when(|s| s.target_is("formula"))
 }
 
 const fn flag(key: Str, label: Str) -> Parameter {

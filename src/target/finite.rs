@@ -1,7 +1,7 @@
 //! A Markov chain on the states 1 to k, given by its transition matrix.
 
 use super::Density;
-use crate::settings::{Error, Key, Settings, number};
+use crate::settings::{Error, Key, Remedy, Settings, change, number};
 use crate::task::finish;
 use crate::{math, text};
 
@@ -35,11 +35,16 @@ pub fn build(settings: &Settings) -> Result<Box<dyn Density>, Error> {
                 row + 1,
                 text::exact(text::round_to_digits(sums[row], 10))
             );
-            let remedy = sums
-                .iter()
-                .all(|&sum| sum > 0.0)
-                .then(|| ("Normalise the rows", write(&matrix, states)));
-            Err(Error { remedy, ..settings.refuse(Key::Matrix, &reason) })
+            let remedy = sums.iter().all(|&sum| sum > 0.0).then(|| {
+                Remedy::new(
+                    "Normalise the rows",
+                    vec![change(Key::Matrix, &write(&matrix, states))],
+                )
+            });
+            Err(Error {
+                remedies: remedy.into_iter().collect(),
+                ..settings.refuse(Key::Matrix, &reason)
+            })
         }
     }
 }

@@ -4,7 +4,7 @@ use super::dom::{self, Live};
 use crate::lab::Lab;
 use crate::plot;
 use crate::settings::{Choice, Comparison, Key, Kind, LETTER, Parameter, Settings, Slider, Value};
-use crate::target::{finite, formula};
+use crate::target::finite;
 use crate::text::{self, escape};
 use web_sys::Element;
 
@@ -150,7 +150,7 @@ fn markup(name: &str, lab: &Lab) -> String {
     let label = match key {
         Some(Key::Step) => format!("Step size {}", settings.step_symbol()),
         Some(_) => parameter.label.into(),
-        None => formula::symbol(name).into(),
+        None => settings.letter_symbol(name),
     };
     let head = format!(r#"<label for="{name}" title="{}">{label}</label>"#, escape(parameter.help));
     let named = format!(r#"id="{name}" name="{name}""#);

@@ -4,7 +4,7 @@ use super::control;
 use super::dom;
 use super::widget::Widget;
 use crate::plot::{self, figure::Gesture};
-use crate::settings::{Change, Error, Key, Kind, change};
+use crate::settings::{Change, Error, Key, Kind, Remedy, change};
 use crate::text;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, PointerEvent};
@@ -148,6 +148,10 @@ impl Widget {
 
     fn click(&mut self, target: &Element) {
         let Ok(Some(button)) = target.closest("button") else { return };
+        if let Some(remedy) = button.get_attribute("data-remedy") {
+            self.controls.forget();
+            return self.request(Remedy::decode(&remedy), None);
+        }
         let value = dom::attribute(&button, "value");
         match (button.get_attribute("data-set"), dom::attribute(&button, "data-do").as_str()) {
             (Some(key), _) => {
@@ -226,9 +230,7 @@ impl Widget {
         let weights = dom::field(&dom::find(&self.root, "#weights")).value();
         match self.lab.rows()[0].target.density.finite().map(|chain| chain.metropolised(&weights)) {
             Some(Ok(matrix)) => self.request(vec![change(Key::Matrix, &matrix)], None),
-            Some(Err(message)) => self
-                .messages
-                .refuse(&Error { key: String::new(), message, position: None, remedy: None }, None),
+            Some(Err(message)) => self.messages.refuse(&Error::saying("", message), None),
             None => {}
         }
     }

@@ -3,12 +3,18 @@
 use super::dom::{self, Live};
 use crate::lab::Lab;
 use crate::plot::{self, View};
-use crate::settings::{Error, Key};
+use crate::settings::{Error, Key, Remedy};
 use crate::text::escape;
 use web_sys::Element;
 
 /// A warning is announced once it has stood this long, in milliseconds, so that none chatters.
 const SETTLED: f64 = 1500.0;
+
+/// A button that makes the remedy's changes, in a running figure or on a refused link.
+pub fn remedy_button(remedy: &Remedy) -> String {
+    let (changes, label) = (escape(&remedy.encode()), escape(&remedy.label));
+    format!(r#"<button class="remedy" data-remedy="{changes}">{label}</button>"#)
+}
 
 pub struct Messages {
     alert: Live,
@@ -51,18 +57,11 @@ impl Messages {
                 part(position + 1, 10)
             )
         });
-        let remedy = error.remedy.iter().map(|(label, value)| {
-            format!(
-                r#"<button data-set="{}" value="{}">{label}</button>"#,
-                escape(&error.key),
-                escape(value)
-            )
-        });
+        let remedies: String = error.remedies.iter().map(remedy_button).collect();
         self.alert.html(format!(
-            r#"<div role="alert"><p>{}</p>{}{}</div>"#,
+            r#"<div role="alert"><p>{}</p>{}<div class="remedies">{remedies}</div></div>"#,
             escape(&error.message),
-            marked.unwrap_or_default(),
-            remedy.collect::<String>()
+            marked.unwrap_or_default()
         ));
     }
 

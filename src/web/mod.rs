@@ -16,9 +16,10 @@ mod widget;
 
 use crate::diagnostics::{self, Chains};
 use crate::lab::{Lab, MOST_REPLAYED};
+use crate::language::letters;
 use crate::run;
-use crate::settings::{Change, Error, Key, Settings, change, link};
-use crate::target::{Target, formula};
+use crate::settings::{Change, Error, Key, Remedy, Settings, change, formula_key_named, link};
+use crate::target::Target;
 use crate::task::{Job, finish};
 use crate::theory::{Exact, Kernel};
 use js_sys::{Array, Float64Array};
@@ -60,7 +61,7 @@ pub fn diagnose(chains: &Array) -> Result<JsValue, JsError> {
 /// Whether an attribute of this name configures the element.
 #[wasm_bindgen(js_name = isSetting)]
 pub fn is_setting(name: &str) -> bool {
-    Key::named(name).is_some() || formula::letter_name(name).is_some()
+    Key::named(name).is_some() || letters::letter_name(name).is_some()
 }
 
 #[wasm_bindgen]
@@ -153,7 +154,12 @@ impl Controller {
 
     fn mend(&mut self, changes: Vec<Change>) {
         if let Err((refused, _)) = &mut self.state {
-            refused.retain(|old| changes.iter().all(|new| new.0 != old.0));
+            // A new formula takes the place of the old, under whichever key that was.
+            let is_formula = |change: &Change| formula_key_named(&change.0).is_some();
+            let replaces = |new: &Change, old: &Change| {
+                new.0 == old.0 || is_formula(new) && new.1.is_some() && is_formula(old)
+            };
+            refused.retain(|old| !changes.iter().any(|new| replaces(new, old)));
             refused.extend(changes);
             self.state = open(&self.root, &self.observer, self.is_page, std::mem::take(refused));
         }
@@ -233,8 +239,10 @@ impl Controller {
             Err((_, error)) if event.type_() == "click" => error.key.clone(),
             Err(_) => return,
         };
-        if target.has_attribute("data-do") || target.has_attribute("data-set") {
-            self.mend(vec![(key, target.get_attribute("value"))]);
+        if let Some(remedy) = target.get_attribute("data-remedy") {
+            self.mend(Remedy::decode(&remedy));
+        } else if target.has_attribute("data-do") {
+            self.mend(vec![(key, None)]);
         }
     }
 

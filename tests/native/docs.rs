@@ -1,9 +1,9 @@
 //! The docs' links and tables. tests/browser/docs.test.js runs their HTML and JavaScript.
 
 use crate::support::*;
+use mcmc_lab::language::functions::FUNCTIONS;
 use mcmc_lab::lesson::LESSONS;
 use mcmc_lab::settings::{KEYS, Key, Kind, Slider};
-use mcmc_lab::target::formula::FUNCTIONS;
 
 const PAGES: [&str; 7] = [
     "README.md",

@@ -41,8 +41,12 @@ fn the_metropolis_rule_reaches_any_distribution_and_the_walker_follows() {
     for states in 2..=8 {
         let mut row = || (0..states).map(|_| format!("{} ", 1 + dice.below(9))).collect::<String>();
         let (rows, weights) = ((0..states).map(|_| row()).collect::<Vec<_>>().join(";"), row());
-        let normalised =
-            Lab::open(&format!("target=finite&matrix={rows}")).err().unwrap().remedy.unwrap().1;
+        let normalised = Lab::open(&format!("target=finite&matrix={rows}")).err().unwrap().remedies
+            [0]
+        .changes[0]
+            .1
+            .clone()
+            .unwrap();
         let matrix = chain(&with_matrix(&normalised)).metropolised(&weights).unwrap();
         let weights: Vec<f64> =
             weights.split_whitespace().map(|weight| weight.parse().unwrap()).collect();

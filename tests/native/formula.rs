@@ -1,8 +1,9 @@
 use crate::support::*;
 use crate::targets::check_gradient;
+use mcmc_lab::language::functions::FUNCTIONS;
 use mcmc_lab::settings::Settings;
 use mcmc_lab::target::Density;
-use mcmc_lab::target::formula::{self, FUNCTIONS};
+use mcmc_lab::target::formula;
 use mcmc_lab::{Error, Lab};
 
 fn query(typed: &str) -> String {
@@ -267,12 +268,7 @@ fn letters_become_settings_and_stay_in_the_link() {
 #[test]
 fn every_function_has_the_right_gradient() {
     for function in FUNCTIONS {
-        let arguments = ["0.4x*y+0.3", "x*y/3", "x+y/9", "y^x"];
-        let arguments = if function.names[0] == "binomial" {
-            &["x", "4+y", "x*y"]
-        } else {
-            &arguments[..function.arguments.len()]
-        };
+        let arguments = &["0.4x*y+0.3", "x*y/3", "x+y/9"][..function.arguments.len().min(3)];
         let typed = format!("x/y + {}({})", function.names[0], arguments.join(", "));
         check_gradient(&*density(&typed).unwrap(), &[0.7, 0.6], &typed);
     }
