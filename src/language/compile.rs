@@ -26,6 +26,7 @@ pub fn compile(formula: &Formula, letter: &dyn Fn(&str) -> f64) -> Result<Compil
         definitions: Vec::new(),
         arguments: None,
         is_conditional: false,
+        has_open_ends: false,
         bad_value: None,
     };
     let body = match &formula.body {
@@ -58,6 +59,9 @@ struct Compiler<'a> {
     arguments: Option<Vec<Term>>,
     /// Inside a branch that may not be taken, a bad value may do no harm.
     is_conditional: bool,
+    /// A log-density leaves out an end of its support at which it has 0 × log 0. Chains that
+    /// start spread out would otherwise start on it, and the draws of links would change.
+    has_open_ends: bool,
     bad_value: Option<BadValue>,
 }
 
@@ -97,7 +101,7 @@ impl Compiler<'_> {
             Node::Choice { condition, yes, no } => self.choice(condition, yes, no),
             Node::Call { function, arguments } => self.call(function, arguments),
             Node::Density { distribution, arguments, scale } => {
-                let log = self.log_density(distribution, arguments);
+                let log = self.log_density(distribution, arguments, *scale);
                 if *scale == Scale::Log { log } else { self.writer.map(Op::Exp, log) }
             }
         }
@@ -197,7 +201,11 @@ impl Compiler<'_> {
                 let larger = self.writer.apply(Op::Max, a, b);
                 self.writer.times(-1.0, larger)
             }),
-            Meaning::TimesLog(log) if first == Constant(0.0) => self.zero_where_defined(log, last),
+            Meaning::TimesLog(log)
+                if first == Constant(0.0) && (!self.has_open_ends || last.constant().is_some()) =>
+            {
+                self.zero_where_defined(log, last)
+            }
             Meaning::TimesLog(log) => {
                 let log = self.writer.map(log, last);
                 self.writer.apply(Op::Multiply, first, log)
@@ -216,13 +224,21 @@ impl Compiler<'_> {
         self.writer.apply(Op::Within, is_defined, Constant(0.0))
     }
 
-    fn log_density(&mut self, distribution: &Distribution, arguments: &[Node]) -> Term {
+    fn log_density(
+        &mut self,
+        distribution: &Distribution,
+        arguments: &[Node],
+        scale: Scale,
+    ) -> Term {
         let terms: Vec<Term> = arguments.iter().map(|argument| self.term(argument)).collect();
         self.check_arguments(distribution, arguments, &terms);
         let is_always_defined = distribution.support == Support::Real
             && terms[1..].iter().all(|term| term.constant().is_some())
             && arguments[0].children().is_empty();
+        let is_open = self.formula.form == Form::LogDensity && scale == Scale::Log;
+        let was_open = std::mem::replace(&mut self.has_open_ends, is_open);
         let log = self.expand(distribution.log_density, terms);
+        self.has_open_ends = was_open;
         if is_always_defined || self.arguments.is_some() {
             log
         } else {

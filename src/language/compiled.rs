@@ -44,6 +44,9 @@ impl Compiled {
     #[inline(always)]
     pub fn log_p(&self, x: &[f64]) -> f64 {
         let value = self.usual.run::<false>(x);
+        if self.usual.is_plainly_finite(value) {
+            return value;
+        }
         finite_or_outside(if self.usual.kept_range(value) { value } else { self.far_value(x) })
     }
 
@@ -51,7 +54,9 @@ impl Compiled {
     #[inline(always)]
     pub fn log_p_and_slopes(&self, x: &[f64]) -> (f64, [f64; 2]) {
         let value = self.usual.run::<true>(x);
-        if self.usual.kept_range(value) {
+        if self.usual.is_plainly_finite(value) {
+            (value, self.usual.slopes())
+        } else if self.usual.kept_range(value) {
             (finite_or_outside(value), self.usual.slopes())
         } else {
             (finite_or_outside(self.far_value(x)), self.far_slopes(x))

@@ -9,6 +9,7 @@ pub mod functions;
 pub mod letters;
 mod log_space;
 mod looks;
+mod mathml;
 mod mistake;
 mod print;
 mod read;

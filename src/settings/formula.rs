@@ -180,6 +180,18 @@ impl Settings {
         Err(Error { remedies: vec![self.use_as(meant)], ..self.refuse(key, reason) })
     }
 
+    /// A `log-density` that a link gives without a target selects nothing, so it needs a word.
+    pub fn idle_formula(&self, changes: &[Change]) -> Option<Doubt> {
+        let is_given =
+            |key: Key| changes.iter().any(|change| change.0 == key.name() && change.1.is_some());
+        (is_given(Key::LogDensity) && !is_given(Key::Target) && !self.target_is("formula")).then(
+            || Doubt {
+                question: "The log-density is not in use, since the target is not formula.",
+                remedy: Remedy::new("Use the formula", vec![change(Key::Target, "formula")]),
+            },
+        )
+    }
+
     /// Puts the formula that these changes give in force, in place of any other.
     pub(super) fn choose_formula(&mut self, changes: &[Change], base: &Self) -> Result<(), Error> {
         let last = |key: Key| changes.iter().rfind(|change| change.0 == key.name());

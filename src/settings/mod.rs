@@ -2,7 +2,9 @@
 
 mod compare;
 mod error;
+mod examples;
 mod formula;
+mod letter_range;
 pub mod link;
 mod parameter;
 mod table;
@@ -10,7 +12,9 @@ mod table;
 pub use crate::number;
 pub use compare::Comparison;
 pub use error::{Error, Remedy};
+pub use examples::{EXAMPLES, Example};
 pub use formula::{Doubt, FORMULA_KEYS, formula_key_named};
+pub use letter_range::LetterRange;
 pub use parameter::{Choice, Effect, Kind, Parameter, Place, Slider, Value};
 pub use table::{BUTTONS, KEYS, Key, LETTER};
 

@@ -137,10 +137,10 @@ impl Target {
         let kind = TARGETS.iter().find(|kind| settings.target_is(kind.name)).unwrap_or(&TARGETS[0]);
         let density = (kind.build)(settings)?;
         let beta = if density.finite().is_some() { 1.0 } else { settings.number(Key::Beta) };
-        let culprit =
-            if settings.target_is("formula") { settings.formula_key() } else { Key::Beta };
-        let truth =
-            Truth::of(&*density, beta).map_err(|reason| settings.refuse(culprit, reason))?;
+        let truth = Truth::of(&*density, beta).map_err(|reason| match settings.formula() {
+            Some(_) => settings.refuse_formula(reason),
+            None => settings.refuse(Key::Beta, reason),
+        })?;
         Ok(Self { density, beta, truth })
     }
 

@@ -3,7 +3,9 @@
 use super::dom::{self, Live};
 use crate::lab::Lab;
 use crate::plot;
-use crate::settings::{Choice, Comparison, Key, Kind, LETTER, Parameter, Settings, Slider, Value};
+use crate::settings::{
+    Choice, Comparison, Key, Kind, LETTER, LetterRange, Parameter, Settings, Slider, Value,
+};
 use crate::target::finite;
 use crate::text::{self, escape};
 use web_sys::Element;
@@ -18,6 +20,8 @@ pub struct Control {
     markup: Live,
     /// The value that the inputs show.
     shown: Option<Value>,
+    /// The present range of a letter's slider.
+    range: Option<LetterRange>,
 }
 
 impl Control {
@@ -26,6 +30,7 @@ impl Control {
             name: name.into(),
             markup: Live::find(parent, &format!(r#"[data-control="{name}"]"#)),
             shown: None,
+            range: None,
         }
     }
 
@@ -58,6 +63,11 @@ impl Control {
         if let (Some(slider), Value::Number(number)) = (find("[type=range]"), &value) {
             dom::set(&slider, "aria-valuetext", &value.text());
             if Some(&slider) != source {
+                if key.is_none()
+                    && (is_new || !self.range.is_some_and(|range| range.suits(*number)))
+                {
+                    self.range = Some(set_range(&slider, LetterRange::around(*number)));
+                }
                 let is_log =
                     matches!(parameter(&self.name).slider, Some(Slider::Logarithmic { .. }));
                 dom::field(&slider).set_value(&text::exact(if is_log {
@@ -82,6 +92,13 @@ impl Control {
             dom::field(&tick).set_checked(shown.iter().any(|shown| shown.name == panel.name));
         }
     }
+}
+
+fn set_range(slider: &Element, range: LetterRange) -> LetterRange {
+    for (name, value) in [("min", range.min), ("max", range.max), ("step", range.step)] {
+        dom::set(slider, name, &text::exact(value));
+    }
+    range
 }
 
 fn one_row_a_line(matrix: &str) -> String {
@@ -173,7 +190,6 @@ fn markup(name: &str, lab: &Lab) -> String {
                 presets = presets
             )
         }
-        (Some(Key::LogDensity), _) => head + &typed("wide code", ""),
         (Some(Key::Compare), _) => {
             let keys = Comparison::comparable(settings)
                 .into_iter()

@@ -2,17 +2,21 @@
 
 use super::control::{self, Control};
 use super::dom::{self, Live};
+use super::editor::Editor;
 use crate::lab::Lab;
 use crate::lesson::LESSONS;
-use crate::settings::{BUTTONS, Effect, KEYS, Key, LETTER, Place, Settings};
+use crate::settings::{BUTTONS, Effect, FORMULA_KEYS, KEYS, Key, LETTER, Place, Settings};
 use crate::text::escape;
 use web_sys::Element;
+
+const EDITOR: &str = "editor";
 
 pub struct Controls {
     root: Element,
     main: Live,
     folded: Live,
     letters: Option<Live>,
+    pub editor: Option<Editor>,
     lesson: Live,
     play: Live,
     controls: Vec<Control>,
@@ -34,6 +38,7 @@ impl Controls {
             main,
             folded,
             letters: None,
+            editor: None,
             lesson,
             play,
             controls: Vec::new(),
@@ -58,6 +63,16 @@ impl Controls {
 
     pub fn forget(&mut self) {
         self.controls.iter_mut().for_each(Control::forget);
+        self.editor.iter_mut().for_each(Editor::forget);
+    }
+
+    /// After a drag, a letter's slider may take a new range.
+    pub fn release(&mut self, lab: &Lab) {
+        self.controls
+            .iter_mut()
+            .filter(|control| Key::named(&control.name).is_none())
+            .for_each(Control::forget);
+        self.update(lab, None);
     }
 
     pub fn update(&mut self, lab: &Lab, source: Option<&Element>) {
@@ -71,13 +86,21 @@ impl Controls {
         let is_idle =
             |name: &str| name == Key::Coordinate.name() && lab.rows()[0].target.dimension() == 1;
         let mut visible = 0;
+        if let Some(editor) = &mut self.editor {
+            editor.update(settings, source);
+            visible += usize::from(settings.target_is("formula"));
+        }
         for control in &mut self.controls {
             let is_visible =
                 applies(&control.name) && !compared(&control.name) && !is_idle(&control.name);
             control.update(lab, is_visible, source);
             visible += usize::from(is_visible);
         }
-        dom::toggle(&dom::find(&self.root, "details"), "hidden", settings.is_set(Key::Controls));
+        dom::toggle(
+            &dom::find(&self.root, ".controls > details"),
+            "hidden",
+            settings.is_set(Key::Controls),
+        );
         dom::toggle(
             &self.root,
             "data-plain",
@@ -90,9 +113,14 @@ impl Controls {
     fn make_slots(&mut self, settings: &Settings) {
         let mut names: Vec<(&str, Place)> = Vec::new();
         for &key in KEYS {
-            names.push((key.name(), place(key, settings, &self.unfolded)));
-            if key == Key::LogDensity && settings.lists(Key::Controls, "letters") != Some(false) {
-                names.push((LETTER.key, Place::Main));
+            if key.form().is_none() {
+                names.push((key.name(), place(key, settings, &self.unfolded)));
+            } else if key == FORMULA_KEYS[0] {
+                // The three keys share one editor, and naming any of them shows it.
+                let is_listed = |name: &str| settings.lists(Key::Controls, name) != Some(false);
+                let has_editor = FORMULA_KEYS.iter().any(|key| is_listed(key.name()));
+                names.extend(has_editor.then_some((EDITOR, Place::Main)));
+                names.extend(is_listed(LETTER.key).then_some((LETTER.key, Place::Main)));
             }
         }
         names.retain(|entry| entry.1 != Place::Nowhere);
@@ -103,6 +131,7 @@ impl Controls {
         // Letters come and go while the formula is typed, and its input has to survive that.
         if self.main.html(slots(Place::Main)) | self.folded.html(slots(Place::Folded)) {
             self.controls.clear();
+            self.editor = dom::try_find(&self.root, ".editor").map(|slot| Editor::new(&slot));
             self.letters =
                 dom::try_find(&self.root, ".letters").map(|_| Live::find(&self.root, ".letters"));
         }
@@ -116,8 +145,11 @@ impl Controls {
             .iter()
             .filter(|_| self.letters.is_some())
             .map(|letter| letter.0.as_str());
-        for name in
-            names.iter().map(|entry| entry.0).filter(|&name| name != LETTER.key).chain(letters)
+        for name in names
+            .iter()
+            .map(|entry| entry.0)
+            .filter(|name| ![LETTER.key, EDITOR].contains(name))
+            .chain(letters)
         {
             if self.controls.iter().all(|control| control.name != name) {
                 self.controls.push(Control::new(&self.root, name));
@@ -164,7 +196,7 @@ impl Controls {
 fn slot(name: &str) -> String {
     format!(
         r#"<div class="{}" data-control="{name}"></div>"#,
-        if name == LETTER.key { name } else { "control" }
+        if [LETTER.key, EDITOR].contains(&name) { name } else { "control" }
     )
 }
 

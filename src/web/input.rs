@@ -2,9 +2,10 @@
 
 use super::control;
 use super::dom;
+use super::editor;
 use super::widget::Widget;
 use crate::plot::{self, figure::Gesture};
-use crate::settings::{Change, Error, Key, Kind, Remedy, change};
+use crate::settings::{Change, Error, Key, Kind, Remedy, change, formula_key_named};
 use crate::text;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, PointerEvent};
@@ -48,19 +49,24 @@ impl Widget {
                     None,
                 );
             }
+            (editor::BOX, _) if is_final => return self.commit_formula(vec![(name, Some(typed))]),
+            (editor::BOX, _) => return self.try_formula(name, typed, input),
+            _ if name == editor::FORM && is_final => return self.switch_form(&typed),
             _ if name.is_empty() => return,
             (_, "range") => {
-                return self.request(
-                    vec![(name.clone(), Some(control::slider_value(&name, &typed)))],
-                    Some(input),
-                );
+                let value = control::slider_value(&name, &typed);
+                self.request(vec![(name, Some(value))], Some(input));
+                if is_final {
+                    self.controls.release(&self.lab);
+                }
+                return;
             }
             // Half-typed text may show its effect, but not yet its mistakes.
             (_, "text" | "textarea") if !is_final => {
                 let parameter = control::parameter(&name);
                 let is_live = parameter.slider.is_some()
                     && !matches!(parameter.kind, Kind::Number { whole: true, .. })
-                    || matches!(parameter.key, "log-density" | "matrix");
+                    || parameter.key == Key::Matrix.name();
                 if is_live && !typed.trim().is_empty() {
                     _ = self.set(&[(name, Some(typed))], Some(input));
                 }
@@ -77,8 +83,43 @@ impl Widget {
         self.add_companions(&mut changes);
         self.controls.forget();
         self.request(changes, None);
-        if input.id() == Key::LogDensity.name() {
+    }
+
+    /// A half-typed formula may show its effect, but not yet its mistakes.
+    fn try_formula(&mut self, key: String, typed: String, input: &Element) {
+        let runs = !typed.trim().is_empty() && self.set(&[(key, Some(typed))], Some(input)).is_ok();
+        if let Some(editor) = &self.controls.editor {
+            editor.fit_box();
+            editor.mark_stale(!runs);
+        }
+    }
+
+    fn commit_formula(&mut self, changes: Vec<Change>) {
+        self.controls.forget();
+        if self.try_request(changes, None) {
             self.fit_step();
+        } else if let Some(editor) = &self.controls.editor {
+            editor.mark_stale(true);
+        }
+    }
+
+    fn switch_form(&mut self, name: &str) {
+        if let (Some(editor), Some(key)) = (&self.controls.editor, formula_key_named(name)) {
+            self.commit_formula(vec![editor.switch_to(key)]);
+        }
+    }
+
+    /// A button that is gone after its click hands the focus to the formula, if that was its subject.
+    fn apply_remedy(&mut self, changes: Vec<Change>, button: &Element) {
+        if !changes.iter().any(|change| formula_key_named(&change.0).is_some()) {
+            self.controls.forget();
+            return self.request(changes, None);
+        }
+        self.commit_formula(changes);
+        if let Some(typeset) =
+            dom::try_find(&self.root, ".typeset").filter(|_| !button.is_connected())
+        {
+            dom::focus(&typeset);
         }
     }
 
@@ -122,13 +163,25 @@ impl Widget {
         }
     }
 
+    fn request(&mut self, changes: Vec<Change>, source: Option<&Element>) {
+        self.try_request(changes, source);
+    }
+
     /// A user's change. Other settings that cannot go with it give way, and a notice says so.
-    fn request(&mut self, mut changes: Vec<Change>, source: Option<&Element>) {
+    /// False if it is refused.
+    fn try_request(&mut self, mut changes: Vec<Change>, source: Option<&Element>) -> bool {
         if dom::prefers_stillness() && matches!(changes[0].0.as_str(), "lesson" | "stage") {
             changes.push(change(Key::Paused, "true"));
         }
         let (asked, mut dropped) = (changes.len(), Vec::<Error>::new());
-        while let Err(error) = self.set(&changes, source) {
+        while let Err(mut error) = self.set(&changes, source) {
+            // The formula ran until this letter moved.
+            if let [(letter, Some(value))] = &changes[..asked]
+                && Key::named(letter).is_none()
+                && formula_key_named(&error.key).is_some()
+            {
+                error = error.blaming(letter, value);
+            }
             let gives_way = ["start", "sampler", "walkers", "rng", "compare", "coordinate"]
                 .contains(&error.key.as_str());
             if !gives_way || changes.iter().any(|change| change.0 == error.key) {
@@ -136,7 +189,8 @@ impl Widget {
                     .iter()
                     .find(|change| change.0 == error.key)
                     .and_then(|change| change.1.as_deref());
-                return self.messages.refuse(dropped.first().unwrap_or(&error), typed);
+                self.messages.refuse(dropped.first().unwrap_or(&error), typed);
+                return false;
             }
             changes.push((error.key.clone(), Some(String::new())));
             dropped.push(error);
@@ -144,13 +198,13 @@ impl Widget {
         self.messages.notice(
             dropped.iter().map(|error| format!("{} It has been reset. ", error.message)).collect(),
         );
+        true
     }
 
     fn click(&mut self, target: &Element) {
         let Ok(Some(button)) = target.closest("button") else { return };
         if let Some(remedy) = button.get_attribute("data-remedy") {
-            self.controls.forget();
-            return self.request(Remedy::decode(&remedy), None);
+            return self.apply_remedy(Remedy::decode(&remedy), &button);
         }
         let value = dom::attribute(&button, "value");
         match (button.get_attribute("data-set"), dom::attribute(&button, "data-do").as_str()) {
@@ -240,6 +294,14 @@ impl Widget {
         if event.ctrl_key() || event.meta_key() || event.alt_key() || self.dialog.is_open() {
             return;
         }
+        if target.id() == editor::BOX
+            && event.key() == "Enter"
+            && !event.shift_key()
+            && !event.is_composing()
+        {
+            event.prevent_default();
+            return self.edit(target, true);
+        }
         let in_lesson = self.lab.settings().lesson().is_some();
         let action = match event.key().to_ascii_lowercase().as_str() {
             "escape" if self.root.has_attribute("data-presenting") => "present",
@@ -251,7 +313,7 @@ impl Widget {
                 "earlier"
             }
             _ if is("[type=text],textarea,select") || !self.keys_are_on => return,
-            " " if !is("button,summary,[type=checkbox]") => "play",
+            " " if !is("button,summary,[type=checkbox],[type=radio]") => "play",
             "." => "step-once",
             "," => "back",
             "+" | "=" => "faster",

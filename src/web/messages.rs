@@ -70,7 +70,13 @@ impl Messages {
     }
 
     pub fn notice(&mut self, text: String) {
-        self.notice.text(text);
+        self.notice_with(text, None);
+    }
+
+    pub fn notice_with(&mut self, text: String, remedy: Option<Remedy>) {
+        let button = remedy
+            .map(|remedy| format!(r#"<div class="remedies">{}</div>"#, remedy_button(&remedy)));
+        self.notice.html(escape(&text) + &button.unwrap_or_default());
     }
 
     /// Asking again puts the explanation away.

@@ -6,6 +6,7 @@ mod control;
 mod controls;
 mod dialog;
 mod dom;
+mod editor;
 mod input;
 mod messages;
 mod pace;
@@ -291,7 +292,9 @@ fn open(
             opened => break opened,
         }
     };
-    messages.notice(unknown.join(" "));
+    let idle = opened.as_ref().ok().and_then(|lab| lab.settings().idle_formula(&changes));
+    unknown.extend(idle.iter().map(|doubt| doubt.question.to_string()));
+    messages.notice_with(unknown.join(" "), idle.map(|doubt| doubt.remedy));
     dom::toggle(root, "data-refused", opened.is_err());
     match opened {
         Ok(lab) => Ok(Widget::new(lab, root.clone(), is_page, observer.clone(), messages)),

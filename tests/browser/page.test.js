@@ -168,6 +168,7 @@ test("an unknown key gets a notice, and a bad entry loses nothing", async () => 
 
 test("a formula runs as it is typed, and an error points at its character", async () => {
   const page = await site.open("?paused&at=3000&target=formula");
+  await page.getByRole("radio", { name: "Log-density" }).check();
   await page.fill("[name=log-density]", "");
   await page.keyboard.type("-a(x-3)^2");
   assert.equal(await page.locator("[type=range][name=a]").count(), 1);

@@ -4,6 +4,7 @@ mod diagnostics;
 mod docs;
 mod finite;
 mod formula;
+mod language;
 mod lessons;
 mod metropolis;
 mod plots;

@@ -77,10 +77,9 @@ impl Tape {
         let (values, slopes) = (&self.values[..], &self.slopes[..self.values.len()]);
         values[0].set(x[0]);
         values[1].set(x[x.len() - 1]);
-        for (index, &Instruction { op, a: (f, i), b: (g, j) }) in
-            self.instructions.iter().enumerate()
+        for (register, &Instruction { op, a: (f, i), b: (g, j) }) in
+            (FIRST_RESULT..).zip(&self.instructions)
         {
-            let register = FIRST_RESULT + index;
             let (a, b) = (f * values[i].get(), g * values[j].get());
             let value = op.value(a, b);
             values[register].set(value);

@@ -83,10 +83,29 @@ impl Op {
         match self {
             Op::Add => a + b,
             Op::Multiply => a * b,
+            Op::Max | Op::Below | Op::AtMost | Op::Gate | Op::Within | Op::Supported => {
+                self.selection(a, b)
+            }
             other => other.rarer_value(a, b),
         }
     }
 
+    /// The operations that only compare and pick, for which a call would be most of the cost.
+    #[inline(always)]
+    fn selection(self, a: f64, b: f64) -> f64 {
+        match self {
+            Op::Max if a > b || a.is_nan() => a,
+            Op::Max => b,
+            Op::Below => f64::from(a < b),
+            Op::AtMost => f64::from(a <= b),
+            Op::Gate | Op::Within if a > 0.0 => b,
+            Op::Gate => 0.0,
+            Op::Supported if !a.is_nan() => a,
+            _ => f64::NEG_INFINITY,
+        }
+    }
+
+    #[inline(never)]
     fn rarer_value(self, a: f64, b: f64) -> f64 {
         match self {
             Op::Add | Op::Multiply => self.value(a, b),
@@ -104,20 +123,15 @@ impl Op {
             Op::Atan => libm::atan(a),
             Op::Tanh => libm::tanh(a),
             Op::Erf => libm::erf(a),
-            Op::LogGamma if a > 0.0 => libm::lgamma(a),
+            Op::LogGamma if a > 0.0 => log_gamma(a),
             Op::LogGamma => f64::NAN,
             Op::LogPhi => log_phi(a),
-            Op::LogSumExp => math::log_add(a, b),
+            Op::LogSumExp => log_sum_exp(a, b),
             Op::LogSum => log_sum(a, b),
             Op::LogDifference => log_difference(a, b),
-            Op::Max if a > b || a.is_nan() => a,
-            Op::Max => b,
-            Op::Below => f64::from(a < b),
-            Op::AtMost => f64::from(a <= b),
-            Op::Gate | Op::Within if a > 0.0 => b,
-            Op::Gate => 0.0,
-            Op::Supported if !a.is_nan() => a,
-            Op::Within | Op::Supported => f64::NEG_INFINITY,
+            Op::Max | Op::Below | Op::AtMost | Op::Gate | Op::Within | Op::Supported => {
+                self.selection(a, b)
+            }
         }
     }
 
@@ -214,6 +228,17 @@ impl Op {
     }
 }
 
+#[inline(never)]
+fn log_gamma(x: f64) -> f64 {
+    libm::lgamma(x)
+}
+
+#[inline(never)]
+fn log_sum_exp(a: f64, b: f64) -> f64 {
+    math::log_add(a, b)
+}
+
+#[inline(never)]
 fn log_sum(a: f64, b: f64) -> f64 {
     let (larger, gap) = (a.max(b), (a - b).abs());
     if a.is_nan() || b.is_nan() {
@@ -226,6 +251,7 @@ fn log_sum(a: f64, b: f64) -> f64 {
     }
 }
 
+#[inline(never)]
 fn log_difference(a: f64, b: f64) -> f64 {
     let gap = (a - b).abs();
     if a == b {
@@ -237,6 +263,7 @@ fn log_difference(a: f64, b: f64) -> f64 {
     }
 }
 
+#[inline(never)]
 fn log_phi(z: f64) -> f64 {
     let tail = 0.5 * libm::erfc(z.abs() * FRAC_1_SQRT_2);
     if z > 0.0 {

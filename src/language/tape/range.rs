@@ -2,6 +2,8 @@
 
 use super::{FIRST_RESULT, Instruction, ONE, Op, Tape};
 
+/// Products of up to three numbers between these two stay in range.
+const SMALL: f64 = 1e-100;
 const LARGE: f64 = 1e100;
 
 /// The registers to look at after a run. While they are of moderate size, all is well.
@@ -10,40 +12,103 @@ pub struct Watch {
     risky: Vec<usize>,
     /// Those of them whose failure need not show in the result, as that of a denominator.
     hidden: Vec<usize>,
+    /// Those in which an underflow would do harm, as in the operand of a log.
+    magnified: Vec<usize>,
+    has_extreme_factor: bool,
+    /// Whether a finite result is proof enough.
+    is_plain: bool,
 }
 
 impl Watch {
     pub fn new(instructions: &[Instruction]) -> Self {
+        use Op::*;
         let mut is_hidden = vec![false; FIRST_RESULT + instructions.len()];
+        let mut is_magnified = is_hidden.clone();
         for (index, &Instruction { op, a, b }) in instructions.iter().enumerate().rev() {
-            let passes_on = matches!(op, Op::Add | Op::Multiply | Op::Abs | Op::Gate | Op::Within);
-            let hides = is_hidden[FIRST_RESULT + index] || !passes_on;
-            is_hidden[a.1] |= hides;
-            is_hidden[b.1] |= hides;
+            let passes_on = matches!(
+                op,
+                Add | Multiply | Abs | Exp | Log1p | Sqrt | Sin | Cos | Gate | Within | Supported
+            );
+            // Whatever has left the range is still on the right side of a moderate bound.
+            let is_bound = matches!(op, Below | AtMost)
+                && [a, b].iter().any(|&(c, register)| register == ONE && c.abs() > SMALL);
+            let hides = is_hidden[FIRST_RESULT + index] || !passes_on && !is_bound;
+            for register in [a.1, b.1] {
+                is_hidden[register] |= hides;
+                is_magnified[register] |= op.magnifies();
+            }
         }
         let op = |register: usize| instructions[register - FIRST_RESULT].op;
-        let has_exponentials = instructions.iter().any(|i| matches!(i.op, Op::Exp | Op::Power));
-        let results = FIRST_RESULT..is_hidden.len();
-        let risky = results
-            .clone()
-            .filter(|&r| op(r).can_leave_range() || has_exponentials && op(r) == Op::Add);
-        let hidden = results.filter(|&r| op(r).can_leave_range() && is_hidden[r]);
-        Self { risky: risky.collect(), hidden: hidden.collect() }
+        let can_cancel =
+            instructions.iter().any(|instruction| matches!(instruction.op, Exp | Power));
+        let those = |test: &dyn Fn(usize) -> bool| {
+            (FIRST_RESULT..is_hidden.len()).filter(|&r| test(r)).collect::<Vec<_>>()
+        };
+        let hidden = those(&|register| op(register).can_leave_range() && is_hidden[register]);
+        let has_extreme_factor = instructions
+            .iter()
+            .flat_map(|instruction| [instruction.a, instruction.b])
+            .any(|(factor, register)| {
+                register != ONE && factor.is_normal() && !(SMALL..LARGE).contains(&factor.abs())
+            });
+        Self {
+            risky: those(&|register| {
+                op(register).can_leave_range() || can_cancel && op(register) == Add
+            }),
+            magnified: those(&|register| is_magnified[register]),
+            is_plain: hidden.is_empty() && !has_extreme_factor,
+            hidden,
+            has_extreme_factor,
+        }
     }
 }
 
 impl Tape {
+    /// The quick part of `kept_range`, which settles most runs.
+    #[inline(always)]
+    pub fn is_plainly_finite(&self, result: f64) -> bool {
+        self.watch.is_plain && result.abs() < f64::INFINITY
+    }
+
     /// Whether the last run, which gave this result, lost nothing that matters to it.
     #[inline(always)]
     pub fn kept_range(&self, result: f64) -> bool {
-        let is_finite = result.is_finite();
-        self.are_moderate(if is_finite { &self.watch.hidden } else { &self.watch.risky })
-            || !self.has_harmful_loss(is_finite)
+        let is_finite = result.abs() < f64::INFINITY;
+        let mut is_suspect = self.watch.has_extreme_factor;
+        let mut has_small = false;
+        for &register in if is_finite { &self.watch.hidden } else { &self.watch.risky } {
+            let size = self.values[register].get().abs();
+            is_suspect |= size > LARGE;
+            has_small |= size < SMALL;
+        }
+        // An underflow is harmless where it is added to something larger, as in most of a mixture.
+        is_suspect |= has_small && self.has_small(&self.watch.magnified) && !self.is_outside();
+        !is_suspect || !self.has_harmful_loss(is_finite)
+    }
+
+    fn has_small(&self, registers: &[usize]) -> bool {
+        registers.iter().any(|&register| self.values[register].get().abs() < SMALL)
+    }
+
+    /// Whether every small value is exp(−∞), which is a density outside its support, and exact.
+    #[inline(never)]
+    fn is_outside(&self) -> bool {
+        self.watch.risky.iter().all(|&register| {
+            let Instruction { op, a, b } = self.instructions[register - FIRST_RESULT];
+            let is_small = self.values[register].get().abs() < SMALL;
+            !is_small
+                || op == Op::Exp && self.read(a) == f64::NEG_INFINITY
+                || op == Op::Add && self.read(a) == 0.0 && self.read(b) == 0.0
+        })
     }
 
     /// Whether nothing at all overflowed or underflowed in the last run.
     pub(super) fn kept_every_digit(&self) -> bool {
-        self.are_moderate(&self.watch.risky)
+        let is_extreme = |&register: &usize| {
+            let size = self.values[register].get().abs();
+            !size.is_nan() && !(SMALL..LARGE).contains(&size)
+        };
+        !self.watch.has_extreme_factor && !self.watch.risky.iter().any(is_extreme)
             || !self.last_run().any(|(op, a, b, value)| op.left_range(a, b, value))
     }
 
@@ -52,44 +117,28 @@ impl Tape {
         self.instructions.iter().any(|Instruction { a, b, .. }| a.1 == ONE && b.1 == ONE)
     }
 
-    #[inline(always)]
-    fn are_moderate(&self, registers: &[usize]) -> bool {
-        for &register in registers {
-            let size = self.values[register].get().abs();
-            if !(size > 1.0 / LARGE && size < LARGE) {
-                return false;
-            }
-        }
-        true
-    }
-
-    /// An underflow is harmless where it is added to something larger, as in most of a mixture.
     #[inline(never)]
     fn has_harmful_loss(&self, is_finite: bool) -> bool {
         let (mut has_underflowed, mut is_delicate) = (false, false);
-        for (&Instruction { op, a, b }, value) in
-            self.instructions.iter().zip(&self.values[FIRST_RESULT..])
-        {
-            let size = value.get().abs();
-            if size > 1.0 / LARGE && size < LARGE && !op.magnifies() {
-                continue;
-            }
-            let (first, second) = (self.read(a), self.read(b));
+        for (op, a, b, value) in self.last_run() {
             // 1 − exp(−x) is zero for a small x, and that would be a false edge too.
-            let has_cancelled = !is_finite && op == Op::Add && size == 0.0 && first != 0.0;
-            if has_cancelled || op.overflowed(first, second, size) {
+            let has_cancelled = !is_finite && op == Op::Add && value == 0.0 && a != 0.0;
+            if has_cancelled || op.overflowed(a, b, value) {
                 return true;
             }
-            for ((factor, register), operand) in [(a, first), (b, second)] {
+            has_underflowed |= op.underflowed(a, b, value);
+            is_delicate |= value.is_finite() && value.abs() > LARGE;
+        }
+        for &Instruction { op, a, b } in &self.instructions {
+            for (factor, register) in [a, b].into_iter().filter(|operand| operand.1 != ONE) {
                 let unscaled = self.values[register].get();
+                let operand = factor * unscaled;
                 if Op::Multiply.overflowed(factor, unscaled, operand) {
                     return true;
                 }
                 has_underflowed |= Op::Multiply.underflowed(factor, unscaled, operand);
-                is_delicate |= op.magnifies() && register != ONE && operand.abs() < 1e-150;
+                is_delicate |= op.magnifies() && operand.abs() < 1e-190;
             }
-            has_underflowed |= op.underflowed(first, second, size);
-            is_delicate |= size >= LARGE && size.is_finite();
         }
         has_underflowed && is_delicate
     }
