@@ -79,7 +79,7 @@ fn starts_with_digit(node: &Node) -> bool {
         Node::Number(value) => ![E, PI].contains(value),
         Node::Power { base, .. } => starts_with_digit(base),
         Node::Product(_) => true,
-        _ => false,
+        _ => node.is_condition(),
     }
 }
 
@@ -211,7 +211,7 @@ impl Formula {
         let factor = |(index, node): (usize, &&Node)| {
             let joint = if index == 0 {
                 String::new()
-            } else if starts_with_digit(node) {
+            } else if starts_with_digit(node) || matches!(nodes[index - 1], Node::Density { .. }) {
                 infix("⋅")
             } else {
                 THIN_SPACE.into()

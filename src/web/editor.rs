@@ -19,8 +19,8 @@ pub struct Editor {
     doubt: Live,
     /// The key and text that the box shows.
     shown: Option<(Key, String)>,
-    /// The key, text and letters that were last set as mathematics and checked.
-    read: Option<(Key, String, Vec<(String, f64)>)>,
+    /// The letters' values when the formula was last checked for doubts.
+    letters: Vec<(String, f64)>,
 }
 
 impl Editor {
@@ -32,7 +32,7 @@ impl Editor {
             typeset: Live::find(root, ".typeset"),
             doubt: Live::find(root, ".doubt"),
             shown: None,
-            read: None,
+            letters: Vec::new(),
         }
     }
 
@@ -44,7 +44,9 @@ impl Editor {
         dom::toggle(&self.root, "hidden", false);
         dom::toggle(&dom::find(&self.root, ".guide"), "hidden", settings.is_set(Key::Controls));
         let (key, text) = (settings.formula_key(), settings.formula_text());
-        if self.shown.as_ref().is_none_or(|shown| shown.0 != key || shown.1 != text) {
+        let is_new = self.shown.as_ref().is_none_or(|shown| shown.0 != key || shown.1 != text);
+        if is_new {
+            self.typeset.html(formula.to_mathml());
             self.show_key(key);
             if source != Some(&self.field) {
                 dom::field(&self.field).set_value(text);
@@ -53,14 +55,12 @@ impl Editor {
             self.mark_stale(false);
             self.shown = Some((key, text.into()));
         }
-        let now = Some((key, text.to_string(), settings.letters().to_vec()));
-        if self.read != now {
-            self.typeset.html(formula.to_mathml());
+        if is_new || self.letters != settings.letters() {
             let doubt = settings.formula_doubt();
             self.doubt.html(doubt.map_or(String::new(), |doubt| {
                 format!("<p>{}</p>{}", doubt.question, remedy_button(&doubt.remedy))
             }));
-            self.read = now;
+            self.letters = settings.letters().to_vec();
         }
     }
 

@@ -1,15 +1,17 @@
 //! The docs' links and tables. tests/browser/docs.test.js runs their HTML and JavaScript.
 
 use crate::support::*;
+use mcmc_lab::language::distributions::{DISTRIBUTIONS, Distribution, Spelling};
 use mcmc_lab::language::functions::FUNCTIONS;
 use mcmc_lab::lesson::LESSONS;
 use mcmc_lab::settings::{KEYS, Key, Kind, Slider};
 
-const PAGES: [&str; 7] = [
+const PAGES: [&str; 8] = [
     "README.md",
     "docs/teaching.md",
     "docs/embedding.md",
     "docs/settings.md",
+    "docs/formulas.md",
     "docs/methods.md",
     "docs/performance.md",
     "docs/architecture.md",
@@ -45,6 +47,16 @@ fn settings_table() -> String {
     )
 }
 
+fn distributions_table() -> String {
+    let line = |row: &Distribution| {
+        let in_r = row.in_r.as_ref().map(|_| format!("`{}`", row.signature(Spelling::R)));
+        let (name, outcome) = (row.signature(Spelling::Plain), row.support.phrase());
+        format!("| `{name}` | {outcome} | {} |\n", in_r.unwrap_or_default())
+    };
+    let lines: String = DISTRIBUTIONS.iter().map(line).collect();
+    format!("| Distribution | Outcome | R's spelling |\n|---|---|---|\n{lines}")
+}
+
 /// `UPDATE_DOCS=1 cargo test docs` rewrites them.
 #[test]
 fn the_generated_parts_are_current() {
@@ -59,7 +71,8 @@ fn the_generated_parts_are_current() {
             + "\n";
     for (path, name, contents) in [
         ("docs/settings.md", "settings", settings_table()),
-        ("docs/settings.md", "functions", functions),
+        ("docs/formulas.md", "functions", functions),
+        ("docs/formulas.md", "distributions", distributions_table()),
         ("docs/teaching.md", "lessons", lessons),
     ] {
         let (page, opening) = (file(path), format!("<!-- generated: {name} -->\n"));

@@ -1,5 +1,6 @@
 use crate::support::*;
 use crate::targets::check_gradient;
+use mcmc_lab::language::distributions::{DISTRIBUTIONS, Support};
 use mcmc_lab::language::functions::FUNCTIONS;
 use mcmc_lab::settings::Settings;
 use mcmc_lab::target::Density;
@@ -274,6 +275,23 @@ fn every_function_has_the_right_gradient() {
     }
 }
 
+#[test]
+fn every_distribution_has_the_right_gradient() {
+    for row in DISTRIBUTIONS {
+        let outcome = if row.support.is_discrete() { "1" } else { "x" };
+        let parameters = match row.support {
+            Support::Successes => ["4+y", "x*y", "y^x"],
+            Support::Between => ["x*y", "x+y", ""],
+            _ => ["0.4x*y+0.3", "x+y/9", "y^x"],
+        };
+        let arguments = [&[outcome], &parameters[..row.parameters.len()]].concat();
+        let typed = format!("x/y + {}({})", row.name(), arguments.join(", "));
+        let density = density(&typed).unwrap();
+        assert!(density.log_p(&[0.7, 0.6]).is_finite(), "{typed}");
+        check_gradient(&*density, &[0.7, 0.6], &typed);
+    }
+}
+
 /// A random expression, as text with every bracket written, and its value.
 fn expression(dice: &mut Dice, depth: usize, x: f64) -> (String, f64) {
     if depth == 0 {
@@ -315,13 +333,15 @@ fn no_text_can_panic_the_parser_or_the_run() {
         "x", "x", "y", "-", "-x^2", "-x^2", "-y^2", "+", "*", "/", "^", "(", ")", "|", ",", "<",
         ">0", "?", ":", "2", "0", "1e308", "1e-300", ".", "e", "a", " ", "log", "exp(", "sin(9x)",
         "lgamma", "normal(", "gamma(x,", "if", "inf", "²", "π", "é", "\\frac", "log=t", "💥",
+        "[1]", "_", "=", "!", "⁻", "N", "n", "θ", "0,5", "1,", "{", "else", "dnorm(x,", "sd=",
     ];
     let (mut dice, mut ran) = (Dice::new(2), 0);
     for _ in 0..30_000 * fuzz_factor() {
         let typed: String = (0..1 + dice.below(8)).map(|_| dice.pick(&pieces)).collect();
+        let key = dice.pick(&["log-density", "log-density", "density", "energy"]);
         match Lab::open(&format!(
-            "{}&at=50&chains=2&sampler={}",
-            query(&typed),
+            "target=formula&{key}={}&at=50&chains=2&sampler={}",
+            encoded(&typed),
             dice.pick(
                 mcmc_lab::sampler::SAMPLERS
                     .iter()
@@ -332,6 +352,7 @@ fn no_text_can_panic_the_parser_or_the_run() {
         )) {
             Ok(mut lab) => {
                 crate::plots::check_all_panels(&mut lab, &typed);
+                assert!(lab.settings().formula().unwrap().to_mathml().ends_with("</math>"));
                 ran += 1;
             }
             Err(error) => assert!(

@@ -7,6 +7,14 @@ use crate::language::syntax::{Node, Scale};
 pub struct Argument {
     pub label: Option<String>,
     pub node: Node,
+    /// Whether it is the word TRUE or FALSE. R's `dt(x, 3, 1)` is not a log, but non-central.
+    pub is_flag: bool,
+}
+
+impl Argument {
+    pub fn by_place(node: Node) -> Self {
+        Self { label: None, node, is_flag: false }
+    }
 }
 
 /// `place` is the scale that the call's place in the formula asks for. An error is a sentence.
@@ -33,7 +41,7 @@ pub fn resolve(name: &str, mut given: Vec<Argument>, place: Scale) -> Result<Nod
         let scale = given.remove(index).node;
         given.push(Argument {
             label: Some("rate".into()),
-            node: Node::quotient(Node::Number(1.0), scale),
+            ..Argument::by_place(Node::quotient(Node::Number(1.0), scale))
         });
     }
     let mut log = labelled(&given, "log").map(|index| given.remove(index).node);
@@ -41,9 +49,7 @@ pub fn resolve(name: &str, mut given: Vec<Argument>, place: Scale) -> Result<Nod
         let is_standard = given.len() == 1 && distribution.has_standard_form();
         let names = distribution.arguments(if is_standard { Spelling::R } else { spelling });
         let has_flag = spelling == Spelling::R && log.is_none() && given.len() == names.len() + 1;
-        if has_flag
-            && let Some(flag) = given.pop_if(|last| last.label.is_none() && is_flag(&last.node))
-        {
+        if has_flag && let Some(flag) = given.pop_if(|last| last.label.is_none() && last.is_flag) {
             log = Some(flag.node);
         }
         let Some(slots) = bind(&names, &given) else {
@@ -80,10 +86,6 @@ fn call(function: &'static Function, arguments: Vec<Node>) -> Node {
     } else {
         Node::Power { base: next(), exponent: next() }
     }
-}
-
-fn is_flag(node: &Node) -> bool {
-    matches!(node, Node::Number(0.0 | 1.0))
 }
 
 enum Slot {

@@ -265,7 +265,7 @@ impl<'a> Parser<'a> {
         let (start, is_e) = (self.start(), *self.peek() == Kind::Number(E));
         let mut base = self.atom()?;
         if self.eat(&Mark('!')) {
-            base = self.resolve(start, "factorial", vec![Argument { label: None, node: base }])?;
+            base = self.resolve(start, "factorial", vec![Argument::by_place(base)])?;
         }
         if !self.eat(&Mark('^')) {
             return Ok(base);
@@ -368,7 +368,7 @@ impl<'a> Parser<'a> {
             let node = self.nested(Self::signed)?;
             self.refuse_loose_factor(start, operand)?;
             self.refuse_loose_divisor(start, operand, &node)?;
-            return Ok(vec![Argument { label: None, node }]);
+            return Ok(vec![Argument::by_place(node)]);
         }
         let mut arguments = Vec::new();
         while arguments.is_empty() || self.eat(&Mark(',')) || self.eat(&Mark('|')) {
@@ -380,7 +380,11 @@ impl<'a> Parser<'a> {
             // Stan puts a bar after the outcome.
             let bar_closes =
                 arguments.is_empty() && (name.contains("_lp") || name.contains("_lup"));
-            arguments.push(Argument { label, node: self.enclosed(bar_closes)? });
+            let (from, node) = (self.start(), self.enclosed(bar_closes)?);
+            let is_flag = ["true", "false"]
+                .iter()
+                .any(|word| self.typed[from..self.end()].eq_ignore_ascii_case(word));
+            arguments.push(Argument { label, node, is_flag });
         }
         self.expect(')').map(|()| arguments)
     }

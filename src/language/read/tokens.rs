@@ -244,6 +244,14 @@ impl<'a> Scanner<'a> {
                 reason,
                 ..Mistake::ambiguous(self.at, self.typed, whole, &meanings)
             });
+        } else if word == "se"
+            && after
+                .strip_prefix('^')
+                .is_some_and(|power| !power.starts_with(|c: char| c.is_ascii_digit()))
+        {
+            // In se^-x, as in ae^-x, the e is Euler's number.
+            self.push(Kind::Name("s".into()), 1);
+            self.push(Kind::Number(E), 1);
         } else if let Some(found) = letters::leading(rest)
             && found.length >= word.len()
             && found.key.contains(|c: char| !c.is_alphabetic())
