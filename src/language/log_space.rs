@@ -3,7 +3,7 @@
 //! One pass writes every register both as it was and in factored form, and what no log asks for is
 //! dropped afterwards. So the work grows only as fast as the tape.
 
-use super::tape::{Instruction, Op, Operand, Tape, Term, Writer};
+use super::tape::{Instruction, ONE, Op, Operand, Tape, Term, Writer};
 use Term::{Constant, Scaled};
 
 /// coefficient × exp(exponent). The coefficient keeps the sign, and whatever is cheaper outside a log.
@@ -42,7 +42,7 @@ impl LogSpace {
             let Instruction { op, a, b } = instruction;
             let value = if op == Op::Log {
                 let operand = space.factored(a);
-                space.log(operand)
+                space.log_near_one(operand).unwrap_or_else(|| space.log(operand))
             } else {
                 let (a, b) = (space.value(a), space.value(b));
                 space.writer.apply(op, a, b)
@@ -66,6 +66,18 @@ impl LogSpace {
     fn log(&mut self, number: Factored) -> Term {
         let log = self.writer.map(Op::Log, number.coefficient);
         self.writer.plus(number.exponent, log)
+    }
+
+    /// log(1 + u) is not zero for a tiny u, which matters where it is a factor of a density.
+    fn log_near_one(&mut self, number: Factored) -> Option<Term> {
+        let (factor, register) = number.coefficient.operand();
+        let sum = self.writer.source(register).filter(|_| number.is_plain() && factor == 1.0)?;
+        match (sum.op, sum.a, sum.b) {
+            (Op::Add, (1.0, ONE), u) | (Op::Add, u, (1.0, ONE)) => {
+                Some(self.writer.map(Op::Log1p, Scaled(u.0, u.1)))
+            }
+            _ => None,
+        }
     }
 
     pub fn log_size(&mut self, number: Factored) -> Term {
@@ -134,6 +146,12 @@ impl LogSpace {
     fn sum(&mut self, a: Factored, b: Factored) -> Option<Factored> {
         if b.coefficient == Constant(0.0) && b.is_plain() {
             return Some(a);
+        } else if a.exponent == b.exponent {
+            // Added to a huge exponent, the logs of the coefficients would be lost.
+            return Some(Factored {
+                coefficient: self.writer.plus(a.coefficient, b.coefficient),
+                ..a
+            });
         }
         let (sign, other_sign) =
             (self.writer.sign(a.coefficient)?, self.writer.sign(b.coefficient)?);

@@ -17,6 +17,9 @@ const NAMED_PARAMETERS: [&str; 6] = ["sd", "sdlog", "rate", "scale", "df", "prec
 /// An exponent with more nodes than this is too much to raise.
 const MOST_RAISED: usize = 6;
 
+/// A sum inside exp or log with more nodes than this may be broken across lines.
+const MOST_IN_A_LINE: usize = 16;
+
 fn element(name: &str, contents: &str) -> String {
     format!("<{name}>{contents}</{name}>")
 }
@@ -102,6 +105,19 @@ impl Formula {
                 pieces.extend(
                     self.factors(&factors.iter().map(|factor| &factor.node).collect::<Vec<_>>()),
                 );
+            }
+            Node::Call { function, arguments }
+                if let ("exp" | "log", [Node::Sum(terms)]) = (function.name(), &arguments[..])
+                    && size(&arguments[0]) > MOST_IN_A_LINE =>
+            {
+                let bracket = |mark| {
+                    format!(
+                        r#"<mo minsize="1.8em" maxsize="1.8em" lspace="0" rspace="0">{mark}</mo>"#
+                    )
+                };
+                pieces.push(word(function.name()) + &bracket("["));
+                pieces.extend(self.terms(terms));
+                pieces.push(bracket("]"));
             }
             body => pieces.push(self.set(body, Binding::Choice)),
         }

@@ -44,6 +44,7 @@ fn nothing_overflows_or_underflows_into_a_false_edge() {
         ("x*exp(-x)+exp(-x^2)", 1000.0, ln(1000.0) - 1000.0, -0.999),
         ("exp(-x)-exp(-2x)", 1000.0, -1000.0, -1.0),
         ("exp(-x)-exp(-2x)", 1e-140, -140.0 * LN_10, 1e140),
+        ("exp(-x)-0.25exp(-x)", 1e100, -1e100, -1.0),
         ("(x-1)*(x-2)", 0.0, LN_2, -1.5),
         (
             "(x-1)*(x-2)*exp(x)",
@@ -247,6 +248,10 @@ fn the_rounding_error_is_a_bound_and_not_a_wild_one() {
         let bound = ratio.rounding_error(&[x]);
         assert!((ratio.log_p(&[x]) - exact).abs() <= bound && bound < 1e-12 * x, "at {x}: {bound}");
     }
+    // Here the density is zero only by rounding, and there it truly is.
+    assert_eq!(read("density", "(1-cos(x))^2").compiled.rounding_error(&[1e-50]), f64::INFINITY);
+    assert_log(read("density", "log(1+x)/x").log_p(&[1e-50]), 0.0, "log(1+x)/x");
+    assert_eq!(read("density", "exp(-x), x>0").compiled.rounding_error(&[-1.0]), 0.0);
     for (typed, x) in [("1/(1+x^4)", 1e100), ("x^200*exp(-5x)", 40.0), ("dnorm(x)+dnorm(x,3)", 1.0)]
     {
         let error =

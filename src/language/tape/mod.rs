@@ -168,6 +168,7 @@ impl Tape {
             let relative = if is_exact { 0.0 } else { Op::Multiply.rounding() };
             scaled(operand, errors).map(Op::Abs) + share(relative, scaled(operand, &values))
         };
+        let is_outside = !scaled(self.result, &values).narrow().is_finite();
         let mut errors = vec![N::from(0.0); FIRST_RESULT];
         for (&Instruction { op, a, b }, &value) in
             self.instructions.iter().zip(&values[FIRST_RESULT..])
@@ -179,10 +180,15 @@ impl Tape {
                 // The error of the table behind them.
                 error = error + share(1e-14, value - N::apply(Op::Max, first, second));
             }
-            for (partial, operand) in [(by_a, a), (by_b, b)] {
-                if operand.1 != ONE {
-                    error = error + chain(partial.map(Op::Abs), error_of(operand, &errors));
-                }
+            let (in_a, in_b) = (error_of(a, &errors), error_of(b, &errors));
+            error = error + chain(by_a.map(Op::Abs), in_a) + chain(by_b.map(Op::Abs), in_b);
+            // Slopes say nothing of a zero that rounding may have made, and with it a false edge.
+            let is_cancelled = match op {
+                Op::Add | Op::Log => value.narrow() == 0.0,
+                _ => op == Op::LogDifference && (first - second).narrow() == 0.0,
+            };
+            if is_outside && is_cancelled && (in_a + in_b).narrow() > 0.0 {
+                return f64::INFINITY;
             }
             errors.push(error);
         }

@@ -1,6 +1,6 @@
 //! Notices when a run of a tape has left the range of `f64`, at almost no cost when it has not.
 
-use super::{FIRST_RESULT, Instruction, ONE, Op, Tape};
+use super::{FIRST_RESULT, Instruction, ONE, Op, Operand, Tape};
 
 /// Products of up to three numbers between these two stay in range.
 const SMALL: f64 = 1e-100;
@@ -10,7 +10,7 @@ const LARGE: f64 = 1e100;
 pub struct Watch {
     /// Those that can overflow, underflow or cancel.
     risky: Vec<usize>,
-    /// Those of them whose failure need not show in the result, as that of a denominator.
+    /// Those at which a failure would otherwise be lost from sight, as in a denominator.
     hidden: Vec<usize>,
     /// Those in which an underflow would do harm, as in the operand of a log.
     magnified: Vec<usize>,
@@ -21,30 +21,22 @@ pub struct Watch {
 
 impl Watch {
     pub fn new(instructions: &[Instruction]) -> Self {
-        use Op::*;
-        let mut is_hidden = vec![false; FIRST_RESULT + instructions.len()];
-        let mut is_magnified = is_hidden.clone();
-        for (index, &Instruction { op, a, b }) in instructions.iter().enumerate().rev() {
-            let passes_on = matches!(
-                op,
-                Add | Multiply | Abs | Exp | Log1p | Sqrt | Sin | Cos | Gate | Within | Supported
-            );
-            // Whatever has left the range is still on the right side of a moderate bound.
-            let is_bound = matches!(op, Below | AtMost)
-                && [a, b].iter().any(|&(c, register)| register == ONE && c.abs() > SMALL);
-            let hides = is_hidden[FIRST_RESULT + index] || !passes_on && !is_bound;
-            for register in [a.1, b.1] {
-                is_hidden[register] |= hides;
-                is_magnified[register] |= op.magnifies();
-            }
+        let count = FIRST_RESULT + instructions.len();
+        // Whether a register can fail, by its own operation or an earlier one.
+        let (mut can_fail, mut is_magnified) = (vec![false; FIRST_RESULT], vec![false; count]);
+        for &Instruction { op, a, b } in instructions {
+            can_fail.push(op.can_leave_range() || can_fail[a.1] || can_fail[b.1]);
+            is_magnified[a.1] |= op.magnifies();
+            is_magnified[b.1] |= op.magnifies();
         }
+        let is_hidden = hiding_places(instructions);
         let op = |register: usize| instructions[register - FIRST_RESULT].op;
         let can_cancel =
-            instructions.iter().any(|instruction| matches!(instruction.op, Exp | Power));
+            instructions.iter().any(|instruction| matches!(instruction.op, Op::Exp | Op::Power));
         let those = |test: &dyn Fn(usize) -> bool| {
-            (FIRST_RESULT..is_hidden.len()).filter(|&r| test(r)).collect::<Vec<_>>()
+            (FIRST_RESULT..count).filter(|&r| test(r)).collect::<Vec<_>>()
         };
-        let hidden = those(&|register| op(register).can_leave_range() && is_hidden[register]);
+        let hidden = those(&|register| can_fail[register] && is_hidden[register]);
         let has_extreme_factor = instructions
             .iter()
             .flat_map(|instruction| [instruction.a, instruction.b])
@@ -53,7 +45,7 @@ impl Watch {
             });
         Self {
             risky: those(&|register| {
-                op(register).can_leave_range() || can_cancel && op(register) == Add
+                op(register).can_leave_range() || can_cancel && op(register) == Op::Add
             }),
             magnified: those(&|register| is_magnified[register]),
             is_plain: hidden.is_empty() && !has_extreme_factor,
@@ -61,6 +53,49 @@ impl Watch {
             has_extreme_factor,
         }
     }
+}
+
+/// For each register, whether what is done with it could turn a failure into a wrong finite result.
+/// Sums and products pass an infinity on, and exp(−∞) is as right as exp of the true number.
+fn hiding_places(instructions: &[Instruction]) -> Vec<bool> {
+    let source = |(_, register): Operand| {
+        register.checked_sub(FIRST_RESULT).map(|index| instructions[index])
+    };
+    let is_bound = |(factor, register): Operand| register == ONE && factor.abs() > SMALL;
+    let is_square = |term: Operand| {
+        term.0 > 0.0 && source(term).is_some_and(|s| s.op == Op::Multiply && s.a == s.b)
+    };
+    let is_never_small = |sum: Operand| {
+        source(sum).is_some_and(|s| {
+            s.op == Op::Add
+                && [(s.a, s.b), (s.b, s.a)]
+                    .iter()
+                    .any(|&(c, term)| is_bound(c) && c.0 > 0.0 && is_square(term))
+        })
+    };
+    let mut is_hidden = vec![false; FIRST_RESULT + instructions.len()];
+    // Whether anything but sums and products lies between a register and the result.
+    let mut is_inner = is_hidden.clone();
+    for (index, &Instruction { op, a, b }) in instructions.iter().enumerate().rev() {
+        let inner = is_inner[FIRST_RESULT + index];
+        let hides = match op {
+            // A number that has lost its digits may be multiplied back into range.
+            Op::Multiply => inner && a != b,
+            Op::Log => inner || !is_never_small(a),
+            Op::Log1p => inner,
+            Op::Below | Op::AtMost => {
+                !(is_bound(a) || is_bound(b))
+                    || [a, b].iter().any(|&side| source(side).is_some_and(|s| s.op == Op::Add))
+            }
+            _ => op.magnifies(),
+        };
+        for register in [a.1, b.1] {
+            is_hidden[register] |= hides;
+            is_inner[register] |=
+                inner || !matches!(op, Op::Add | Op::Multiply | Op::Gate | Op::Within);
+        }
+    }
+    is_hidden
 }
 
 impl Tape {

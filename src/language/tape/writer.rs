@@ -149,6 +149,7 @@ impl Writer {
     }
 
     /// Like `finish`, for a log-density: there, a NaN that is only added up is as good as −∞.
+    /// Adding zero is dropped only now, since it has stopped factors from riding along.
     pub fn finish_log_density(&self, result: Term) -> Tape {
         let mut only_added = vec![true; FIRST_RESULT + self.instructions.len()];
         let needed = self.needed(&[result]);
@@ -160,7 +161,8 @@ impl Writer {
             }
         }
         let is_idle = |(instruction, &only_added): (&Instruction, &bool)| {
-            only_added && instruction.op == Op::Supported && instruction.a.0 == 1.0
+            let adds_zero = instruction.op == Op::Add && instruction.b == (0.0, ONE);
+            instruction.a.0 == 1.0 && (adds_zero || only_added && instruction.op == Op::Supported)
         };
         let idle = self.instructions.iter().zip(&only_added[FIRST_RESULT..]).map(is_idle);
         self.extract(&[result], &idle.collect::<Vec<_>>())
