@@ -88,7 +88,7 @@ impl Controls {
         let mut visible = 0;
         if let Some(editor) = &mut self.editor {
             editor.update(settings, source);
-            visible += usize::from(settings.target_is("formula"));
+            visible += 1;
         }
         for control in &mut self.controls {
             let is_visible =
@@ -131,9 +131,18 @@ impl Controls {
         // Letters come and go while the formula is typed, and its input has to survive that.
         if self.main.html(slots(Place::Main)) | self.folded.html(slots(Place::Folded)) {
             self.controls.clear();
-            self.editor = dom::try_find(&self.root, ".editor").map(|slot| Editor::new(&slot));
+            self.editor = None;
             self.letters =
                 dom::try_find(&self.root, ".letters").map(|_| Live::find(&self.root, ".letters"));
+        }
+        if let Some(slot) = dom::try_find(&self.root, ".editor") {
+            let is_wanted = settings.target_is("formula");
+            dom::toggle(&slot, "hidden", !is_wanted);
+            if !is_wanted && self.editor.take().is_some() {
+                slot.set_inner_html("");
+            } else if is_wanted && self.editor.is_none() {
+                self.editor = Some(Editor::new(&slot));
+            }
         }
         if self.letters.as_mut().is_some_and(|letters| {
             letters.html(settings.letters().iter().map(|letter| slot(&letter.0)).collect())

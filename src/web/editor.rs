@@ -38,10 +38,7 @@ impl Editor {
 
     /// `source` is the input that is being typed in, and so is left alone.
     pub fn update(&mut self, settings: &Settings, source: Option<&Element>) {
-        let Some(formula) = settings.formula() else {
-            return dom::toggle(&self.root, "hidden", true);
-        };
-        dom::toggle(&self.root, "hidden", false);
+        let Some(formula) = settings.formula() else { return };
         dom::toggle(&dom::find(&self.root, ".guide"), "hidden", settings.is_set(Key::Controls));
         let (key, text) = (settings.formula_key(), settings.formula_text());
         let is_new = self.shown.as_ref().is_none_or(|shown| shown.0 != key || shown.1 != text);

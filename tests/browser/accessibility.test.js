@@ -19,6 +19,10 @@ for (const [screen, options] of Object.entries({ projector: PROJECTOR, phone: PH
       for (const query of ["lesson=one-step", "lesson=detailed-balance", "separation=8&chains=4&compare=step:1,2&panels=trace,rank,summary,stats", "target=formula&log-density=-a*x^2-y^2", "target=formula&log-density=a*x^2,0<x<1"]) {
         await audit(await open(query), query);
       }
+      const editor = await open("target=formula");
+      await editor.getByText("Examples and functions").click();
+      await type(editor, "density", "exp(-x/2s)");
+      await audit(editor, "the formula's guide, and its readings");
       const page = await open("");
       await page.click("summary");
       await type(page, "step", "wide");

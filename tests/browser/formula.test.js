@@ -141,3 +141,22 @@ test("an example brings its letters, and attributes set formulas and letters", a
   assert.equal(await notes.inputValue("[name=log-density]"), "-(x-mu1)^4");
   assert.equal(await setting(notes, "mu1"), 4);
 });
+
+// Gradient samplers amplify the last bit of every value and slope.
+test("log-densities keep the draws that their links were released with", async () => {
+  const page = await site.open("?paused&target=formula");
+  for (const [formula, mean] of Object.entries({
+    "-0,5*X*X/3-0.1x^4": -0.09231199521905928,
+    "binomial(7,10,x)+beta(x,1,2.5)": 0.5917092745694954,
+    "student_t(1.3x,5)+logistic(x,1,1)": 0.2151527323217367,
+    "log(0.3dnorm(x,-2,1)+0.7dcauchy(x,1,2)),x>-9": 0.16367365694312247,
+    "-0.3(x>0)*x*1.7-cosh(x/3)": -0.7802809307816572,
+    "lognormal(x,0,0.5)+min(x,1)": 1.1455007437101403,
+  })) {
+    await page.evaluate((formula) => {
+      lab.set({ "log-density": formula, sampler: "hmc", step: 0.07, start: 0.5, at: 1 });
+      lab.advance(200);
+    }, formula);
+    assert.equal((await stats(page)).mean[0], mean, formula);
+  }
+});
