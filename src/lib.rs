@@ -13,6 +13,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod bins;
+pub mod density;
 pub mod diagnostics;
 pub mod lab;
 pub mod language;
@@ -22,6 +24,7 @@ pub mod number;
 pub mod plot;
 pub mod run;
 pub mod sampler;
+pub mod scout;
 pub mod settings;
 pub mod share;
 pub mod target;

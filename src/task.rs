@@ -1,6 +1,7 @@
 //! Long calculations are `async` functions that call [`breathe`] every fraction of a millisecond.
 //! The page polls them between frames; a script runs the same code to the end with [`finish`].
 
+use std::cell::Cell;
 use std::pin::{Pin, pin};
 use std::task::{Context, Poll, Waker};
 
@@ -14,6 +15,9 @@ pub async fn breathe() {
     .await
 }
 
+/// The operations between two breaths. Each takes about a nanosecond.
+const BREATH: usize = 200_000;
+
 /// Breathes once for every so much arithmetic, in loops whose rounds vary in cost.
 #[derive(Default)]
 pub struct Effort(usize);
@@ -21,8 +25,43 @@ pub struct Effort(usize);
 impl Effort {
     pub async fn spend(&mut self, operations: usize) {
         self.0 += operations;
-        if self.0 > 200_000 {
-            self.0 = 0;
+        while self.0 > BREATH {
+            self.0 -= BREATH;
+            breathe().await;
+        }
+    }
+}
+
+/// Like [`Effort`], for work that is counted in one place and rested from in others, and that has
+/// an allowance. It reads no clock, so a result never depends on the machine.
+pub struct Meter {
+    since_breath: Cell<usize>,
+    left: Cell<usize>,
+}
+
+impl Meter {
+    pub fn new(allowance: usize) -> Self {
+        Self { since_breath: Cell::new(0), left: Cell::new(allowance) }
+    }
+
+    pub fn unlimited() -> Self {
+        Self::new(usize::MAX)
+    }
+
+    #[inline(always)]
+    pub fn count(&self, operations: usize) {
+        self.since_breath.set(self.since_breath.get().saturating_add(operations));
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.left.get() <= self.since_breath.get()
+    }
+
+    /// Takes a breath for every one that is due, so that counting breaths measures the work.
+    pub async fn rest(&self) {
+        while self.since_breath.get() > BREATH {
+            self.since_breath.set(self.since_breath.get() - BREATH);
+            self.left.set(self.left.get().saturating_sub(BREATH));
             breathe().await;
         }
     }
@@ -78,8 +117,18 @@ impl<T> Job<T> {
     pub fn was_started(&self) -> bool {
         self.is_running() || self.result.is_some()
     }
+}
 
-    pub fn urgency(&self) -> Urgency {
+/// A job, whatever its result.
+pub trait Task {
+    fn urgency(&self) -> Urgency;
+
+    /// Works until the next breath, and says if that brought a new result. `None` when idle.
+    fn work(&mut self) -> Option<bool>;
+}
+
+impl<T> Task for Job<T> {
+    fn urgency(&self) -> Urgency {
         match (&self.running, &self.result) {
             (None, _) => Urgency::Idle,
             (_, Some(_)) => Urgency::Renewing,
@@ -87,8 +136,7 @@ impl<T> Job<T> {
         }
     }
 
-    /// Works until the next breath, and says if that brought a new result. `None` when idle.
-    pub fn work(&mut self) -> Option<bool> {
+    fn work(&mut self) -> Option<bool> {
         let Poll::Ready(result) = poll(self.running.as_mut()?.as_mut()) else { return Some(false) };
         *self = Self { running: None, result: Some(result) };
         Some(true)

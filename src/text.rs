@@ -113,7 +113,18 @@ pub fn round_to_digits(value: f64, digits: i32) -> f64 {
 
 /// How many decimals it takes to show a difference of `resolution`.
 pub fn decimals_for(resolution: f64) -> usize {
-    (-(resolution * 1.000_001).log10().floor()).clamp(0.0, 14.0) as usize
+    (-(resolution * 1.000_001).log10().floor()).clamp(0.0, 300.0) as usize
+}
+
+/// With the digits that `resolution` warrants, as a power of ten when very large or small.
+pub fn to_resolution(value: f64, resolution: f64) -> String {
+    let rounded = round_to(value, resolution);
+    if value.abs() >= 1e12 || resolution < 1e-7 && value.abs() < 1e-3 {
+        let digits = (value.abs().log10().floor() - resolution.log10().floor()) as i32;
+        significant(rounded, digits.saturating_add(1).clamp(1, 12))
+    } else {
+        fixed(value, decimals_for(resolution).min(14))
+    }
 }
 
 /// Rounds to the decimal place of `resolution`.

@@ -13,6 +13,7 @@ interface Controller {
   reset(): void;
   advance(steps: number): void;
   stats(row: number): object;
+  verdict(row: number): object | undefined;
   csv(row: number): string[];
   exact(row: number): { work(): object | undefined; free(): void };
   link(): string;

@@ -60,9 +60,11 @@ class McmcLab extends HTMLElement {
       this.#root.textContent = /** @type {Error} */ (error).message;
       throw error;
     }
-    const error = this.#call((controller) => controller.error());
+    this.#call(() => {});
+    await until(() => this.#enter(() => this.#controller?.catchUp() ?? true));
+    // A formula's mass may turn out to be infinite only after its chain has started.
+    const error = this.#controller?.error();
     if (error) throw new Error(error);
-    await until(() => this.#controller?.catchUp() ?? true);
   }
 
   connectedCallback() {
@@ -202,6 +204,11 @@ class McmcLab extends HTMLElement {
     if (!sheet) await this.ready;
     const job = this.#call((controller) => controller.exact(row));
     return until(() => job.work()).finally(() => job.free());
+  }
+
+  async verdict(row = 0) {
+    if (!sheet) await this.ready;
+    return until(() => this.#call((controller) => controller.verdict(row)));
   }
 
   csv(row = 0) {

@@ -30,6 +30,15 @@ export interface Exact {
   stationary: number[] | null;
 }
 
+export interface Verdict {
+  /** The codes are those of `stats().warnings`. Coordinates are counted from 1. */
+  warnings: { code: string; coordinate: number | null; text: string }[];
+  /** What to do, in words; empty if there is nothing to advise. */
+  advice: string;
+  /** The same, for `set()`. */
+  remedy: Record<string, string> | null;
+}
+
 export interface Diagnosis {
   ess: number | null;
   essBulk: number | null;
@@ -52,6 +61,7 @@ export interface McmcLabElement extends HTMLElement {
   advance(steps?: number): void;
   stats(row?: number): Stats;
   exact(row?: number): Promise<Exact>;
+  verdict(row?: number): Promise<Verdict>;
   csv(row?: number): string;
   /** The query string, with its `?`, that reopens this state. */
   link(): string;

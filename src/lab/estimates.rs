@@ -6,10 +6,13 @@ use crate::diagnostics::{self, Chains, RANK_BINS, Ranked};
 use crate::math;
 use crate::run::Row;
 use crate::settings::Key;
+use crate::task::breathe;
+use crate::text;
 use crate::truth::Known;
 
 pub const TOO_FEW: &str = "too few draws so far";
 const CONSTANT: &str = "the chain has not moved enough";
+const FEW_VALUES: &str = "the draws take too few different values for their tails to be judged";
 const INDEPENDENT: &str = "walkers are independent, so each counts in full";
 pub const LAST_LAG: usize = 1000;
 
@@ -31,6 +34,18 @@ pub struct Precision {
 }
 
 impl Precision {
+    pub fn of_all(row: &Row) -> impl Future<Output = Vec<Self>> + use<> {
+        let each: Vec<_> = (0..row.target.dimension()).map(|axis| Self::of(row, axis)).collect();
+        async move {
+            let mut all = Vec::new();
+            for precision in each {
+                all.push(precision.await);
+                breathe().await;
+            }
+            all
+        }
+    }
+
     pub fn of(row: &Row, axis: usize) -> impl Future<Output = Self> + use<> {
         let (draws, summary, reason, is_whole) =
             (row.draws(), row.summary(axis), why_undefined(row), row.is_kept_whole());
@@ -55,9 +70,69 @@ impl Precision {
     }
 }
 
+/// The draws that a figure was worked out from. A fast run has long left them behind.
+#[derive(Clone, Copy)]
+pub struct Window {
+    /// The length of the run at the time.
+    pub draws: u64,
+    /// How many of its last draws were still kept; `None` if all that count were.
+    kept: Option<u64>,
+}
+
+impl Window {
+    pub fn of(row: &Row) -> Self {
+        Self {
+            draws: row.draws(),
+            kept: (!row.is_kept_whole()).then(|| row.window().count() as u64),
+        }
+    }
+
+    /// In words, unless it is as good as the whole run.
+    pub fn scope(self, row: &Row) -> Option<String> {
+        let is_behind = (row.draws() - self.draws) as f64
+            > 0.25 * self.kept.unwrap_or(self.draws).max(4000) as f64;
+        match (self.kept, is_behind) {
+            (None, false) => None,
+            (None, true) => Some(format!("first {} draws", text::count(self.draws))),
+            (Some(kept), false) => Some(format!("last {} draws", text::count(kept))),
+            (Some(kept), true) => {
+                Some(format!("{} draws up to {}", text::count(kept), text::count(self.draws)))
+            }
+        }
+    }
+}
+
+/// R-hat, for each coordinate.
+pub struct Agreement {
+    pub window: Window,
+    pub rhat: Vec<Known>,
+}
+
+impl Agreement {
+    pub fn of(row: &Row) -> impl Future<Output = Self> + use<> {
+        let kept: Vec<Chains> = (0..row.target.dimension()).map(|axis| row.kept(axis)).collect();
+        let (window, reason) = (Window::of(row), why_undefined(row));
+        async move {
+            let mut rhat = Vec::new();
+            for chains in kept {
+                rhat.push(Ranked::new(&chains).await.rhat().await.ok_or(reason));
+            }
+            Self { window, rhat }
+        }
+    }
+
+    /// The coordinate on which the chains agree least; one that has no R-hat counts as worst.
+    pub fn worst(&self) -> (usize, Known) {
+        let size = |rhat: &Known| rhat.unwrap_or(f64::INFINITY);
+        let worst =
+            self.rhat.iter().copied().enumerate().max_by(|a, b| size(&a.1).total_cmp(&size(&b.1)));
+        worst.unwrap_or((0, Err(TOO_FEW)))
+    }
+}
+
 /// What needs the draws themselves, and so covers only those that are kept.
 pub struct Shape {
-    pub draws: u64,
+    pub window: Window,
     pub needs: Needs,
     pub rhat: Known,
     pub ess_bulk: Known,
@@ -74,7 +149,7 @@ impl Shape {
         let (kept, unknown) = (row.kept(axis), Err(why_undefined(row)));
         let wants_spectrum = needs.has(Needs::SUMMARY) && row.settings.text(Key::Rng) == "r";
         let mut shape = Self {
-            draws: row.draws(),
+            window: Window::of(row),
             needs,
             rhat: unknown,
             ess_bulk: unknown,
@@ -89,7 +164,7 @@ impl Shape {
                 shape.autocorrelation =
                     diagnostics::autocorrelation(&kept.iter().collect::<Vec<_>>(), LAST_LAG).await;
             }
-            if needs.has(Needs::RHAT.and(Needs::SUMMARY).and(Needs::RANKS)) {
+            if needs.has(Needs::SUMMARY.and(Needs::RANKS)) {
                 shape.rank(&kept).await;
             }
             for (index, chain) in kept.iter().enumerate().filter(|_| wants_spectrum) {
@@ -113,7 +188,9 @@ impl Shape {
         if self.needs.has(Needs::SUMMARY) {
             self.quartiles = [0.25, 0.75].map(|probability| known(ranked.quantile(probability)));
             self.ess_bulk = known(ranked.ess_bulk().await);
-            self.ess_tail = known(ranked.ess_tail().await);
+            // A chain that moves well between a few states has no tail beyond its quantiles.
+            self.ess_tail =
+                ranked.ess_tail().await.ok_or(self.ess_bulk.err().unwrap_or(FEW_VALUES));
         }
     }
 }

@@ -1,18 +1,23 @@
 //! A figure's whole state: settings, the run that they give, and what has been worked out from it.
 
+mod companions;
 mod estimates;
+mod preparation;
 mod study;
-mod warnings;
+mod verdict;
 
-pub use estimates::{Precision, Shape, TOO_FEW};
+pub use estimates::{Agreement, Precision, Shape, TOO_FEW, Window};
 pub use study::{Needs, Study};
-pub use warnings::{Warning, warnings};
+pub use verdict::{Evidence, Finding, Verdict, Warning, findings};
 
-use crate::run::{self, Row, Run};
-use crate::settings::{Change, Effect, Error, Key, Settings, link};
+use crate::run::{self, Plan, Row, Run};
+use crate::settings::{Change, Effect, Error, Key, ROW_STEPS, Settings, Value, link};
+use crate::target::Target;
 use crate::task::{Urgency, finish};
 use crate::theory::{Exact, Kernel};
 use crate::truth::Known;
+use preparation::{Preparing, prepare, with_fitted_steps};
+use std::rc::Rc;
 
 /// A change of settings replays at most this many draws, or this many steps of all walkers.
 pub const MOST_REPLAYED: u64 = 100_000;
@@ -20,10 +25,17 @@ const MOST_WALKER_STEPS: u64 = 50_000_000;
 
 pub struct Lab {
     settings: Settings,
+    plan: Plan,
+    preparing: Preparing,
+    late_refusal: Option<Error>,
+    /// Whether the step is one that the user gave, and so must outlast an edit of the formula.
+    has_own_step: bool,
     run: Run,
     /// The length that a replay, or `at`, has yet to reach.
     goal: u64,
     studies: Vec<Study>,
+    /// Counts pieces of work, so that the figures being renewed take turns.
+    turn: usize,
 }
 
 /// The read-outs of one row. Lists have one entry for each coordinate.
@@ -46,16 +58,27 @@ impl Lab {
     /// Opens a query string, with the draws that `at` asks for already taken.
     pub fn open(query: &str) -> Result<Self, Error> {
         let mut lab = Self::new(Settings::from_link(query)?)?;
+        lab.finish_preparing();
         lab.catch_up(u64::MAX);
-        Ok(lab)
+        lab.late_refusal.take().map_or(Ok(lab), Err)
     }
 
-    /// The draws that `at` asks for are left to [`Lab::catch_up`].
+    /// The draws that `at` asks for are left to [`Lab::catch_up`], and long preparations to [`Lab::work`].
     pub fn new(settings: Settings) -> Result<Self, Error> {
-        let run = Run::new(&settings, &[])?;
+        let (plan, preparing) = prepare(Plan::draft(&settings, &[])?)?;
+        let run = Run::new(&plan)?;
         check_coordinate(&settings, &run)?;
-        let studies = run.rows.iter().map(|_| Study::default()).collect();
-        Ok(Self { goal: settings.count(Key::At), settings, run, studies })
+        Ok(Self {
+            goal: settings.count(Key::At),
+            has_own_step: gives_step(&settings),
+            settings: with_fitted_steps(settings, &plan),
+            studies: run.rows.iter().map(|_| Study::default()).collect(),
+            late_refusal: None,
+            turn: 0,
+            plan,
+            preparing,
+            run,
+        })
     }
 
     pub fn settings(&self) -> &Settings {
@@ -99,15 +122,27 @@ impl Lab {
             }
             _ => self.length().min(MOST_REPLAYED),
         };
-        if same_run && goal >= self.run.length() {
+        if same_run {
             check_coordinate(&next, &self.run)?;
-            if differs(Key::Coordinate) {
-                self.studies.iter_mut().for_each(Study::forget_draws);
-            }
         } else {
-            self.restart(&next)?;
+            let (plan, preparing) = prepare(Plan::draft(&next, &self.plan.rows)?)?;
+            let run = Run::new(&plan)?;
+            check_coordinate(&next, &run)?;
+            (self.plan, self.preparing, self.late_refusal) = (plan, preparing, None);
+            self.replace_run(run);
         }
-        (self.settings, self.goal) = (next, goal);
+        if next.get(Key::Coordinate) != self.settings.get(Key::Coordinate) {
+            self.studies.iter_mut().for_each(|study| study.shape = Default::default());
+        }
+        if [Key::Step]
+            .into_iter()
+            .chain(ROW_STEPS)
+            .any(|key| next.get(key) != self.settings.get(key))
+        {
+            self.has_own_step = gives_step(&next);
+        }
+        self.settings = with_fitted_steps(next, &self.plan);
+        self.seek(goal);
         Ok(())
     }
 
@@ -120,23 +155,22 @@ impl Lab {
             && next.letters() == self.settings.letters()
     }
 
-    fn restart(&mut self, settings: &Settings) -> Result<(), Error> {
-        let run = Run::new(settings, &self.run.rows)?;
-        check_coordinate(settings, &run)?;
+    fn replace_run(&mut self, run: Run) {
         let mut earlier = std::mem::take(&mut self.studies).into_iter().zip(&self.run.rows);
         let study = |row| {
             earlier.next().map_or_else(Study::default, |(study, before)| study.carried(before, row))
         };
         self.studies = run.rows.iter().map(study).collect();
         self.run = run;
-        Ok(())
     }
 
     /// Starts moving to this length; going back replays the seed.
     pub fn seek(&mut self, length: u64) {
-        if length < self.run.length() {
-            // These settings have run before, so they cannot be refused.
-            _ = self.restart(&self.settings.clone());
+        // This plan has run before, so it cannot be refused.
+        if length < self.run.length()
+            && let Ok(run) = Run::new(&self.plan)
+        {
+            self.replace_run(run);
         }
         self.goal = length.max(1);
     }
@@ -170,40 +204,95 @@ impl Lab {
 
     /// Starts the calculations that are needed and missing; with `renew`, the outdated ones too.
     pub fn plan(&mut self, needs: Needs, renew: bool) {
-        let (axis, settled) = (self.axis(), self.backlog() == 0);
-        for (study, row) in self.studies.iter_mut().zip(&self.run.rows) {
-            study.plan_theory(row, needs);
-            if settled {
+        let (axis, is_settled, fixed) =
+            (self.axis(), self.backlog() == 0, Key::named(&self.run.compared));
+        if renew {
+            self.hear_witnesses();
+        }
+        let is_prepared = !self.is_preparing();
+        for ((study, row), planned) in
+            self.studies.iter_mut().zip(&self.run.rows).zip(&self.plan.rows)
+        {
+            if is_prepared {
+                study.plan_theory(row, needs);
+            }
+            if is_settled {
                 study.plan_estimates(row, axis, needs, renew);
+            }
+            if is_prepared
+                && is_settled
+                && renew
+                && needs.has(Needs::ADVICE)
+                && self.late_refusal.is_none()
+            {
+                study.plan_advice(row, planned, fixed);
             }
         }
     }
 
     /// Does a little of the most urgent calculation. `None` if there is none; else whether it ended.
     pub fn work(&mut self) -> Option<bool> {
-        (0..Study::JOBS).find_map(|job| self.studies.iter_mut().find_map(|study| study.work(job)))
+        let (rows, is_preparing) = (self.studies.len(), self.is_preparing());
+        let (urgency, count) = (self.urgency_of_studies(), Study::JOBS * rows);
+        // What is missing comes in order. Renewals take turns, or a quick one would starve the rest.
+        self.turn = self.turn.wrapping_add(1);
+        if is_preparing && (urgency == Urgency::Idle || !self.turn.is_multiple_of(4)) {
+            return self.prepare();
+        }
+        let mut urgent = (0..count)
+            .filter(|job| self.studies[job % rows].jobs()[job / rows].urgency() == urgency);
+        let job = match urgency {
+            Urgency::Idle => None,
+            Urgency::Awaited => urgent.next(),
+            Urgency::Renewing => {
+                let renewing: Vec<usize> = urgent.collect();
+                Some(renewing[self.turn % renewing.len()])
+            }
+        }?;
+        self.studies[job % rows].jobs()[job / rows].work()
+    }
+
+    fn urgency_of_studies(&mut self) -> Urgency {
+        self.studies.iter_mut().map(Study::urgency).fold(Urgency::Idle, Urgency::max)
     }
 
     /// Whether a figure that was asked for has no value at all yet.
-    pub fn is_waiting(&self) -> bool {
-        self.studies.iter().any(|study| study.urgency() == Urgency::Awaited)
+    pub fn is_waiting(&mut self) -> bool {
+        self.is_preparing() || self.urgency_of_studies() == Urgency::Awaited
     }
 
-    pub fn is_busy(&self) -> bool {
-        self.studies.iter().any(|study| study.urgency() != Urgency::Idle)
+    pub fn is_busy(&mut self) -> bool {
+        self.is_preparing() || self.urgency_of_studies() != Urgency::Idle
+    }
+
+    /// Completes the plan, and any replay that this causes.
+    pub fn settle(&mut self) {
+        let length = self.run.length();
+        self.finish_preparing();
+        self.catch_up(length.saturating_sub(self.run.length()));
+        self.hear_witnesses();
+    }
+
+    /// With its advice, which takes some trial runs.
+    pub fn verdict(&mut self, row: usize) -> Verdict {
+        self.settle();
+        // The advice rests on the diagnostics, and those under way may be of fewer draws.
+        for _ in 0..3 {
+            self.plan(Needs::EXACT.and(Needs::ADVICE), true);
+            while self.work().is_some() {}
+        }
+        self.verdict_so_far(row)
     }
 
     /// Up to date, whatever the background calculations have reached.
     pub fn stats(&mut self, row: usize) -> Stats {
+        self.settle();
         // Two sets of scratch space at once would double the memory.
-        self.studies.iter_mut().for_each(|study| study.shape.cancel());
+        self.studies.iter_mut().for_each(Study::cancel_estimates);
         let row = &self.run.rows[row];
         let axes = || 0..row.target.dimension();
-        let precision: Vec<Precision> =
-            axes().map(|axis| finish(Precision::of(row, axis))).collect();
-        let rhat: Vec<Known> =
-            axes().map(|axis| finish(Shape::of(row, axis, Needs::RHAT)).rhat).collect();
-        let seen: Vec<_> = axes().map(|axis| (axis, precision[axis].ess, rhat[axis])).collect();
+        let (precision, rhat) = (finish(Precision::of_all(row)), finish(Agreement::of(row)).rhat);
+        let ess: Vec<Known> = precision.iter().map(|precision| precision.ess).collect();
         Stats {
             draws: row.draws(),
             evaluations: row.evaluations(),
@@ -211,32 +300,60 @@ impl Lab {
             acceptance: row.acceptance(),
             mean: axes().map(|axis| row.summary(axis).mean().ok_or(TOO_FEW)).collect(),
             variance: axes().map(|axis| row.summary(axis).variance().ok_or(TOO_FEW)).collect(),
-            ess: precision.iter().map(|precision| precision.ess).collect(),
             mcse: precision.iter().map(|precision| precision.mcse).collect(),
             distance: axes().map(|axis| row.distance(axis)).collect(),
-            warnings: warnings(row, &seen, None).iter().map(|warning| warning.code).collect(),
+            warnings: findings(row, Evidence { ess: &ess, rhat: &rhat })
+                .iter()
+                .map(Finding::code)
+                .collect(),
+            ess,
             rhat,
         }
     }
 
     pub fn exact(&self, row: usize) -> Exact {
-        finish(Kernel::of(&self.run.rows[row]).exact())
+        finish(self.exact_later(row)).1
+    }
+
+    /// For the settings as they are now, with the target whose truth goes with it.
+    pub fn exact_later(&self, row: usize) -> impl Future<Output = (Rc<Target>, Exact)> + use<> {
+        let (plan, as_now) = (self.plan.clone(), self.plan.rows[row].clone());
+        async move {
+            let planned = plan.completed().await.map_or(as_now, |plan| plan.rows[row].clone());
+            let exact =
+                Kernel::new(planned.target.clone(), run::proposal(&planned.settings)).exact().await;
+            (planned.target, exact)
+        }
     }
 
     pub fn csv(&self, row: usize) -> String {
         (0..).map_while(|piece| run::csv_piece(&self.run.rows[row], piece)).collect()
     }
 
+    /// The settings with the steps in use written out, so that a link does not rest on how they were found.
+    pub fn settings_in_use(&self) -> Settings {
+        if self.plan.has_draws() {
+            self.plan.with_steps(&self.settings)
+        } else {
+            self.settings.clone()
+        }
+    }
+
     /// The keys and values that reopen this state.
     pub fn pairs(&self) -> Vec<(String, String)> {
-        let mut settings = self.settings.clone();
-        settings.set_count(Key::At, self.length());
+        let mut settings = self.settings_in_use();
+        settings.set_number(Key::At, self.length() as f64);
         settings.pairs()
     }
 
     pub fn link(&self) -> String {
         link::write(&self.pairs())
     }
+}
+
+fn gives_step(settings: &Settings) -> bool {
+    let is_number = |key: Key| matches!(settings.get(key), Value::Number(_));
+    is_number(Key::Step) || ROW_STEPS.into_iter().any(is_number)
 }
 
 fn check_coordinate(settings: &Settings, run: &Run) -> Result<(), Error> {

@@ -1,28 +1,30 @@
 //! The background calculations of one row. A result is dropped as soon as the settings that it
 //! rests on change, so a stale figure is never shown.
 
-use super::estimates::{LAST_LAG, Precision, Shape};
-use crate::run::{Inspection, Row};
-use crate::sampler::Proposal;
-use crate::task::{Job, Urgency};
+use super::estimates::{Agreement, LAST_LAG, Precision, Shape};
+use super::verdict::{Advice, Evidence, Finding, Trouble, advise, findings};
+use crate::run::pilot::Fit;
+use crate::run::{Inspection, PlannedRow, Row, options};
+use crate::settings::Key;
+use crate::task::{Job, Task, Urgency};
 use crate::theory::{Evolution, Exact, Kernel, Tuning};
+use crate::truth::Known;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// A set of things to work out.
+/// A set of things to work out, beside what the verdict always needs.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Needs(u8);
 
 impl Needs {
     pub const NOTHING: Self = Self(0);
-    pub const PRECISION: Self = Self(1);
+    pub const ADVICE: Self = Self(1);
     pub const EXACT: Self = Self(2);
-    pub const RHAT: Self = Self(4);
-    pub const SUMMARY: Self = Self(8);
-    pub const RANKS: Self = Self(16);
-    pub const AUTOCORRELATION: Self = Self(32);
-    pub const TUNING: Self = Self(64);
-    pub const EVOLUTION: Self = Self(128);
+    pub const SUMMARY: Self = Self(4);
+    pub const RANKS: Self = Self(8);
+    pub const AUTOCORRELATION: Self = Self(16);
+    pub const TUNING: Self = Self(32);
+    pub const EVOLUTION: Self = Self(64);
 
     pub const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)
@@ -36,25 +38,40 @@ impl Needs {
 
 #[derive(Default)]
 pub struct Study {
-    pub precision: Job<Precision>,
+    /// For each coordinate.
+    precisions: Job<Vec<Precision>>,
+    pub agreement: Job<Agreement>,
+    /// Of the coordinate shown.
     pub shape: Job<Shape>,
     pub exact: Job<Exact>,
     pub exact_autocorrelation: Job<Vec<f64>>,
     pub evolution: Job<Result<Evolution, &'static str>>,
     pub tuning: Job<Result<Tuning, &'static str>>,
+    pub fit: Job<Fit>,
+    advice: Job<Advice>,
+    /// What that advice is for.
+    trouble: Option<Trouble>,
     inspection: RefCell<Option<Rc<Inspection>>>,
 }
 
 impl Study {
-    pub(super) const JOBS: usize = 6;
+    pub(super) const JOBS: usize = 9;
 
     /// What still holds when one row replaces another.
     pub(super) fn carried(self, before: &Row, after: &Row) -> Self {
         let mut kept = Self::default();
-        let (old, new) = (Proposal::of(&before.settings), Proposal::of(&after.settings));
         if !Rc::ptr_eq(&before.target, &after.target) {
             return kept;
         }
+        let but_for_step = |row: &Row| {
+            let mut options = options(&row.settings);
+            options.proposal.step = 1.0;
+            (row.settings.sampler().name, options)
+        };
+        if but_for_step(before) == but_for_step(after) {
+            kept.fit = self.fit;
+        }
+        let (old, new) = (before.proposal(), after.proposal());
         if old.map(|old| old.with_size(1.0)) == new.map(|new| new.with_size(1.0)) {
             kept.tuning = self.tuning;
         }
@@ -67,8 +84,36 @@ impl Study {
         kept
     }
 
-    pub(super) fn forget_draws(&mut self) {
-        (self.precision, self.shape) = Default::default();
+    /// For a row whose draws are the same, but whose truth is not.
+    pub(super) fn forget_theory(&mut self) {
+        let Self { precisions, agreement, shape, fit, .. } = std::mem::take(self);
+        *self = Self { precisions, agreement, shape, fit, ..Self::default() };
+    }
+
+    pub fn precision(&self, axis: usize) -> Option<&Precision> {
+        self.precisions.result.as_ref()?.get(axis)
+    }
+
+    /// The coordinate that has the least ESS; one that has none counts as least of all.
+    pub fn slowest(&self) -> Option<(usize, &Precision)> {
+        let ess = |precision: &Precision| precision.ess.unwrap_or(0.0);
+        self.precisions
+            .result
+            .as_ref()?
+            .iter()
+            .enumerate()
+            .min_by(|a, b| ess(a.1).total_cmp(&ess(b.1)))
+    }
+
+    pub fn findings(&self, row: &Row) -> Vec<Finding> {
+        let ess: Vec<Known> =
+            self.precisions.result.iter().flatten().map(|precision| precision.ess).collect();
+        let rhat = self.agreement.result.as_ref().map_or(&[][..], |agreement| &agreement.rhat);
+        findings(row, Evidence { ess: &ess, rhat })
+    }
+
+    pub(super) fn advice(&self, findings: &[Finding]) -> Option<&Advice> {
+        self.advice.result.as_ref().filter(|_| self.trouble == Trouble::of(findings))
     }
 
     pub(super) fn plan_theory(&mut self, row: &Row, needs: Needs) {
@@ -89,47 +134,64 @@ impl Study {
 
     pub(super) fn plan_estimates(&mut self, row: &Row, axis: usize, needs: Needs, renew: bool) {
         let will_do = |draws: u64| !renew || draws == row.draws();
-        let has_precision =
-            self.precision.result.as_ref().is_some_and(|precision| will_do(precision.draws));
-        if needs.has(Needs::PRECISION) && !has_precision && !self.precision.is_running() {
-            self.precision.start(Precision::of(row, axis));
+        if !self.precision(0).is_some_and(|precision| will_do(precision.draws))
+            && !self.precisions.is_running()
+        {
+            self.precisions.start(Precision::of_all(row));
         }
         // Of a lone chain, R-hat shows only in the summary.
-        let of_draws = Needs::SUMMARY.and(Needs::RANKS).and(Needs::AUTOCORRELATION);
-        let needs = Needs(
-            needs.0
-                & of_draws.and(if row.chains.len() > 1 { Needs::RHAT } else { Needs::NOTHING }).0,
-        );
+        let has_agreement =
+            self.agreement.result.as_ref().is_some_and(|agreement| will_do(agreement.window.draws));
+        if row.chains.len() > 1 && !has_agreement && !self.agreement.is_running() {
+            self.agreement.start(Agreement::of(row));
+        }
+        let needs = Needs(needs.0 & Needs::SUMMARY.and(Needs::RANKS).and(Needs::AUTOCORRELATION).0);
         if self.shape.result.as_ref().is_some_and(|shape| shape.needs != needs) {
             self.shape = Job::default();
         }
-        let has_shape = self.shape.result.as_ref().is_some_and(|shape| will_do(shape.draws));
+        let has_shape = self.shape.result.as_ref().is_some_and(|shape| will_do(shape.window.draws));
         if needs != Needs::NOTHING && !has_shape && !self.shape.is_running() {
             self.shape.start(Shape::of(row, axis, needs));
         }
     }
 
-    /// Jobs are numbered from the most urgent. `None` if this one is not running.
-    pub(super) fn work(&mut self, job: usize) -> Option<bool> {
-        match job {
-            0 => self.precision.work(),
-            1 => self.exact.work(),
-            2 => self.evolution.work(),
-            3 => self.exact_autocorrelation.work(),
-            4 => self.tuning.work(),
-            _ => self.shape.work(),
+    /// `fixed` is the key that a comparison holds.
+    pub(super) fn plan_advice(&mut self, row: &Row, planned: &PlannedRow, fixed: Option<Key>) {
+        let trouble = Trouble::of(&self.findings(row));
+        if let Some(trouble) = trouble.filter(|_| trouble != self.trouble) {
+            (self.trouble, self.advice) = (Some(trouble), Job::default());
+            self.advice.start(advise(planned.clone(), trouble, fixed));
+        }
+        if trouble.is_none() && row.settings.uses_step() && !self.fit.was_started() {
+            let pilot = planned.pilot();
+            self.fit.start(async move { pilot.fit().await });
         }
     }
 
-    pub(super) fn urgency(&self) -> Urgency {
-        let of_draws = self.precision.urgency().max(self.shape.urgency());
-        let of_theory = [
-            self.exact.urgency(),
-            self.evolution.urgency(),
-            self.exact_autocorrelation.urgency(),
-            self.tuning.urgency(),
-        ];
-        of_theory.into_iter().fold(of_draws, Urgency::max)
+    /// Drops the calculations on the draws that are under way, and their copies of the draws.
+    pub(super) fn cancel_estimates(&mut self) {
+        self.precisions.cancel();
+        self.agreement.cancel();
+        self.shape.cancel();
+    }
+
+    /// From the most pressing.
+    pub(super) fn jobs(&mut self) -> [&mut dyn Task; Self::JOBS] {
+        [
+            &mut self.precisions,
+            &mut self.exact,
+            &mut self.evolution,
+            &mut self.exact_autocorrelation,
+            &mut self.fit,
+            &mut self.tuning,
+            &mut self.agreement,
+            &mut self.shape,
+            &mut self.advice,
+        ]
+    }
+
+    pub(super) fn urgency(&mut self) -> Urgency {
+        self.jobs().iter().map(|job| job.urgency()).fold(Urgency::Idle, Urgency::max)
     }
 
     /// The latest step of the row's first chain.

@@ -163,6 +163,24 @@ pub fn bisect(mut inside: f64, mut outside: f64, holds: &dyn Fn(f64) -> bool) ->
     (inside, outside)
 }
 
+/// How far one can go to the left and to the right of a point while `holds` stays true, to within
+/// a tenth. Growing from near finds the first fall, where halving from afar might find another mode.
+pub fn reach(from: f64, holds: &mut dyn FnMut(f64) -> bool) -> [f64; 2] {
+    [-1.0, 1.0].map(|direction| {
+        let mut holds_at = |distance: f64| holds(from + direction * distance);
+        let mut distance = (1e-14 * from.abs()).max(1e-3);
+        while distance > 1e-100 && !holds_at(distance) {
+            distance /= 16.0;
+        }
+        for factor in [4.0, 2.0, 1.41, 1.19, 1.09] {
+            while distance < 1e100 && holds_at(factor * distance) {
+                distance *= factor;
+            }
+        }
+        distance
+    })
+}
+
 /// Golden-section search for the top of a peak, from a point that is higher than both ends.
 pub fn maximise(f: &dyn Fn(f64) -> f64, (mut low, mut high): (f64, f64), mut best: f64) -> f64 {
     let mut top = f(best);

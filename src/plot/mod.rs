@@ -5,7 +5,7 @@ pub mod figure;
 mod panels;
 mod view;
 
-pub use panels::readouts::{Readout, readouts, row_warnings};
+pub use panels::readouts::{Readout, readouts};
 pub use view::View;
 
 use crate::lab::{Lab, Needs};
@@ -53,8 +53,6 @@ const fn panel(
 ) -> Panel {
     Panel { name, title, content, needs, applies, usual }
 }
-
-const ESTIMATES: Needs = Needs::PRECISION.and(Needs::EXACT);
 
 pub static PANELS: &[Panel] = &[
     panel(
@@ -111,14 +109,14 @@ pub static PANELS: &[Panel] = &[
     panel("trace", "Trace", Content::Figure(trace::figure), Needs::NOTHING, has_chains, |at| {
         !at.finite
     }),
-    panel("mean", "Running mean", Content::Figure(mean::figure), ESTIMATES, has_chains, |at| {
+    panel("mean", "Running mean", Content::Figure(mean::figure), Needs::EXACT, has_chains, |at| {
         !(at.finite || at.compares || at.in_plane)
     }),
     panel(
         "autocorrelation",
         "Autocorrelation",
         Content::Figure(autocorrelation::figure),
-        ESTIMATES.and(Needs::AUTOCORRELATION),
+        Needs::EXACT.and(Needs::AUTOCORRELATION),
         has_chains,
         |_| false,
     ),
@@ -143,11 +141,11 @@ pub static PANELS: &[Panel] = &[
         "summary",
         "Summary table",
         Content::Table(summary::html),
-        Needs::PRECISION.and(Needs::SUMMARY),
+        Needs::SUMMARY,
         has_chains,
         |at| at.checks_r,
     ),
-    panel("stats", "Read-outs", Content::Readouts, ESTIMATES.and(Needs::RHAT), |_| true, |_| true),
+    panel("stats", "Read-outs", Content::Readouts, Needs::EXACT, |_| true, |_| true),
 ];
 
 fn is_finite(row: &Row) -> bool {

@@ -1,9 +1,8 @@
 //! What a panel is given to draw from.
 
 use super::figure::Point;
-use crate::lab::{Lab, Study};
+use crate::lab::{Lab, Study, Window};
 use crate::run::{Inspection, Row};
-use crate::text;
 use crate::theory::Exact;
 use crate::truth::Marginal;
 use std::rc::Rc;
@@ -47,7 +46,7 @@ impl<'a> View<'a> {
 
     /// The autocorrelation time that the run's ESS implies.
     pub fn estimated_time(&self) -> Option<f64> {
-        let precision = self.study().precision.result.as_ref()?;
+        let precision = self.study().precision(self.axis())?;
         Some(precision.counted / precision.ess.ok()?)
     }
 
@@ -69,13 +68,10 @@ impl<'a> View<'a> {
         self.shared(&|view| view.row().target.truth.marginal(axis).bins.range())
     }
 
-    /// A title that owns up to covering only the draws that are still kept.
+    /// A title that owns up to covering only some of the draws.
     pub fn title_of_kept(&self, title: &str) -> String {
-        match self.row().is_kept_whole() {
-            true => title.into(),
-            false => {
-                format!("{title}, last {} draws", text::count(self.row().window().count() as u64))
-            }
-        }
+        let window =
+            self.study().shape.result.as_ref().map_or(Window::of(self.row()), |shape| shape.window);
+        window.scope(self.row()).map_or(title.into(), |scope| format!("{title}, {scope}"))
     }
 }

@@ -1,8 +1,8 @@
 //! One chain: its sampler, its recent history, and digests of all of it.
 
 use super::row::Tally;
-use super::{Digest, History};
-use crate::sampler::{ACCEPTED, Acceptance, DIVERGENT, Sampler, SamplerKind, Sketch, State, Step};
+use super::{Digest, History, options, sampler_kind};
+use crate::sampler::{ACCEPTED, Acceptance, DIVERGENT, LEFT_SUPPORT, Sampler, Sketch, State, Step};
 use crate::settings::Settings;
 use std::collections::VecDeque;
 
@@ -26,6 +26,8 @@ pub struct Chain {
     /// Of the counted steps.
     pub accepted: f64,
     pub divergent: u64,
+    /// Of those, the paths that left the support.
+    pub exits: u64,
     /// Where the latest divergences happened.
     pub divergences: VecDeque<[f64; 2]>,
 }
@@ -48,8 +50,8 @@ impl Chain {
         kept: usize,
         tally: &mut Tally,
     ) -> Self {
-        let kind = SamplerKind::of(settings);
-        let sampler = kind.build(settings, &mut state);
+        let kind = sampler_kind(settings);
+        let sampler = (kind.build)(&options(settings), &mut state);
         let digests = |blocks: usize| vec![Digest::new(blocks); state.x.len()];
         let blocks = MOST_BLOCKS.min(kept / 4);
         let (mut early, mut counted) = (digests(blocks / 4), digests(blocks));
@@ -64,8 +66,15 @@ impl Chain {
             counted,
             accepted: 0.0,
             divergent: 0,
+            exits: 0,
             divergences: VecDeque::new(),
         }
+    }
+
+    /// For a sampler that is not in the table. It takes over from the present draw.
+    pub fn replace_sampler(&mut self, sampler: Box<dyn Sampler>) {
+        self.bookmark = (self.state.clone(), sampler.clone());
+        self.sampler = sampler;
     }
 
     pub fn x(&self) -> &[f64] {
@@ -114,6 +123,7 @@ impl Chain {
             _ => self.accepted += f64::from(count_flag(tape.flags, ACCEPTED)),
         }
         if count_flag(tape.flags, DIVERGENT) > 0 {
+            self.exits += u64::from(count_flag(tape.flags, LEFT_SUPPORT));
             for index in (0..tape.flags.len()).filter(|&index| tape.flags[index] & DIVERGENT != 0) {
                 if self.divergences.len() == DIVERGENCES_SHOWN {
                     self.divergences.pop_front();

@@ -1,6 +1,6 @@
 //! Every counted draw of the first two coordinates, in a raster of fixed size.
 
-use crate::truth::Bins;
+use crate::bins::Bins;
 
 pub struct Cloud {
     axes: [Bins; 2],

@@ -6,6 +6,9 @@ mod cloud;
 mod csv;
 mod digest;
 mod history;
+mod options;
+pub mod pilot;
+mod plan;
 mod row;
 mod walkers;
 
@@ -14,13 +17,13 @@ pub use cloud::Cloud;
 pub use csv::{csv_piece, csv_pieces};
 pub use digest::{Digest, Summary};
 pub use history::History;
+pub use options::{options, proposal, sampler_kind};
+pub use plan::{Plan, PlannedRow};
 pub use row::Row;
 pub use walkers::Walkers;
 
 use crate::sampler::noise::RStream;
-use crate::settings::{Comparison, Effect, Error, Key, Settings};
-use crate::target::Target;
-use std::rc::Rc;
+use crate::settings::{Error, Key};
 
 /// The most draws kept of one chain, and the most numbers kept of all chains together.
 const KEPT_DRAWS: usize = 1 << 17;
@@ -37,33 +40,12 @@ pub struct Run {
 }
 
 impl Run {
-    /// Targets that `earlier` has already surveyed are used again.
-    pub fn new(settings: &Settings, earlier: &[Row]) -> Result<Self, Error> {
-        let comparison = Comparison::of(settings)?;
-        let mut targets: Vec<Rc<Target>> = Vec::new();
-        for (_, row) in &comparison.rows {
-            let known = earlier.iter().map(|row| (&row.settings, &row.target));
-            let mut known = known.chain(comparison.rows.iter().map(|row| &row.1).zip(&targets));
-            let target = match known.find(|(other, _)| other.agrees(row, Effect::Target)) {
-                Some((_, target)) => target.clone(),
-                None => Rc::new(Target::new(row)?),
-            };
-            check(row, &target)?;
-            targets.push(target);
-        }
-        if targets.len() > 1
-            && targets.iter().any(|target| {
-                target.density.finite().is_some() != targets[0].density.finite().is_some()
-            })
-        {
-            return Err(
-                settings.refuse(Key::Compare, "a finite chain cannot share axes with a density.")
-            );
-        }
-
-        let chains = || comparison.rows.iter().map(|row| row.1.count(Key::Chains) as usize);
+    pub fn new(plan: &Plan) -> Result<Self, Error> {
+        // No comparison can vary the settings that are read from this.
+        let settings = &plan.rows[0].settings;
+        let chains = || plan.rows.iter().map(|row| row.settings.count(Key::Chains) as usize);
         let numbers: usize =
-            chains().zip(&targets).map(|(chains, target)| chains * target.dimension()).sum();
+            chains().zip(&plan.rows).map(|(chains, row)| chains * row.target.dimension()).sum();
         let kept = 1 << (KEPT_NUMBERS / numbers).clamp(256, KEPT_DRAWS).ilog2();
         let (seed, limit) = (settings.number(Key::Seed) as i64, settings.count(Key::Draws));
         let uses_r = settings.text(Key::Rng) == "r";
@@ -74,16 +56,14 @@ impl Run {
             ));
         }
         let mut r_streams = RStream::runs(seed, limit);
-        let rows = comparison.rows.into_iter().zip(targets).map(|((label, settings), target)| {
-            if comparison.key == Key::Seed.name() {
-                r_streams = RStream::runs(settings.number(Key::Seed) as i64, limit);
+        let rows = plan.rows.iter().map(|row| {
+            if plan.compared == Key::Seed.name() {
+                r_streams = RStream::runs(row.settings.number(Key::Seed) as i64, limit);
             }
-            Row::new(label, settings, target, kept, &mut || {
-                uses_r.then(|| r_streams.next()).flatten()
-            })
+            Row::new(row.clone(), kept, &mut || uses_r.then(|| r_streams.next()).flatten())
         });
         let rows = rows.collect::<Result<_, _>>()?;
-        Ok(Self { rows, compared: comparison.key, length: 1, limit })
+        Ok(Self { rows, compared: plan.compared.clone(), length: 1, limit })
     }
 
     /// In a race between samplers, the length counts evaluations instead of draws.
@@ -111,37 +91,4 @@ impl Run {
             }
         }
     }
-}
-
-/// Refuses settings that are each valid but cannot go together.
-fn check(settings: &Settings, target: &Target) -> Result<(), Error> {
-    let is_finite = target.density.finite().is_some();
-    let on_a_line = target.dimension() == 1 && settings.sampler_uses(Key::Proposal);
-    let (uses_r, has_walkers) = (settings.text(Key::Rng) == "r", settings.is_set(Key::Walkers));
-    let rules = [
-        (
-            is_finite && settings.sampler().name != "metropolis",
-            Key::Sampler,
-            "a finite chain moves by its matrix, so it takes no other sampler.",
-        ),
-        (
-            has_walkers && !on_a_line,
-            Key::Walkers,
-            "walkers need sampler=metropolis and a continuous target in one dimension.",
-        ),
-        (
-            uses_r && !(on_a_line && settings.proposal_is("uniform") && !has_walkers),
-            Key::Rng,
-            "R's stream needs proposal=uniform, sampler=metropolis, one dimension and no walkers.",
-        ),
-        (
-            uses_r && !settings.is_set(Key::Draws),
-            Key::Rng,
-            "R draws all its jumps first, so give the length of the run too, such as draws=1024.",
-        ),
-    ];
-    rules
-        .iter()
-        .find(|rule| rule.0)
-        .map_or(Ok(()), |&(_, key, reason)| Err(settings.refuse(key, reason)))
 }

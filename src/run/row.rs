@@ -1,13 +1,14 @@
 //! All the chains, or all the walkers, that share one set of settings.
 
-use super::{Chain, Cloud, Digest, Summary, Walkers};
+use super::{Chain, Cloud, Digest, PlannedRow, Summary, Walkers, options, sampler_kind};
+use crate::bins::Bins;
 use crate::diagnostics::Chains;
 use crate::math;
 use crate::sampler::noise::{RStream, Stream};
-use crate::sampler::{Acceptance, Proposal, SamplerKind, State};
+use crate::sampler::{Acceptance, Proposal, State};
 use crate::settings::{Error, Key, Settings};
 use crate::target::Target;
-use crate::truth::{Bins, Known};
+use crate::truth::Known;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -57,16 +58,14 @@ pub struct Row {
 
 impl Row {
     pub(super) fn new(
-        label: String,
-        settings: Settings,
-        target: Rc<Target>,
+        PlannedRow { label, settings, target, .. }: PlannedRow,
         kept: usize,
         r_stream: &mut dyn FnMut() -> Option<RStream>,
     ) -> Result<Self, Error> {
         let (start, seed) = (target.start(&settings)?, settings.number(Key::Seed) as i64);
         let bins = |axis: usize| target.truth.marginal(axis).bins;
         let mut tally = Tally {
-            skip: settings.count(Key::BurnIn).max(warm_up(&settings)),
+            skip: settings.count(Key::BurnIn).max(options(&settings).warm_up),
             histograms: (0..start.len())
                 .map(|axis| (bins(axis), vec![0; bins(axis).slots()]))
                 .collect(),
@@ -76,7 +75,7 @@ impl Row {
             let count = settings.count(Key::Walkers) as usize;
             Walkers::new(
                 target.clone(),
-                Proposal::new(&settings),
+                options(&settings).proposal,
                 start[0],
                 count,
                 Stream::new(seed, 0),
@@ -86,7 +85,7 @@ impl Row {
             let x = if index == 0 { start.clone() } else { target.spread_out(index - 1) };
             let state = State {
                 r_noise: r_stream().map(Box::new),
-                ..State::new(target.clone(), x, Stream::new(seed, index))
+                ..State::new(target.tempered(), x, Stream::new(seed, index))
             };
             Chain::new(&settings, state, kept, &mut tally)
         };
@@ -107,6 +106,10 @@ impl Row {
         }
     }
 
+    pub fn proposal(&self) -> Option<Proposal> {
+        super::proposal(&self.settings)
+    }
+
     /// Of one chain. The start is draw 1.
     pub fn draws(&self) -> u64 {
         self.walkers.as_ref().map_or_else(|| self.chains[0].draws(), |walkers| walkers.steps() + 1)
@@ -118,7 +121,7 @@ impl Row {
     }
 
     pub fn warm_up(&self) -> u64 {
-        warm_up(&self.settings)
+        options(&self.settings).warm_up
     }
 
     /// Of all chains together, warm-up included.
@@ -133,6 +136,11 @@ impl Row {
         self.chains.iter().map(|chain| chain.divergent).sum()
     }
 
+    /// The divergences that only left the support, as any path may at a hard edge.
+    pub fn exits(&self) -> u64 {
+        self.chains.iter().map(|chain| chain.exits).sum()
+    }
+
     /// The counted steps of all chains.
     pub fn proposals(&self) -> u64 {
         let of_chains = self.draws().saturating_sub(self.skip().max(1)) * self.chains.len() as u64;
@@ -141,7 +149,7 @@ impl Row {
 
     pub fn acceptance(&self) -> Known {
         let of_chains = self.chains.iter().map(|chain| chain.accepted).sum();
-        match SamplerKind::of(&self.settings).acceptance {
+        match sampler_kind(&self.settings).acceptance {
             Acceptance::None => Err("this chain has no accept step"),
             _ if self.proposals() == 0 => Err("no step has been counted yet"),
             _ => Ok(self.walkers.as_ref().map_or(of_chains, Walkers::accepted)
@@ -167,10 +175,12 @@ impl Row {
 
     /// The total variation distance between the histogram and the truth, on the same bins.
     pub fn distance(&self, axis: usize) -> Known {
-        match (&self.shares(axis)[..], &self.target.truth.marginal(axis).mass[..]) {
+        match (&self.shares(axis)[..], self.target.truth.absence()) {
             ([], _) => Err("no draw has been counted yet"),
-            (_, []) => Err("the true distribution is not known"),
-            (shares, truth) => Ok(math::total_variation(shares, truth)),
+            (_, Some(reason)) => Err(reason),
+            (shares, None) => {
+                Ok(math::total_variation(shares, &self.target.truth.marginal(axis).mass))
+            }
         }
     }
 
@@ -204,10 +214,6 @@ impl Row {
         let values: Vec<f64> = blocks.map(|block| block.mean).collect();
         Chains { length: values.len() / self.chains.len().max(1), values }
     }
-}
-
-fn warm_up(settings: &Settings) -> u64 {
-    if settings.sampler_uses(Key::WarmUp) { settings.count(Key::WarmUp) } else { 0 }
 }
 
 pub(super) fn shares(counts: &[u64]) -> Vec<f64> {

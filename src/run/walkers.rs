@@ -1,10 +1,11 @@
 //! Many independent chains from one start, of which only the present positions are kept.
 
 use super::{Digest, Summary, row};
+use crate::density::{Curve, Density, Lanes};
 use crate::math::{self, Real};
 use crate::sampler::Proposal;
 use crate::sampler::noise::{FourStreams, Noise, Stream};
-use crate::target::{Curve, Lanes, Target};
+use crate::target::Target;
 use std::cell::OnceCell;
 use std::rc::Rc;
 use wide::f32x4;
@@ -97,12 +98,13 @@ impl Walkers {
                     sweep(proposal, *curve, beta, crowd, noise).reduce_add().into()
                 }
                 Crowd::Singles(crowd, noise) => {
-                    sweep(proposal, &*self.target.density, beta, crowd, noise)
+                    sweep(proposal, &*self.target.density as &dyn Density, beta, crowd, noise)
                 }
             };
             self.steps += 1;
             self.census.take();
-            if self.steps.trailing_zeros() + 3 >= self.steps.ilog2() {
+            let is_due = self.steps.trailing_zeros() + 3 >= self.steps.ilog2();
+            if is_due && self.target.truth.absence().is_none() {
                 let distance = math::total_variation(
                     &self.census().shares,
                     &self.target.truth.marginal(0).mass,

@@ -2,9 +2,9 @@
 //! proposal along the direction that it tried.
 
 use super::noise::Noise;
-use super::{Acceptance, Sampler, SamplerKind, State, Step};
+use super::{Acceptance, Options, Sampler, SamplerKind, State, Step};
 use crate::math;
-use crate::settings::{Key, Settings};
+use crate::settings::Key;
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "adaptive",
@@ -24,14 +24,14 @@ struct Adaptive {
     warm_up: u64,
 }
 
-fn build(settings: &Settings, state: &mut State) -> Box<dyn Sampler> {
+fn build(options: &Options, state: &mut State) -> Box<dyn Sampler> {
     let dimension = state.x.len();
     let mut shape = vec![0.0; dimension * dimension];
     shape
         .iter_mut()
         .step_by(dimension + 1)
-        .for_each(|diagonal| *diagonal = settings.number(Key::Step) / (dimension as f64).sqrt());
-    Box::new(Adaptive { shape, jump: vec![0.0; dimension], warm_up: settings.count(Key::WarmUp) })
+        .for_each(|diagonal| *diagonal = options.step() / (dimension as f64).sqrt());
+    Box::new(Adaptive { shape, jump: vec![0.0; dimension], warm_up: options.warm_up })
 }
 
 impl Sampler for Adaptive {

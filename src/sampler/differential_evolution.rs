@@ -1,9 +1,10 @@
 //! Differential evolution with an archive (DE-MCz; ter Braak and Vrugt 2008): jump along the
 //! difference of two past points. The archive stops growing when warm-up ends.
 
+use super::bearings::Bearings;
 use super::noise::Noise;
-use super::{Acceptance, Look, Sampler, SamplerKind, Sketch, State, Step};
-use crate::settings::{Key, Settings};
+use super::{Acceptance, Look, Options, Sampler, SamplerKind, Sketch, State, Step};
+use crate::settings::Key;
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "differential-evolution",
@@ -15,19 +16,31 @@ pub const KIND: SamplerKind = SamplerKind {
     build,
 };
 
+/// The first archive has this many points for each dimension, as in the paper.
+const FIRST_POINTS: usize = 10;
 /// The most points that warm-up adds.
 const GATHERED: u64 = 200;
 
 #[derive(Clone)]
 struct DifferentialEvolution {
-    /// Points, one after another. The first are spread out over the target.
+    /// Points, one after another. The first are scattered about the mode nearest to the start.
     archive: Vec<f64>,
+    /// For each coordinate. Without noise the chain could never leave the space that the archive spans.
+    noise_sd: Vec<f64>,
     warm_up: u64,
 }
 
-fn build(settings: &Settings, state: &mut State) -> Box<dyn Sampler> {
-    let archive = (0..10).flat_map(|index| state.target.spread_out(index)).collect();
-    Box::new(DifferentialEvolution { archive, warm_up: settings.count(Key::WarmUp) })
+fn build(options: &Options, state: &mut State) -> Box<dyn Sampler> {
+    let (Bearings { centre, scales }, dimension) = (Bearings::take(state), state.x.len());
+    // The paper asks for an overdispersed start. In many dimensions, a little is already a lot.
+    let dispersion = 1.0 + 4.0 / dimension as f64;
+    let mut archive = vec![0.0; FIRST_POINTS * dimension * dimension];
+    state.noise.normals(&mut archive);
+    for (index, value) in archive.iter_mut().enumerate() {
+        *value = centre[index % dimension] + dispersion * scales[index % dimension] * *value;
+    }
+    let noise_sd = scales.iter().map(|scale| 0.2 * scale / dimension as f64).collect();
+    Box::new(DifferentialEvolution { archive, noise_sd, warm_up: options.warm_up })
 }
 
 impl Sampler for DifferentialEvolution {
@@ -42,9 +55,7 @@ impl Sampler for DifferentialEvolution {
         let gamma =
             if state.noise.uniform() < 0.1 { 1.0 } else { 2.38 / (2.0 * dimension as f64).sqrt() };
         for axis in 0..dimension {
-            // Without noise the chain could never leave the space that the archive spans.
-            let (low, high) = state.target.truth.marginal(axis).bulk;
-            let noise = 0.03 * (high - low) / dimension as f64 * state.noise.normal();
+            let noise = self.noise_sd[axis] * state.noise.normal();
             state.candidate[axis] = state.x[axis] + gamma * (to[axis] - from[axis]) + noise;
         }
         if let Some(sketch) = &mut state.sketch {

@@ -1,10 +1,14 @@
 //! Gibbs sampling: each coordinate in turn, from its conditional. A conditional that is not normal
-//! is tabulated, and a Metropolis-Hastings check makes up for the table's error.
+//! is tabulated on a window around the chain, and a Metropolis-Hastings check makes up for the
+//! table's error.
 
+use super::bearings::Bearings;
+use super::griddy::Table;
 use super::noise::Noise;
-use super::{Acceptance, Height, Look, Sampler, SamplerKind, Sketch, State, Step, accepts};
+use super::{
+    Acceptance, Height, Look, Options, Sampler, SamplerKind, Sketch, State, Step, accepts,
+};
 use crate::math;
-use std::f64::consts::PI;
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "gibbs",
@@ -13,115 +17,107 @@ pub const KIND: SamplerKind = SamplerKind {
     step_symbol: "",
     acceptance: Acceptance::None,
     healthy: (0.0, 1.0),
-    build: |_, _| Box::new(Gibbs),
+    build,
 };
 
-const CELLS: usize = 48;
-/// The share of tries drawn from a Cauchy, so that the chain can go beyond the table.
-const WIDE: f64 = 0.03;
+/// The least and the greatest width of a window, in standard deviations of the conditional.
+const WINDOW: (f64, f64) = (24.0, 56.0);
 
 #[derive(Clone)]
-struct Gibbs;
+struct Gibbs {
+    /// Empty if every conditional is normal.
+    scales: Vec<f64>,
+    table: Table,
+}
+
+fn build(_: &Options, state: &mut State) -> Box<dyn Sampler> {
+    let is_normal = |axis: usize| state.target.density.conditional(&state.x, axis).is_some();
+    let needs_tables = !(0..state.x.len()).all(is_normal);
+    let scales = if needs_tables { Bearings::take(state).scales } else { Vec::new() };
+    Box::new(Gibbs { scales, table: Table::default() })
+}
 
 impl Sampler for Gibbs {
     fn step(&mut self, state: &mut State) -> Step {
-        let mut stale = false;
+        let (mut is_stale, mut has_moved) = (false, false);
         for axis in 0..state.x.len() {
             let before = Sketch::point(&state.x);
-            if state.sketch.is_some() && axis < 2 {
-                sketch_conditional(state, axis);
-            }
-            match state.target.density.conditional(&state.x, axis) {
-                Some((mean, sd)) => {
-                    state.x[axis] = mean + sd / state.target.beta.sqrt() * state.noise.normal();
-                    state.evaluations += 1;
-                    stale = true;
+            let range = if let Some((mean, sd)) = state.target.density.conditional(&state.x, axis) {
+                let sd = sd / state.target.beta.sqrt();
+                state.x[axis] = mean + sd * state.noise.normal();
+                state.evaluations += 1;
+                (is_stale, has_moved) = (true, true);
+                Some((mean - 4.0 * sd, mean + 4.0 * sd))
+            } else {
+                if std::mem::take(&mut is_stale) {
+                    state.log_pi = state.target.log_pi(&state.x);
                 }
-                None => draw_from_table(state, axis, std::mem::take(&mut stale)),
-            }
-            if let Some(sketch) = state.sketch.as_mut().filter(|_| axis < 2) {
-                sketch.draw("move", Look::Line, vec![before, Sketch::point(&state.x)]);
-                sketch.number(&format!("new {}", state.target.name(axis)), state.x[axis]);
+                has_moved |= self.draw_from_table(state, axis);
+                None
+            };
+            if state.sketch.is_some() && axis < 2 {
+                sketch_move(state, axis, before, range.unwrap_or_else(|| self.table.bulk()));
             }
         }
-        if stale {
+        if is_stale {
             state.log_pi = state.target.log_pi(&state.x);
         }
+        if has_moved {
+            math::copy(&mut state.candidate, &state.x);
+            return Step::TAKEN;
+        }
+        Step { accepted: false, ..Step::TAKEN }
+    }
+}
+
+impl Gibbs {
+    /// True if the chain moved.
+    fn draw_from_table(&mut self, state: &mut State, axis: usize) -> bool {
+        let mut uniforms = [0.0; 4];
+        state.noise.uniforms(&mut uniforms);
+        let [size, offset, which, within] = uniforms;
+        // Placed at random, the window is as likely from any point in it as from any other.
+        let width = self.scales[axis] * (WINDOW.0 + size * (WINDOW.1 - WINDOW.0));
+        let low = state.x[axis] - offset * width;
         math::copy(&mut state.candidate, &state.x);
-        Step::TAKEN
-    }
-}
-
-/// The conditional's density at the centre of each of some cells of the plot's range.
-fn tabulate(state: &mut State, axis: usize, table: &mut [f64]) -> (f64, f64) {
-    let (low, high) = state.target.truth.marginal(axis).bins.range();
-    let width = (high - low) / table.len() as f64;
-    math::copy(&mut state.candidate, &state.x);
-    for (cell, log) in table.iter_mut().enumerate() {
-        state.candidate[axis] = low + (cell as f64 + 0.5) * width;
-        *log = state.evaluate_candidate().max(f64::MIN);
-    }
-    let top = math::largest(table);
-    table.iter_mut().for_each(|log| {
-        *log = if *log > top - 30.0 || *log == top { (*log - top).exp() } else { 0.0 }
-    });
-    let total = math::sum(table) * width;
-    table.iter_mut().for_each(|density| *density /= total);
-    (low, width)
-}
-
-fn draw_from_table(state: &mut State, axis: usize, stale: bool) {
-    if stale {
-        state.log_pi = state.target.log_pi(&state.x);
-    }
-    let mut table = [0.0; CELLS];
-    let (low, width) = tabulate(state, axis, &mut table);
-    let (centre, reach) = (low + 0.5 * CELLS as f64 * width, 0.5 * CELLS as f64 * width);
-    let density = |x: f64| {
-        let cell = table.get(((x - low) / width) as usize).filter(|_| x >= low);
-        (1.0 - WIDE) * cell.unwrap_or(&0.0)
-            + WIDE / (PI * reach * (1.0 + ((x - centre) / reach).powi(2)))
-    };
-    let (wide, mut u, within) =
-        (state.noise.uniform() < WIDE, state.noise.uniform(), state.noise.uniform());
-    let cell = table
-        .iter()
-        .position(|density| {
-            u -= density * width;
-            u <= 0.0
-        })
-        .unwrap_or(CELLS - 1);
-    let (sin, cos) = (PI * within).sin_cos();
-    let y = if wide { centre + reach * cos / sin } else { low + (cell as f64 + within) * width };
-    state.candidate[axis] = y;
-    let log_pi = state.evaluate_candidate();
-    if accepts(
-        log_pi - state.log_pi + (density(state.x[axis]) / density(y)).ln(),
-        state.noise.log_uniform(),
-    ) {
-        state.take_candidate(log_pi);
+        let mut log_pi_at = |at: f64| {
+            state.candidate[axis] = at;
+            state.evaluate_candidate()
+        };
+        self.table.fill((low, low + width), &mut log_pi_at);
+        let y = self.table.draw(which, within);
+        let log_pi = log_pi_at(y);
+        let log_hastings = self.table.log_density(state.x[axis]) - self.table.log_density(y);
+        let is_accepted = accepts(log_pi - state.log_pi + log_hastings, state.noise.log_uniform());
+        if is_accepted {
+            state.take_candidate(log_pi);
+        }
+        is_accepted
     }
 }
 
 /// In the plane, the conditional stands on the line along which the coordinate moves.
-fn sketch_conditional(state: &mut State, axis: usize) {
-    let mut table = [0.0; 256];
-    let (low, width) = tabulate(state, axis, &mut table);
-    let across = state.target.truth.marginal(1 - axis).bins.range();
-    let (base, lift) = match state.x.get(1 - axis) {
-        Some(&base) => (base, 0.12 * (across.1 - across.0) / math::largest(&table)),
-        None => (0.0, 1.0),
+#[cold]
+fn sketch_move(state: &mut State, axis: usize, before: [f64; 2], range: (f64, f64)) {
+    const CELLS: usize = 256;
+    let mut point = state.x.clone();
+    let log_pi_at = |at: f64| {
+        point[axis] = at;
+        state.target.log_pi(&point).max(f64::MIN)
     };
-    let point = |(cell, density): (usize, &f64)| {
-        let (along, up) = (low + (cell as f64 + 0.5) * width, base + lift * density);
-        if axis == 0 { [along, up] } else { [up, along] }
+    let logs: Vec<f64> = math::spaced(range, CELLS).map(log_pi_at).collect();
+    let top = math::largest(&logs);
+    let heights: Vec<f64> = logs.iter().map(|log| (log - top).exp()).collect();
+    let area = math::sum(&heights) * (range.1 - range.0) / CELLS as f64;
+    let places = math::spaced(range, CELLS).zip(heights);
+    let (height, points) = if state.x.len() == 1 {
+        (Height::Given, places.map(|(at, height)| [at, height / area]).collect())
+    } else {
+        let base = before[1 - axis];
+        (Height::Standing { axis, base }, places.map(|(at, height)| [at, height]).collect())
     };
-    if let Some(sketch) = &mut state.sketch {
-        sketch.draw_at(
-            Height::Given,
-            "conditional",
-            Look::Line,
-            table.iter().enumerate().map(point).collect(),
-        );
-    }
+    let Some(sketch) = &mut state.sketch else { return };
+    sketch.draw_at(height, "conditional", Look::Line, points);
+    sketch.draw("move", Look::Line, vec![before, Sketch::point(&state.x)]);
+    sketch.number(&format!("new {}", state.target.name(axis)), state.x[axis]);
 }

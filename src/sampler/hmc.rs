@@ -2,9 +2,9 @@
 
 use super::noise::Noise;
 use super::phase::Phase;
-use super::{Acceptance, Look, Sampler, SamplerKind, Sketch, State, Step};
+use super::{Acceptance, Look, Options, Sampler, SamplerKind, Sketch, State, Step};
 use crate::math;
-use crate::settings::{Key, Settings};
+use crate::settings::Key;
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "hmc",
@@ -24,8 +24,8 @@ struct Hmc {
     there: Phase,
 }
 
-fn build(settings: &Settings, state: &mut State) -> Box<dyn Sampler> {
-    let (step, leaps) = (settings.number(Key::Step), settings.count(Key::Leapfrog));
+fn build(options: &Options, state: &mut State) -> Box<dyn Sampler> {
+    let (step, leaps) = (options.step(), options.leapfrog);
     Box::new(Hmc { step, leaps, here: Phase::at(state), there: Phase::at(state) })
 }
 
@@ -66,9 +66,10 @@ impl Sampler for Hmc {
             sketch.number("energy error ΔH", self.there.energy() - self.here.energy());
             sketch.factor("exp(−ΔH)", step.log_ratio);
         }
+        let left_support = self.there.has_left_support();
         if step.accepted {
             std::mem::swap(&mut self.here, &mut self.there);
         }
-        Step { divergent, ..step }
+        Step { divergent, left_support, ..step }
     }
 }

@@ -18,16 +18,15 @@ struct Hop;
 
 impl Sampler for Hop {
     fn step(&mut self, state: &mut State) -> Step {
-        let Some(chain) = state.target.density.finite() else { return Step::TAKEN };
         let (from, u) = (state.x[0] as usize - 1, state.noise.uniform());
+        let probabilities = state.target.density.transitions(from);
         let (mut to, mut below) = (from, 0.0);
-        for next in 0..chain.states {
-            let p = chain.p(from, next);
+        for (next, &p) in probabilities.iter().enumerate() {
             to = if p > 0.0 && below <= u { next } else { to };
             below += p;
         }
         if let Some(sketch) = &mut state.sketch {
-            sketch.number("probability of this move", chain.p(from, to));
+            sketch.number("probability of this move", probabilities[to]);
         }
         state.candidate[0] = (to + 1) as f64;
         state.evaluations += 1;

@@ -13,12 +13,8 @@ pub const KIND: SamplerKind = SamplerKind {
     step_symbol: "ε",
     acceptance: Acceptance::Counted,
     healthy: (0.4, 0.8),
-    build: |settings, state| {
-        Box::new(Mala {
-            step: settings.number(Key::Step),
-            here: Phase::at(state),
-            there: Phase::at(state),
-        })
+    build: |options, state| {
+        Box::new(Mala { step: options.step(), here: Phase::at(state), there: Phase::at(state) })
     },
 };
 

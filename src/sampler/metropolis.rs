@@ -4,9 +4,9 @@ use super::{
     ACCEPTED, Acceptance, Local, Look, Proposal, Sampler, SamplerKind, Sketch, State, Step, Tape,
     accepts, run_by_steps,
 };
+use crate::density::{Curve, Lanes};
 use crate::math::Real;
 use crate::settings::Key;
-use crate::target::{Curve, Lanes};
 use wide::f64x2;
 
 pub const KIND: SamplerKind = SamplerKind {
@@ -16,7 +16,7 @@ pub const KIND: SamplerKind = SamplerKind {
     step_symbol: "σ",
     acceptance: Acceptance::Counted,
     healthy: (0.2, 0.5),
-    build: |settings, _| Box::new(Proposal::new(settings)),
+    build: |options, _| Box::new(options.proposal),
 };
 
 impl Proposal {

@@ -1,14 +1,17 @@
 //! The samplers: one file each, and the table of them.
 
 mod adaptive;
+mod bearings;
 mod differential_evolution;
 mod gibbs;
+mod griddy;
 mod hmc;
-mod hop;
+pub mod hop;
 mod mala;
 mod metropolis;
 pub mod noise;
 mod nuts;
+mod options;
 mod phase;
 mod proposal;
 mod sketch;
@@ -16,12 +19,14 @@ mod slice;
 mod state;
 mod tempering;
 
+pub use bearings::Bearings;
+pub use options::Options;
 pub use proposal::{Local, Proposal};
 pub use sketch::{Height, Look, Sketch, Stroke};
 pub use state::{State, Step, accepts};
 
 use crate::math;
-use crate::settings::{Key, Settings};
+use crate::settings::Key;
 
 /// What "acceptance rate" means for a sampler.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +47,7 @@ pub struct SamplerKind {
     pub acceptance: Acceptance,
     /// The acceptance rates that the gauge marks as healthy.
     pub healthy: (f64, f64),
-    pub build: fn(&Settings, &mut State) -> Box<dyn Sampler>,
+    pub build: fn(&Options, &mut State) -> Box<dyn Sampler>,
 }
 
 pub static SAMPLERS: &[SamplerKind] = &[
@@ -57,19 +62,9 @@ pub static SAMPLERS: &[SamplerKind] = &[
     tempering::KIND,
 ];
 
-impl SamplerKind {
-    /// What moves the chains under these settings.
-    pub fn of(settings: &Settings) -> &'static Self {
-        if settings.target_is("finite") { &hop::KIND } else { settings.sampler() }
-    }
-
-    pub fn build(&self, settings: &Settings, state: &mut State) -> Box<dyn Sampler> {
-        (self.build)(settings, state)
-    }
-}
-
 pub const ACCEPTED: u8 = 1;
 pub const DIVERGENT: u8 = 2;
+pub const LEFT_SUPPORT: u8 = 4;
 
 /// Room for the facts of some steps. Points are stored one after another.
 pub struct Tape<'a> {
@@ -105,8 +100,9 @@ fn run_by_steps<S: Sampler + ?Sized>(
         math::copy(&mut tape.x[slot.clone()], &state.x);
         math::copy(&mut tape.candidate[slot], &state.candidate);
         tape.log_ratio[taken] = step.log_ratio;
-        tape.flags[taken] =
-            u8::from(step.accepted) * ACCEPTED + u8::from(step.divergent) * DIVERGENT;
+        tape.flags[taken] = u8::from(step.accepted) * ACCEPTED
+            + u8::from(step.divergent) * DIVERGENT
+            + u8::from(step.left_support) * LEFT_SUPPORT;
         state.draws += 1;
         taken += 1;
     }

@@ -3,9 +3,9 @@
 
 use super::noise::Noise;
 use super::phase::Phase;
-use super::{Acceptance, Look, Sampler, SamplerKind, Sketch, State, Step, accepts};
+use super::{Acceptance, Look, Options, Sampler, SamplerKind, Sketch, State, Step, accepts};
 use crate::math::{self, dot};
-use crate::settings::{Key, Settings};
+use crate::settings::Key;
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "nuts",
@@ -68,7 +68,7 @@ struct Nuts {
     spans: Vec<Span>,
 }
 
-fn build(settings: &Settings, state: &mut State) -> Box<dyn Sampler> {
+fn build(options: &Options, state: &mut State) -> Box<dyn Sampler> {
     let (here, zeros) = (Phase::at(state), vec![0.0; state.x.len()]);
     let span = Span {
         first: zeros.clone(),
@@ -78,13 +78,10 @@ fn build(settings: &Settings, state: &mut State) -> Box<dyn Sampler> {
         log_weight: 0.0,
     };
     Box::new(Nuts {
-        tuner: DualAveraging::new(
-            settings.number(Key::Step),
-            settings.number(Key::TargetAcceptance),
-        ),
-        warm_up: settings.count(Key::WarmUp),
+        tuner: DualAveraging::new(options.step(), options.target_acceptance),
+        warm_up: options.warm_up,
         ends: [here.clone(), here.clone()],
-        spans: vec![span; settings.count(Key::MaxDepth) as usize + 1],
+        spans: vec![span; options.max_depth + 1],
         here,
     })
 }
@@ -192,7 +189,8 @@ impl Sampler for Nuts {
             sketch.say("stopped by", reasons[ending as usize].into());
             sketch.number("mean α along the path", alpha);
         }
-        Step { log_ratio: alpha.ln(), accepted, divergent, ..Step::TAKEN }
+        let left_support = divergent && self.ends.iter().any(Phase::has_left_support);
+        Step { log_ratio: alpha.ln(), accepted, divergent, left_support, ..Step::TAKEN }
     }
 }
 

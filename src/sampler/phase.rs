@@ -45,6 +45,10 @@ impl Phase {
         error > DIVERGENCE || error.is_nan()
     }
 
+    pub fn has_left_support(&self) -> bool {
+        !self.log_pi.is_finite()
+    }
+
     pub fn kick(&mut self, state: &mut State) {
         state.noise.normals(&mut self.momentum);
         self.kinetic = 0.5 * math::dot(&self.momentum, &self.momentum);

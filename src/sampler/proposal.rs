@@ -2,7 +2,6 @@
 
 use super::noise::Noise;
 use crate::math::{self, Real};
-use crate::settings::{Key, Settings};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Local {
@@ -21,26 +20,6 @@ pub struct Proposal {
 }
 
 impl Proposal {
-    pub fn new(settings: &Settings) -> Self {
-        let (local, global_share) = match settings.text(Key::Proposal) {
-            "uniform" => (Local::Uniform, 0.0),
-            "global" => (Local::Gaussian, 1.0),
-            "mixed" => (Local::Gaussian, settings.number(Key::JumpRate)),
-            _ => (Local::Gaussian, 0.0),
-        };
-        Self {
-            local,
-            step: settings.number(Key::Step),
-            global_sd: settings.number(Key::GlobalSd),
-            global_share,
-        }
-    }
-
-    /// The proposal, if the sampler in use has one of this kind.
-    pub fn of(settings: &Settings) -> Option<Self> {
-        settings.sampler_uses(Key::Proposal).then(|| Self::new(settings))
-    }
-
     /// With another value of the size that one would tune.
     pub fn with_size(self, size: f64) -> Self {
         if self.global_share == 1.0 {

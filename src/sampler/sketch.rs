@@ -12,7 +12,7 @@ pub enum Look {
     Beads,
 }
 
-/// In one dimension, how high up the density plot a stroke goes.
+/// How high up the density plot a stroke goes. In the plane, only `Standing` matters.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Height {
     OnCurve,
@@ -21,6 +21,12 @@ pub enum Height {
     Share(f64),
     /// Each point's second number is a density.
     Given,
+    /// A curve that stands on the line along this axis at `base`. Each point is a place on that
+    /// line and a height from 0 to 1.
+    Standing {
+        axis: usize,
+        base: f64,
+    },
 }
 
 #[derive(Clone)]

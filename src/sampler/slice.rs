@@ -12,7 +12,7 @@ pub const KIND: SamplerKind = SamplerKind {
     step_symbol: "w",
     acceptance: Acceptance::None,
     healthy: (0.0, 1.0),
-    build: |settings, _| Box::new(Slice { width: settings.number(Key::Step) }),
+    build: |options, _| Box::new(Slice { width: options.step() }),
 };
 
 /// Split at random between the two sides, which keeps the move reversible.

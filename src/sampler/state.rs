@@ -2,9 +2,8 @@
 
 use super::Sketch;
 use super::noise::{Noise, RStream, Stream};
+use crate::density::Tempered;
 use crate::math::{self, Real};
-use crate::target::Target;
-use std::rc::Rc;
 
 /// u ≤ α, in logarithms. A NaN ratio rejects.
 #[inline(always)]
@@ -20,13 +19,20 @@ pub struct Step {
     /// NaN for a sampler with no single accept step.
     pub log_u: f64,
     pub accepted: bool,
+    /// The trajectory was given up, because its energy blew up or because it left the support.
     pub divergent: bool,
+    pub left_support: bool,
 }
 
 impl Step {
     /// A move that needs no verdict.
-    pub const TAKEN: Self =
-        Self { log_ratio: 0.0, log_u: f64::NAN, accepted: true, divergent: false };
+    pub const TAKEN: Self = Self {
+        log_ratio: 0.0,
+        log_u: f64::NAN,
+        accepted: true,
+        divergent: false,
+        left_support: false,
+    };
 
     pub fn alpha(log_ratio: f64) -> f64 {
         if log_ratio.is_nan() { 0.0 } else { log_ratio.min(0.0).exp() }
@@ -35,7 +41,7 @@ impl Step {
 
 #[derive(Clone)]
 pub struct State {
-    pub target: Rc<Target>,
+    pub target: Tempered,
     pub x: Vec<f64>,
     pub log_pi: f64,
     pub candidate: Vec<f64>,
@@ -51,7 +57,7 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(target: Rc<Target>, x: Vec<f64>, noise: Stream) -> Self {
+    pub fn new(target: Tempered, x: Vec<f64>, noise: Stream) -> Self {
         let (log_pi, candidate) = (target.log_pi(&x), x.clone());
         Self {
             target,
@@ -83,7 +89,7 @@ impl State {
         if accepted {
             self.take_candidate(candidate_log_pi);
         }
-        Step { log_ratio, log_u, accepted, divergent: false }
+        Step { log_ratio, log_u, accepted, ..Step::TAKEN }
     }
 
     #[inline(always)]

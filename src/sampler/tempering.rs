@@ -2,8 +2,10 @@
 //! The draws are those of the coldest rung.
 
 use super::noise::Noise;
-use super::{Acceptance, Height, Look, Sampler, SamplerKind, Sketch, State, Step, accepts};
-use crate::settings::{Key, Settings};
+use super::{
+    Acceptance, Height, Look, Options, Sampler, SamplerKind, Sketch, State, Step, accepts,
+};
+use crate::settings::Key;
 use crate::{math, text};
 
 pub const KIND: SamplerKind = SamplerKind {
@@ -31,20 +33,18 @@ struct Tempering {
     ladder: Vec<Rung>,
 }
 
-fn build(settings: &Settings, state: &mut State) -> Box<dyn Sampler> {
+fn build(options: &Options, state: &mut State) -> Box<dyn Sampler> {
     let rung = |height: f64| {
-        let power = settings.number(Key::Hottest).powf(height);
+        let power = options.hottest.powf(height);
         Rung {
             power,
-            step: settings.number(Key::Step) / power.sqrt(),
+            step: options.step() / power.sqrt(),
             x: state.x.clone(),
             log_pi: state.log_pi,
         }
     };
     Box::new(Tempering {
-        ladder: math::spaced((0.0, 1.0), settings.count(Key::Replicas) as usize - 1)
-            .map(rung)
-            .collect(),
+        ladder: math::spaced((0.0, 1.0), options.replicas - 1).map(rung).collect(),
     })
 }
 

@@ -7,6 +7,7 @@ mod formula;
 mod letter_range;
 pub mod link;
 mod parameter;
+mod step;
 mod table;
 
 pub use crate::number;
@@ -16,6 +17,7 @@ pub use examples::{EXAMPLES, Example};
 pub use formula::{Doubt, FORMULA_KEYS, formula_key_named};
 pub use letter_range::LetterRange;
 pub use parameter::{Choice, Effect, Kind, Parameter, Place, Slider, Value};
+pub use step::{ROW_STEPS, STEP_RANGE, USUAL_STEP};
 pub use table::{BUTTONS, KEYS, Key, LETTER};
 
 use crate::lesson::{LESSONS, Lesson, Stage};
@@ -142,10 +144,6 @@ impl Settings {
 
     pub fn get(&self, key: Key) -> &Value {
         &self.values[key as usize]
-    }
-
-    pub fn set_count(&mut self, key: Key, count: u64) {
-        self.values[key as usize] = Value::Number(count as f64);
     }
 
     pub fn is_set(&self, key: Key) -> bool {

@@ -10,6 +10,8 @@ pub const LONGEST_VALUE: usize = 2000;
 #[derive(Debug, Clone, PartialEq)]
 pub enum Value {
     Unset,
+    /// A request to work the value out.
+    Auto,
     Flag(bool),
     Number(f64),
     Text(String),
@@ -20,6 +22,7 @@ impl Value {
     pub fn text(&self) -> String {
         match self {
             Value::Unset => String::new(),
+            Value::Auto => "auto".into(),
             Value::Flag(on) => on.to_string(),
             Value::Number(f64::INFINITY) => "max".into(),
             Value::Number(value) => text::exact(*value),
@@ -82,6 +85,7 @@ pub struct Parameter {
     pub effect: Effect,
     pub place: Place,
     pub comparable: bool,
+    pub takes_auto: bool,
     pub applies: fn(&Settings) -> bool,
 }
 
@@ -103,6 +107,7 @@ impl Parameter {
             effect,
             place,
             comparable: true,
+            takes_auto: false,
             applies: |_| true,
         }
     }
@@ -135,6 +140,10 @@ impl Parameter {
         Self { comparable: false, ..self }
     }
 
+    pub const fn or_auto(self) -> Self {
+        Self { takes_auto: true, ..self }
+    }
+
     pub const fn folded(self) -> Self {
         Self { place: Place::Folded, ..self }
     }
@@ -145,17 +154,18 @@ impl Parameter {
 
     /// What may be typed, as a phrase.
     pub fn allowed(&self) -> String {
-        let plain = |value: f64| match value >= 1000.0 {
+        let plain = |value: f64| match (1000.0..=1e12).contains(&value) {
             true => text::count(value as u64),
             false => text::exact(value),
         };
         match self.kind {
             Kind::Number { min, max, whole } => {
                 format!(
-                    "a {}number from {} to {}",
+                    "a {}number from {} to {}{}",
                     if whole { "whole " } else { "" },
                     plain(min),
-                    plain(max)
+                    plain(max),
+                    if self.takes_auto { ", or auto" } else { "" }
                 )
             }
             Kind::Speed => "a number from 0.5 to 1,000,000,000, or max".into(),
@@ -196,6 +206,7 @@ impl Parameter {
             _ if clean.is_empty() => Ok(Value::Unset),
             Kind::Names(_) if clean == "none" => Ok(Value::Text(clean)),
             _ if self.default.is_empty() && (clean == "none" || clean == "off") => Ok(Value::Unset),
+            _ if self.takes_auto && clean == "auto" => Ok(Value::Auto),
             Kind::Speed if clean == "max" => Ok(Value::Number(f64::INFINITY)),
             Kind::Speed => self.read_number(&clean, (0.5, 1e9), false),
             Kind::Number { min, max, whole } => self.read_number(&clean, (min, max), whole),

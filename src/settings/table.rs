@@ -63,9 +63,13 @@ parameters! {
         ])
         .when(|s| s.sampler_uses(Key::Proposal))
         .help("x + N(0, σ²); x + U(−δ, δ); N(0, s²) whatever x is; or Gaussian steps with occasional global jumps.");
-    Step = real("step", "Step size", "0.75", 1e-9, 1e6).log_slider(0.01, 30.0)
-        .when(|s| s.sampler_uses(Key::Step) && !s.proposal_is("global"))
-        .help("σ or δ of a local proposal, ε of a gradient sampler (NUTS tunes it), or the slice sampler's width.");
+    Step = step("step", "Step size").or_auto()
+        .when(Settings::uses_step)
+        .help("σ or δ of a local proposal, ε of a gradient sampler (NUTS tunes it), or the slice sampler's width. Unless given, 0.75, or a fitted size where that would break the chain. auto fits it.");
+    Step1 = row_step("step-1", "Step in row 1");
+    Step2 = row_step("step-2", "Step in row 2");
+    Step3 = row_step("step-3", "Step in row 3");
+    Step4 = row_step("step-4", "Step in row 4");
     GlobalSd = real("global-sd", "Global width s", "2", 1e-3, 1e6).log_slider(0.2, 20.0)
         .when(|s| s.proposal_is("global") || s.proposal_is("mixed"))
         .help("The standard deviation of the global proposal.");
@@ -189,6 +193,14 @@ type Str = &'static str;
 
 const fn real(key: Str, label: Str, default: Str, min: f64, max: f64) -> Parameter {
     Parameter::new(key, label, default, Kind::Number { min, max, whole: false })
+}
+
+const fn step(key: Str, label: Str) -> Parameter {
+    real(key, label, "", super::STEP_RANGE.0, super::STEP_RANGE.1).log_slider(0.01, 30.0)
+}
+
+const fn row_step(key: Str, label: Str) -> Parameter {
+    step(key, label).for_all_rows().help("In a comparison, this row's own step, in place of step.")
 }
 
 const fn whole(key: Str, label: Str, default: Str, min: f64, max: f64) -> Parameter {

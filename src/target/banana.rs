@@ -1,6 +1,7 @@
 //! x ~ N(0, 1), and y given x ~ N(x² − 1, 0.5²).
 
-use super::Density;
+use super::Distribution;
+use crate::density::Density;
 use crate::truth::Marginal;
 
 pub struct Banana;
@@ -30,6 +31,12 @@ impl Density for Banana {
         self.log_p(x)
     }
 
+    fn conditional(&self, x: &[f64], coordinate: usize) -> Option<(f64, f64)> {
+        (coordinate == 1).then_some((ridge(x[0]), SD))
+    }
+}
+
+impl Distribution for Banana {
     fn start(&self) -> Option<Vec<f64>> {
         Some(vec![0.0, -1.0])
     }
@@ -39,9 +46,5 @@ impl Density for Banana {
         let moments = (1.0 / beta - 1.0, 2.0 / (beta * beta) + SD * SD / beta);
         let y = Marginal::of_conditional((0.0, sd), &|x| (ridge(x), SD * sd), moments, 0.005);
         Some([Marginal::normal(0.0, sd, Some((-4.0, 4.0))), y])
-    }
-
-    fn conditional(&self, x: &[f64], coordinate: usize) -> Option<(f64, f64)> {
-        (coordinate == 1).then_some((ridge(x[0]), SD))
     }
 }

@@ -1,6 +1,7 @@
 //! The posterior of a coin's chance of heads, under a flat prior: Beta(heads + 1, tails + 1).
 
-use super::Density;
+use super::Distribution;
+use crate::density::Density;
 use crate::settings::{Error, Key, Settings};
 
 struct Coin {
@@ -8,7 +9,7 @@ struct Coin {
     tails: f64,
 }
 
-pub fn build(settings: &Settings) -> Result<Box<dyn Density>, Error> {
+pub fn build(settings: &Settings) -> Result<Box<dyn Distribution>, Error> {
     Ok(Box::new(Coin { heads: settings.number(Key::Heads), tails: settings.number(Key::Tails) }))
 }
 
@@ -29,12 +30,14 @@ impl Density for Coin {
         self.log_p(x)
     }
 
-    fn start(&self) -> Option<Vec<f64>> {
-        Some(vec![0.5])
-    }
-
     fn names(&self) -> [&'static str; 2] {
         ["θ", ""]
+    }
+}
+
+impl Distribution for Coin {
+    fn start(&self) -> Option<Vec<f64>> {
+        Some(vec![0.5])
     }
 
     fn frame(&self) -> Option<(f64, f64)> {

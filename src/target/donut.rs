@@ -1,6 +1,7 @@
 //! p ∝ exp(−(r − 2.5)² / (2 · 0.25²)), with r the distance from the origin.
 
-use super::Density;
+use super::Distribution;
+use crate::density::Density;
 
 pub struct Donut;
 
@@ -25,7 +26,9 @@ impl Density for Donut {
         gradient[..2].copy_from_slice(&[pull * x[0], pull * x[1]]);
         self.log_p(x)
     }
+}
 
+impl Distribution for Donut {
     fn start(&self) -> Option<Vec<f64>> {
         Some(vec![RADIUS, 0.0])
     }

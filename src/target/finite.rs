@@ -1,6 +1,7 @@
 //! A Markov chain on the states 1 to k, given by its transition matrix.
 
-use super::Density;
+use super::Distribution;
+use crate::density::Density;
 use crate::settings::{Error, Key, Remedy, Settings, change, number};
 use crate::task::finish;
 use crate::{math, text};
@@ -22,7 +23,7 @@ pub struct Finite {
     pub period: usize,
 }
 
-pub fn build(settings: &Settings) -> Result<Box<dyn Density>, Error> {
+pub fn build(settings: &Settings) -> Result<Box<dyn Distribution>, Error> {
     let (states, mut matrix) =
         read(settings.text(Key::Matrix)).map_err(|why| settings.refuse(Key::Matrix, &why))?;
     let sums: Vec<f64> = matrix.chunks(states).map(math::sum).collect();
@@ -204,6 +205,16 @@ impl Density for Finite {
 
     fn names(&self) -> [&'static str; 2] {
         ["state", ""]
+    }
+
+    fn transitions(&self, state: usize) -> &[f64] {
+        &self.matrix[state * self.states..][..self.states]
+    }
+}
+
+impl Distribution for Finite {
+    fn start(&self) -> Option<Vec<f64>> {
+        Some(vec![1.0])
     }
 
     fn finite(&self) -> Option<&Finite> {

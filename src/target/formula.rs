@@ -1,6 +1,7 @@
 //! A density typed by the user.
 
-use super::Density;
+use super::Distribution;
+use crate::density::Density;
 use crate::language::Compiled;
 use crate::settings::{Error, Settings};
 use std::sync::{Mutex, PoisonError};
@@ -20,7 +21,7 @@ impl Typed {
     }
 }
 
-pub fn build(settings: &Settings) -> Result<Box<dyn Density>, Error> {
+pub fn build(settings: &Settings) -> Result<Box<dyn Distribution>, Error> {
     Ok(Box::new(Typed::new(settings)?))
 }
 
@@ -57,7 +58,25 @@ impl Density for Typed {
         self.names
     }
 
+    fn cost(&self) -> usize {
+        self.compiled.cost()
+    }
+}
+
+impl Distribution for Typed {
     fn landmarks(&self) -> Vec<f64> {
         self.compiled.landmarks().to_vec()
+    }
+
+    fn signs(&self, x: &[f64], values: &mut Vec<f64>) {
+        self.compiled.signs(x, values);
+    }
+
+    fn components(&self, x: &[f64], values: &mut Vec<f64>) {
+        self.compiled.components(x, values);
+    }
+
+    fn rounding_error(&self, x: &[f64]) -> f64 {
+        self.compiled.rounding_error(x)
     }
 }

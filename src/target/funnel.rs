@@ -1,6 +1,7 @@
 //! Neal's funnel: y ~ N(0, 3²), and x given y is normal with variance eʸ.
 
-use super::Density;
+use super::Distribution;
+use crate::density::Density;
 use crate::math::{LOG_SQRT_TAU, normal_log_density};
 use crate::truth::Marginal;
 
@@ -27,6 +28,12 @@ impl Density for Funnel {
         log_p(squeezed, x[1])
     }
 
+    fn conditional(&self, x: &[f64], coordinate: usize) -> Option<(f64, f64)> {
+        (coordinate == 0).then(|| (0.0, (0.5 * x[1]).exp()))
+    }
+}
+
+impl Distribution for Funnel {
     fn start(&self) -> Option<Vec<f64>> {
         Some(vec![0.0, 0.0])
     }
@@ -38,13 +45,5 @@ impl Density for Funnel {
         let given = |y: f64| (0.0, (0.5 * y).exp() / beta.sqrt());
         let x = Marginal::of_conditional((mean, sd), &given, moments, 0.04);
         Some([x, Marginal::normal(mean, sd, Some((-10.0, 10.0)))])
-    }
-
-    fn conditional(&self, x: &[f64], coordinate: usize) -> Option<(f64, f64)> {
-        (coordinate == 0).then(|| (0.0, (0.5 * x[1]).exp()))
-    }
-
-    fn pitfall(&self) -> Option<&'static str> {
-        Some("No one step size suits both the neck and the mouth of the funnel.")
     }
 }

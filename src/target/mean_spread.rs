@@ -1,6 +1,7 @@
 //! The posterior of a normal's mean μ and spread σ, with priors N(0, 5²) and half-N(0, 5²).
 
-use super::Density;
+use super::Distribution;
+use crate::density::Density;
 
 pub struct MeanSpread;
 
@@ -33,10 +34,6 @@ impl Density for MeanSpread {
         self.log_p(x)
     }
 
-    fn start(&self) -> Option<Vec<f64>> {
-        Some(vec![1.5, 1.2])
-    }
-
     fn names(&self) -> [&'static str; 2] {
         ["μ", "σ"]
     }
@@ -45,5 +42,11 @@ impl Density for MeanSpread {
         let precision = N / (x[1] * x[1]) + 1.0 / PRIOR_VARIANCE;
         let mean = crate::math::sum(&HOURS) / (x[1] * x[1]) / precision;
         (coordinate == 0).then(|| (mean, precision.sqrt().recip()))
+    }
+}
+
+impl Distribution for MeanSpread {
+    fn start(&self) -> Option<Vec<f64>> {
+        Some(vec![1.5, 1.2])
     }
 }

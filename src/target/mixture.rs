@@ -1,6 +1,7 @@
 //! Three round normals of equal weight, at the corners of a triangle.
 
-use super::Density;
+use super::Distribution;
+use crate::density::Density;
 
 pub struct Mixture;
 
@@ -28,6 +29,10 @@ impl Density for Mixture {
         shares(x).0
     }
 
+    fn cost(&self) -> usize {
+        60
+    }
+
     fn gradient(&self, x: &[f64], gradient: &mut [f64]) -> f64 {
         let (log_p, shares) = shares(x);
         for axis in 0..2 {
@@ -37,7 +42,9 @@ impl Density for Mixture {
         }
         log_p
     }
+}
 
+impl Distribution for Mixture {
     fn start(&self) -> Option<Vec<f64>> {
         Some(CENTRES[0].to_vec())
     }

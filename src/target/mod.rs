@@ -6,22 +6,28 @@ mod donut;
 pub mod finite;
 pub mod formula;
 mod funnel;
+mod improper;
 mod mean_spread;
 mod mixture;
 mod normal;
 mod squiggle;
+mod start;
+mod survey;
 mod wells;
 
-use crate::math::Real;
-use crate::settings::{Error, Key, Settings, number};
-use crate::text;
-use crate::truth::{Marginal, Truth};
+use crate::bins::Range;
+use crate::density::{Density, Tempered};
+use crate::settings::{Error, Key, Settings};
+use crate::task::finish;
+use crate::truth::{self, Marginal, Probe, Relief, Truth};
 use finite::Finite;
+use std::cell::OnceCell;
+use std::rc::Rc;
 
 pub struct TargetKind {
     pub name: &'static str,
     pub label: &'static str,
-    build: fn(&Settings) -> Result<Box<dyn Density>, Error>,
+    build: fn(&Settings) -> Result<Box<dyn Distribution>, Error>,
 }
 
 pub static TARGETS: &[TargetKind] = &[
@@ -46,24 +52,11 @@ pub static TARGETS: &[TargetKind] = &[
     TargetKind { name: "formula", label: "Your formula", build: formula::build },
 ];
 
-/// A density p at β = 1. Only the first three methods are needed; the rest is worked out
-/// numerically unless a target knows better.
-pub trait Density {
-    fn dimension(&self) -> usize;
-
-    /// NaN or −∞ outside the support.
-    fn log_p(&self, x: &[f64]) -> f64;
-
-    /// Writes the gradient of log p, and returns log p.
-    fn gradient(&self, x: &[f64], gradient: &mut [f64]) -> f64;
-
+/// What is known about a density beyond its values, and is kept from samplers. Nothing here is
+/// needed: the rest is worked out numerically unless a target knows better.
+pub trait Distribution: Density {
     fn start(&self) -> Option<Vec<f64>> {
         None
-    }
-
-    /// What the first two coordinates are called.
-    fn names(&self) -> [&'static str; 2] {
-        ["x", "y"]
     }
 
     /// Places near which a narrow peak or the edge of the support may lie.
@@ -71,8 +64,23 @@ pub trait Density {
         Vec::new()
     }
 
+    /// Replaces `values` by the quantities whose zeros are edges, kinks, poles or narrow peaks.
+    fn signs(&self, _x: &[f64], values: &mut Vec<f64>) {
+        values.clear();
+    }
+
+    /// Replaces `values` by the logarithms of a mixture's components.
+    fn components(&self, _x: &[f64], values: &mut Vec<f64>) {
+        values.clear();
+    }
+
+    /// A bound on what cancellation has done to log p.
+    fn rounding_error(&self, _x: &[f64]) -> f64 {
+        0.0
+    }
+
     /// A range that plots keep to while it fits, so that axes hold still under a slider.
-    fn frame(&self) -> Option<(f64, f64)> {
+    fn frame(&self) -> Option<Range> {
         None
     }
 
@@ -81,22 +89,8 @@ pub trait Density {
         None
     }
 
-    /// The mean and standard deviation at β = 1 of one coordinate given the rest, if it is normal.
-    fn conditional(&self, _x: &[f64], _coordinate: usize) -> Option<(f64, f64)> {
-        None
-    }
-
     /// Where a crossing between two modes begins, and the point that it has to pass.
     fn crossing(&self) -> Option<(f64, f64)> {
-        None
-    }
-
-    /// Why a run can look converged here when it is not.
-    fn pitfall(&self) -> Option<&'static str> {
-        None
-    }
-
-    fn lanes(&self) -> Option<Lanes> {
         None
     }
 
@@ -105,43 +99,55 @@ pub trait Density {
     }
 }
 
-/// A one-dimensional log-density for inner loops, on one number or on several at once.
-pub trait Curve<R: Real>: Copy {
-    /// β log p.
-    fn log_pi(self, beta: R, x: R) -> R;
-}
+/// A density that costs more than this has its picture made ahead, and not within one frame.
+const DRAWN_AT_ONCE: usize = 300;
 
-/// The targets that have such a form.
-#[derive(Clone, Copy)]
-pub enum Lanes {
-    Normal(normal::Standard),
-    Wells(wells::Wells),
-}
-
-impl Curve<f64> for &dyn Density {
-    #[inline(always)]
-    fn log_pi(self, beta: f64, x: f64) -> f64 {
-        beta * self.log_p(&[x])
-    }
-}
-
-/// π ∝ p^β, and what is known about it.
+/// π ∝ p^β, and what is known about it so far.
+#[derive(Clone)]
 pub struct Target {
-    pub density: Box<dyn Density>,
+    pub density: Rc<dyn Distribution>,
     pub beta: f64,
     pub truth: Truth,
+    /// Where chain 1 starts unless it is told otherwise. Until it is scouted, a guess.
+    own_start: Vec<f64>,
+    is_scouted: bool,
+    /// The ranges over which further chains start, once they have been needed.
+    spread: Option<Vec<Range>>,
+    relief: Rc<OnceCell<Relief>>,
 }
 
 impl Target {
-    pub fn new(settings: &Settings) -> Result<Self, Error> {
+    /// Ready to run at once, though [`Target::scouted`] and [`Target::surveyed`] have yet to come.
+    /// Until then it keeps the axes of `similar`, so that they hold still under a slider.
+    pub fn draft(settings: &Settings, similar: Option<&Self>) -> Result<Self, Error> {
         let kind = TARGETS.iter().find(|kind| settings.target_is(kind.name)).unwrap_or(&TARGETS[0]);
-        let density = (kind.build)(settings)?;
+        let density: Rc<dyn Distribution> = (kind.build)(settings)?.into();
         let beta = if density.finite().is_some() { 1.0 } else { settings.number(Key::Beta) };
-        let truth = Truth::of(&*density, beta).map_err(|reason| match settings.formula() {
-            Some(_) => settings.refuse_formula(reason),
-            None => settings.refuse(Key::Beta, reason),
-        })?;
-        Ok(Self { density, beta, truth })
+        let own_start = density.start().unwrap_or_else(|| start::guess(&*density, similar));
+        let closed_form = Truth::in_closed_form(&*density, beta);
+        let bulks = |truth: &Truth| {
+            (0..own_start.len().min(2)).map(|axis| truth.marginal(axis).bulk).collect()
+        };
+        Ok(Self {
+            spread: closed_form.as_ref().map(bulks),
+            is_scouted: density.start().is_some(),
+            truth: closed_form.unwrap_or_else(|| match similar {
+                Some(similar) => Truth::absent(similar.truth.bins(), truth::PENDING),
+                None => Truth::absent_around(
+                    &start::surroundings(&*density, beta, &own_start),
+                    truth::PENDING,
+                ),
+            }),
+            relief: Rc::default(),
+            density,
+            beta,
+            own_start,
+        })
+    }
+
+    /// All that a sampler gets.
+    pub fn tempered(&self) -> Tempered {
+        Tempered { density: self.density.clone(), beta: self.beta }
     }
 
     pub fn dimension(&self) -> usize {
@@ -155,67 +161,22 @@ impl Target {
     }
 
     pub fn name(&self, coordinate: usize) -> String {
-        match self.dimension() {
-            1 | 2 => self.density.names()[coordinate].into(),
-            _ => format!("x{}", text::subscript(coordinate + 1)),
-        }
+        self.tempered().name(coordinate)
     }
 
-    /// Where chain 1 starts. Coordinates that `start` leaves out keep the target's own.
-    pub fn start(&self, settings: &Settings) -> Result<Vec<f64>, Error> {
-        let mut start = self.truth.start.clone();
-        if !settings.is_set(Key::Start) {
-            return Ok(start);
-        }
-        let refuse = |reason: &str| settings.refuse(Key::Start, reason);
-        let typed = settings.text(Key::Start);
-        let given = match number::read_small(typed).filter(|_| start.len() == 1) {
-            Some(single) => Some(vec![single]),
-            None => number::read_list(typed).ok(),
-        };
-        let fits = |given: &Vec<f64>| {
-            (1..=start.len()).contains(&given.len()) && given.iter().all(|x| x.abs() <= 1e12)
-        };
-        let given = given.filter(fits).ok_or_else(|| match start.len() {
-            1 => refuse("use one number, from −10¹² to 10¹²."),
-            most => refuse(&format!("use up to {most} numbers, such as 1, 2, from −10¹² to 10¹².")),
-        })?;
-        start[..given.len()].copy_from_slice(&given);
-        match self.density.finite() {
-            _ if self.log_pi(&start).is_finite() => Ok(start),
-            Some(chain) => Err(refuse(&format!("use a state from 1 to {}.", chain.states))),
-            None => {
-                Err(refuse("the density is zero or undefined there; start inside its support."))
-            }
-        }
+    fn probe(&self) -> Probe<'_> {
+        Probe::new(&*self.density, self.beta)
     }
 
-    /// The `index`th of a fixed sequence of points spread over the target, for further chains.
-    pub fn spread_out(&self, index: usize) -> Vec<f64> {
-        if let Some(chain) = self.density.finite() {
-            return vec![(chain.states - index % chain.states) as f64];
+    /// The density of the first two coordinates, ready to draw; `None` if that is still to come.
+    pub fn relief(&self) -> Option<&Relief> {
+        if self.density.cost() > DRAWN_AT_ONCE {
+            return self.relief.get();
         }
-        // Both ends first, then into the gaps. Golden-ratio shifts keep coordinates out of step.
-        let along = [0.0, 1.0, 0.25, 0.75, 0.125, 0.875, 0.375, 0.625, 0.5, 0.0625][index % 10];
-        let coordinate = |axis: usize| {
-            let (low, high) = self.truth.marginal(axis).bulk;
-            let share = if axis == 0 {
-                along
-            } else {
-                (0.618_034 * ((index + 1) * (axis + 1)) as f64).fract()
-            };
-            text::round_to(low + share * (high - low), (high - low) / 100.0)
-        };
-        let mut point: Vec<f64> = (0..self.dimension()).map(coordinate).collect();
-        for _ in 0..60 {
-            if self.log_pi(&point).is_finite() {
-                return point;
-            }
-            point
-                .iter_mut()
-                .zip(&self.truth.start)
-                .for_each(|(x, start)| *x = 0.7 * *x + 0.3 * start);
-        }
-        self.truth.start.clone()
+        Some(self.relief.get_or_init(|| finish(self.make_relief())))
+    }
+
+    async fn make_relief(&self) -> Relief {
+        Relief::new(&self.probe(), [0, 1].map(|axis| self.truth.marginal(axis).bins.range())).await
     }
 }

@@ -1,20 +1,11 @@
 //! Zero mean and unit variances; the first two coordinates may be correlated. U leaves out its
 //! constant, so on a line it is x²/2.
 
-use super::{Curve, Density, Lanes};
-use crate::math::{self, Real};
+use super::Distribution;
+use crate::density::{Curve, Density, Lanes, Standard};
+use crate::math;
 use crate::settings::{Error, Key, Settings};
 use crate::truth::Marginal;
-
-#[derive(Clone, Copy)]
-pub struct Standard;
-
-impl<R: Real> Curve<R> for Standard {
-    #[inline(always)]
-    fn log_pi(self, beta: R, x: R) -> R {
-        x * (x * (beta * R::of(-0.5)))
-    }
-}
 
 struct Normal {
     dimension: usize,
@@ -23,7 +14,7 @@ struct Normal {
     narrow_sd: f64,
 }
 
-pub fn build(settings: &Settings) -> Result<Box<dyn Density>, Error> {
+pub fn build(settings: &Settings) -> Result<Box<dyn Distribution>, Error> {
     let correlation = settings.number(Key::Correlation);
     let narrow_sd = (1.0 - correlation * correlation).sqrt();
     let dimension = settings.count(Key::Dimension) as usize;
@@ -56,6 +47,19 @@ impl Density for Normal {
         self.log_p(x)
     }
 
+    fn conditional(&self, x: &[f64], coordinate: usize) -> Option<(f64, f64)> {
+        Some(match self.dimension > 1 && coordinate < 2 {
+            true => (self.correlation * x[1 - coordinate], self.narrow_sd),
+            false => (0.0, 1.0),
+        })
+    }
+
+    fn lanes(&self) -> Option<Lanes> {
+        (self.dimension == 1).then_some(Lanes::Normal(Standard))
+    }
+}
+
+impl Distribution for Normal {
     fn start(&self) -> Option<Vec<f64>> {
         Some(vec![0.0; self.dimension])
     }
@@ -67,16 +71,5 @@ impl Density for Normal {
     fn marginals(&self, beta: f64) -> Option<[Marginal; 2]> {
         let marginal = Marginal::normal(0.0, beta.sqrt().recip(), self.frame());
         Some([marginal.clone(), marginal])
-    }
-
-    fn conditional(&self, x: &[f64], coordinate: usize) -> Option<(f64, f64)> {
-        Some(match self.dimension > 1 && coordinate < 2 {
-            true => (self.correlation * x[1 - coordinate], self.narrow_sd),
-            false => (0.0, 1.0),
-        })
-    }
-
-    fn lanes(&self) -> Option<Lanes> {
-        (self.dimension == 1).then_some(Lanes::Normal(Standard))
     }
 }

@@ -1,6 +1,7 @@
 //! x ~ N(0, 1.5²), and y given x ~ N(sin 2x, 0.3²).
 
-use super::Density;
+use super::Distribution;
+use crate::density::Density;
 use crate::math::normal_log_density;
 use crate::truth::Marginal;
 
@@ -28,6 +29,12 @@ impl Density for Squiggle {
         self.log_p(x)
     }
 
+    fn conditional(&self, x: &[f64], coordinate: usize) -> Option<(f64, f64)> {
+        (coordinate == 1).then(|| (ridge(x[0]), SD))
+    }
+}
+
+impl Distribution for Squiggle {
     fn start(&self) -> Option<Vec<f64>> {
         Some(vec![0.0, 0.0])
     }
@@ -38,9 +45,5 @@ impl Density for Squiggle {
         let y =
             Marginal::of_conditional((0.0, length), &|x| (ridge(x), sd), (0.0, variance), 0.0005);
         Some([Marginal::normal(0.0, length, Some((-6.0, 6.0))), y])
-    }
-
-    fn conditional(&self, x: &[f64], coordinate: usize) -> Option<(f64, f64)> {
-        (coordinate == 1).then(|| (ridge(x[0]), SD))
     }
 }

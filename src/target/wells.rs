@@ -1,51 +1,39 @@
 //! ½ N(−m, w²) + ½ N(m, w²).
 
-use super::{Curve, Density, Lanes};
-use crate::math::{LOG_SQRT_TAU, Real};
+use super::Distribution;
+use crate::density::{Curve, Density, Lanes, Wells};
 use crate::settings::{Error, Key, Settings};
 
-#[derive(Clone, Copy)]
-pub struct Wells {
+struct TwoWells {
+    curve: Wells,
     centre: f64,
-    precision: f64,
-    log_peak: f64,
 }
 
-pub fn build(settings: &Settings) -> Result<Box<dyn Density>, Error> {
-    let width = settings.number(Key::WellWidth);
-    Ok(Box::new(Wells {
-        centre: settings.number(Key::Separation) / 2.0,
-        precision: 1.0 / (width * width),
-        log_peak: -(2.0 * width).ln() - LOG_SQRT_TAU,
-    }))
+pub fn build(settings: &Settings) -> Result<Box<dyn Distribution>, Error> {
+    let centre = settings.number(Key::Separation) / 2.0;
+    Ok(Box::new(TwoWells { curve: Wells::new(centre, settings.number(Key::WellWidth)), centre }))
 }
 
-impl<R: Real> Curve<R> for Wells {
-    /// The nearer well, plus what the farther one adds.
-    #[inline(always)]
-    fn log_pi(self, beta: R, x: R) -> R {
-        let offset = x.magnitude() - R::of(self.centre);
-        let farther =
-            (x.magnitude() * R::of(2.0 * self.centre * self.precision)).softplus_of_negative();
-        beta * (R::of(self.log_peak) - offset * offset * R::of(0.5 * self.precision) + farther)
-    }
-}
-
-impl Density for Wells {
+impl Density for TwoWells {
     fn dimension(&self) -> usize {
         1
     }
 
     fn log_p(&self, x: &[f64]) -> f64 {
-        self.log_pi(1.0, x[0])
+        self.curve.log_pi(1.0, x[0])
     }
 
     fn gradient(&self, x: &[f64], gradient: &mut [f64]) -> f64 {
-        let pull = self.centre * libm::tanh(self.centre * self.precision * x[0]);
-        gradient[0] = (pull - x[0]) * self.precision;
+        gradient[0] = self.curve.slope(x[0]);
         self.log_p(x)
     }
 
+    fn lanes(&self) -> Option<Lanes> {
+        Some(Lanes::Wells(self.curve))
+    }
+}
+
+impl Distribution for TwoWells {
     fn start(&self) -> Option<Vec<f64>> {
         Some(vec![self.centre])
     }
@@ -60,9 +48,5 @@ impl Density for Wells {
 
     fn crossing(&self) -> Option<(f64, f64)> {
         (self.centre > 0.0).then_some((self.centre, 0.0))
-    }
-
-    fn lanes(&self) -> Option<Lanes> {
-        Some(Lanes::Wells(*self))
     }
 }

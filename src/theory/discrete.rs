@@ -58,7 +58,7 @@ impl Walk<'_> {
         if cells * band > MOST_LINKS || cells * band * band > MOST_WORK || cells.is_nan() {
             return None;
         }
-        Some(self.connect(self.grid(low, width, cells as usize), band as usize).await)
+        Some(self.connect(self.grid(low, width, cells as usize).await, band as usize).await)
     }
 
     /// The drop in log π from the highest point to the lowest between the modes.

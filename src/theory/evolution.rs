@@ -43,7 +43,7 @@ impl Evolution {
 
 impl Walk<'_> {
     pub async fn evolution(&self, start: f64) -> Result<Evolution, &'static str> {
-        let (extent, marginal) = (self.extent()?, self.target.truth.marginal(0));
+        let (extent, marginal) = (self.extent().await?, self.target.truth.marginal(0));
         let (bins, slot) = (marginal.bins, marginal.bins.slot());
         // A walker that starts in a tail may at first stray a little farther out.
         let stray = 5.0 * self.proposal.step.min(self.line.scale);
@@ -62,7 +62,7 @@ impl Walk<'_> {
             return Err("an edge of the support falls inside a bin");
         }
         let (first, end) = ((cells_to(low) + 1e-3).floor(), (cells_to(high) - 1e-3).ceil());
-        let grid = self.grid(bins.low + first * width, width, (end - first) as usize);
+        let grid = self.grid(bins.low + first * width, width, (end - first) as usize).await;
 
         // One more state is the start itself, where a walker stays until it first accepts.
         let (size, mut effort) = (grid.x.len() + 1, Effort::default());
@@ -73,7 +73,7 @@ impl Walk<'_> {
                 Some(from) => {
                     cells().map(|to| width * self.move_density(from, to, width)).collect()
                 }
-                None => self.moves_from(start, &grid),
+                None => self.moves_from(start, &grid).await,
             };
             row.push(0.0);
             row[state] += (1.0 - math::sum(&row)).max(0.0);

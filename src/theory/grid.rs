@@ -5,7 +5,7 @@ use crate::math;
 use crate::sampler::{Local, Step};
 
 /// The grid ends where a feature-sized cell would hold less than e⁻²⁵ of the probability.
-const NEGLIGIBLE: f64 = -25.0;
+pub const NEGLIGIBLE: f64 = -25.0;
 
 pub struct Extent {
     pub low: f64,
@@ -23,11 +23,12 @@ pub struct Grid {
 
 impl Walk<'_> {
     pub fn log_pi(&self, x: f64) -> f64 {
+        self.meter.count(self.target.density.cost());
         self.target.log_pi(&[x]).max(f64::NEG_INFINITY)
     }
 
     /// A jump inside a cell would spoil every grid alike, so that their agreement would prove nothing.
-    pub fn extent(&self) -> Result<Extent, &'static str> {
+    pub async fn extent(&self) -> Result<Extent, &'static str> {
         let (outline, floor) =
             (&self.line.outline, self.line.log_z - self.line.scale.ln() + NEGLIGIBLE);
         let end = |inside: usize, outside: usize| {
@@ -41,7 +42,11 @@ impl Walk<'_> {
         let ((low, left_wall), (high, right_wall)) =
             (end(first, first.wrapping_sub(1)), end(last, last + 1));
         let margin = 1e-6 * (high - low);
-        match self.line.has_jump(&|x| self.log_pi(x), (low + margin, high - margin)) {
+        match self
+            .line
+            .has_jump(&|x| self.log_pi(x), (low + margin, high - margin), self.meter)
+            .await
+        {
             true => Err("the density has a jump, which a grid cannot follow"),
             false => Ok(Extent { low, high, walls: [left_wall, right_wall] }),
         }
@@ -57,9 +62,13 @@ impl Walk<'_> {
         of_proposal.min(self.line.scale / 3.5)
     }
 
-    pub fn grid(&self, low: f64, width: f64, cells: usize) -> Grid {
+    pub async fn grid(&self, low: f64, width: f64, cells: usize) -> Grid {
         let x: Vec<f64> = (0..cells).map(|cell| low + (cell as f64 + 0.5) * width).collect();
-        let log_pi: Vec<f64> = x.iter().map(|&x| self.log_pi(x)).collect();
+        let mut log_pi = Vec::with_capacity(cells);
+        for some in x.chunks(64) {
+            log_pi.extend(some.iter().map(|&x| self.log_pi(x)));
+            self.meter.rest().await;
+        }
         let top = math::largest(&log_pi);
         let mut mass: Vec<f64> = log_pi
             .iter()
@@ -83,14 +92,19 @@ impl Walk<'_> {
     }
 
     /// The probability of an accepted move from a point into each cell.
-    pub fn moves_from(&self, x: f64, grid: &Grid) -> Vec<f64> {
+    pub async fn moves_from(&self, x: f64, grid: &Grid) -> Vec<f64> {
         const PARTS: usize = 8;
         let (from, part) = ((x, self.log_pi(x)), grid.width / PARTS as f64);
         let into = |centre: &f64| {
             let ys =
                 (0..PARTS).map(|index| centre + (index as f64 + 0.5) * part - 0.5 * grid.width);
-            ys.map(|y| part * self.move_density(from, (y, self.log_pi(y)), part)).sum()
+            ys.map(|y| part * self.move_density(from, (y, self.log_pi(y)), part)).sum::<f64>()
         };
-        grid.x.iter().map(into).collect()
+        let mut moves = Vec::with_capacity(grid.x.len());
+        for some in grid.x.chunks(8) {
+            moves.extend(some.iter().map(into));
+            self.meter.rest().await;
+        }
+        moves
     }
 }

@@ -17,6 +17,7 @@ pub use tuning::Tuning;
 use crate::run::Row;
 use crate::sampler::Proposal;
 use crate::target::Target;
+use crate::task::Meter;
 use crate::truth::{Known, Line};
 use std::rc::Rc;
 
@@ -55,26 +56,35 @@ struct Walk<'a> {
     target: &'a Target,
     line: &'a Line,
     proposal: Proposal,
+    /// Counts the evaluations of the density, which may be dear.
+    meter: &'a Meter,
 }
 
 impl Kernel {
+    pub fn new(target: Rc<Target>, proposal: Option<Proposal>) -> Self {
+        Self { target, proposal }
+    }
+
     pub fn of(row: &Row) -> Self {
-        Self { target: row.target.clone(), proposal: Proposal::of(&row.settings) }
+        Self::new(row.target.clone(), row.proposal())
     }
 
+    /// Whether this is a kind of chain that the theory covers, once the truth is known.
     pub fn is_walk(&self) -> bool {
-        self.walk().is_ok()
+        self.proposal.is_some() && self.target.dimension() == 1
     }
 
-    fn walk(&self) -> Result<Walk<'_>, &'static str> {
-        match (&self.target.truth.line, self.proposal) {
-            (Some(line), Some(proposal)) => Ok(Walk { target: &self.target, line, proposal }),
-            _ => Err("exact theory covers Metropolis-Hastings in one dimension"),
-        }
+    fn walk<'a>(&'a self, meter: &'a Meter) -> Result<Walk<'a>, &'static str> {
+        let proposal = self.proposal.filter(|_| self.is_walk());
+        let proposal =
+            proposal.ok_or("exact theory covers Metropolis-Hastings in one dimension")?;
+        let truth = &self.target.truth;
+        let line = truth.line.as_deref().ok_or(truth.absence().unwrap_or_default())?;
+        Ok(Walk { target: &self.target, line, proposal, meter })
     }
 
     pub async fn exact(self) -> Exact {
-        match (self.walk(), self.target.density.finite()) {
+        match (self.walk(&Meter::unlimited()), self.target.density.finite()) {
             (_, Some(chain)) => finite::exact(chain),
             (Ok(walk), _) => walk.exact(true).await,
             (Err(reason), _) => Exact::unknown(reason),
@@ -83,7 +93,7 @@ impl Kernel {
 
     /// At lags `0..=last_lag`; empty where it is not known.
     pub async fn autocorrelation(self, last_lag: usize) -> Vec<f64> {
-        match (self.walk(), self.target.density.finite()) {
+        match (self.walk(&Meter::unlimited()), self.target.density.finite()) {
             (_, Some(chain)) => finite::autocorrelation(chain, last_lag),
             (Ok(walk), _) => walk.autocorrelation(last_lag).await.unwrap_or_default(),
             _ => Vec::new(),
@@ -91,10 +101,10 @@ impl Kernel {
     }
 
     pub async fn evolution(self, start: f64) -> Result<Evolution, &'static str> {
-        self.walk()?.evolution(start).await
+        self.walk(&Meter::unlimited())?.evolution(start).await
     }
 
     pub async fn tuning(self) -> Result<Tuning, &'static str> {
-        Ok(self.walk()?.tuning().await)
+        Ok(self.walk(&Meter::unlimited())?.tuning().await)
     }
 }

@@ -3,6 +3,7 @@
 use super::discrete::Discrete;
 use super::grid::Extent;
 use super::spectrum::{relaxation_time, standardised, times};
+use super::tails::SLOW_TAILS;
 use super::{Exact, Walk};
 use crate::math;
 use crate::task::breathe;
@@ -21,14 +22,15 @@ const AS_GOOD_AS_NEVER: f64 = 1e9;
 impl Walk<'_> {
     /// Without `all`, only the acceptance and the autocorrelation time, for plotting.
     pub async fn exact(&self, all: bool) -> Exact {
-        let extent = match self.extent() {
+        let extent = match self.extent().await {
             Ok(extent) => extent,
             Err(reason) => return Exact::unknown(reason),
         };
         let crossing = self.crossing(&extent).filter(|_| all);
         let mut settled = [None; 4];
         let mut coarse: Option<[Known; 4]> = None;
-        if let Err(reason) = self.line.variance.and(self.tails_matter(&extent)) {
+        if let Err(reason) = self.target.truth.marginal(0).variance.and(self.tails_matter(&extent))
+        {
             settled[1] = Some(Err(reason));
         }
         settled[2] = if all { self.gap_without_grid(&extent) } else { Some(Err(UNSETTLED)) };
@@ -93,7 +95,7 @@ impl Walk<'_> {
         let mut figures = [Ok(math::sum(&accepted)), Err(TOO_RARE), Err(TOO_RARE), Err(TOO_RARE)];
         if let Some((from, divide)) = crossing.filter(|_| wanted[3]) {
             let first = grid.x.partition_point(|&x| x < divide);
-            let (mass, moves) = (&grid.mass[first..], self.moves_from(from, &grid));
+            let (mass, moves) = (&grid.mass[first..], self.moves_from(from, &grid).await);
             let absorbing = network.absorbed_below(first).eliminate().await;
             figures[3] = match () {
                 _ if first == 0
@@ -111,8 +113,10 @@ impl Walk<'_> {
         if eliminated.closed_pieces(&grid.mass) <= 1 {
             let deviation = standardised(&grid.x, &grid.mass);
             let weighted = times(&deviation, &grid.mass);
-            let half_time = math::dot(&weighted, &eliminated.solve(weighted.clone()));
-            figures[1] = Ok(2.0 * half_time - 1.0);
+            let parts = times(&weighted, &eliminated.solve(weighted.clone()));
+            let half_time = math::sum(&parts);
+            let is_sure = self.is_independent_of_range(&grid, &parts);
+            figures[1] = if is_sure { Ok(2.0 * half_time - 1.0) } else { Err(SLOW_TAILS) };
             if wanted[2] {
                 // A state that rarely accepts is itself a slow mode, which iteration is slow to find.
                 let stickiest = accepted
@@ -136,7 +140,7 @@ impl Walk<'_> {
     pub async fn autocorrelation(&self, last_lag: usize) -> Option<Vec<f64>> {
         self.exact(false).await.autocorrelation_time.ok()?;
         let Discrete { grid, network, leaving, .. } =
-            self.discretise(&self.extent().ok()?, None, 2).await?;
+            self.discretise(&self.extent().await.ok()?, None, 2).await?;
         let mut f = standardised(&grid.x, &grid.mass);
         let mut correlations = Vec::new();
         // The kernel is symmetric, so k steps give the lags 2k and 2k + 1.

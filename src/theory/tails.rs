@@ -1,13 +1,13 @@
 //! What the tails decide, and no grid can see.
 
 use super::Walk;
-use super::grid::Extent;
+use super::grid::{Extent, Grid, NEGLIGIBLE};
 use crate::math;
 use crate::truth::Known;
 
 const LIGHT_TAILS: &str =
     "the global proposal's tails are too light for the target, so it may be infinite";
-const SLOW_TAILS: &str = "it depends on tails that reach beyond any grid";
+pub const SLOW_TAILS: &str = "it depends on tails that reach beyond any grid";
 
 impl Walk<'_> {
     /// log π(x)/q(x) for the global proposal.
@@ -41,7 +41,7 @@ impl Walk<'_> {
         let log_share = |x: f64| {
             self.log_pi(x)
                 + self.log_weight(x)
-                + (x - self.line.start).abs().max(self.line.scale).ln() * 3.0
+                + (x - self.line.centre).abs().max(self.line.scale).ln() * 3.0
         };
         let horizon = 1e4 * extent.high.max(-extent.low);
         let most_within = |low: f64, high: f64| {
@@ -54,6 +54,17 @@ impl Walk<'_> {
         let matter = self.proposal.global_share == 1.0
             && open_tails.any(|tail| tail > most_within(extent.low, extent.high) - 7.0);
         if matter { Err(LIGHT_TAILS) } else { Ok(0.0) }
+    }
+
+    /// Whether a grid that stopped well short would give much the same τ, given what each cell adds.
+    /// A random walk's τ on a heavy tail grows with the range, so that finer grids agree on a wrong one.
+    pub fn is_independent_of_range(&self, grid: &Grid, parts: &[f64]) -> bool {
+        let floor = self.line.log_z - self.line.scale.ln() + NEGLIGIBLE + 6.0;
+        let is_inner = |log_pi: &f64| *log_pi > floor;
+        let first = grid.log_pi.iter().position(is_inner).unwrap_or(0);
+        let end = grid.log_pi.iter().rposition(is_inner).map_or(0, |last| last + 1);
+        let outer: f64 = parts[..first].iter().chain(&parts[end..]).map(|part| part.abs()).sum();
+        outer < 0.002 * math::sum(parts)
     }
 
     /// Far beyond a light-tailed global proposal, only the local steps inward are accepted.

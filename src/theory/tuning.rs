@@ -22,11 +22,12 @@ impl Walk<'_> {
         let is_global = self.proposal.global_share == 1.0;
         let (key, (low, high)) =
             if is_global { (Key::GlobalSd, (0.2, 20.0)) } else { (Key::Step, (0.01, 30.0)) };
-        // A formula may live on another scale than the slider's.
-        let unit = if (0.05..20.0).contains(&self.line.scale) {
-            1.0
+        // A formula may live on another scale than the slider's. The best step is a few times the spread.
+        let spread = self.target.truth.marginal(0).variance.map_or(self.line.scale, f64::sqrt);
+        let unit = if spread < 0.05 {
+            10f64.powf(spread.log10().round())
         } else {
-            10f64.powf(self.line.scale.log10().round())
+            10f64.powf((3.5 * spread / 30.0).log10().ceil().max(0.0))
         };
         let range = (low * unit, high * unit);
         let mut tuning =
@@ -40,7 +41,15 @@ impl Walk<'_> {
         }
         let top =
             math::largest(&tuning.efficiency.iter().map(|point| point[1]).collect::<Vec<_>>());
-        if let Some(&[a, b, c]) = tuning.efficiency.windows(3).find(|three| three[1][1] == top) {
+        // A top is the best only if the curve is known to rise to it, and to stay lower after it.
+        let known_from = tuning
+            .efficiency
+            .iter()
+            .rposition(|point| point[1].is_nan())
+            .map_or(0, |last| last + 1);
+        if let Some(&[a, b, c]) =
+            tuning.efficiency[known_from..].windows(3).find(|three| three[1][1] == top)
+        {
             // The top of the parabola through the best three, on the plot's logarithmic axis.
             let (left, right) = ((b[0] / a[0]).ln(), (c[0] / b[0]).ln());
             let (rise, fall) = ((b[1] - a[1]) / left, (b[1] - c[1]) / right);

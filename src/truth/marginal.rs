@@ -1,56 +1,11 @@
 //! The true distribution of one coordinate, on the bins that its histogram uses.
 
-use super::{Known, Line, line};
-use crate::math;
+use super::integral::Curve;
+use super::{Known, Line, NO_MEAN};
+use crate::bins::{Bins, Range, steady_range};
 use crate::target::finite::Finite;
-
-type Range = (f64, f64);
-
-/// Equal bins. Slot 0 holds what lies below them, and the last slot what lies above.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Bins {
-    pub low: f64,
-    pub width: f64,
-    pub count: usize,
-}
-
-impl Bins {
-    pub fn new((low, high): Range, count: usize) -> Self {
-        Self { low, width: (high - low) / count as f64, count }
-    }
-
-    /// As few as still show a feature of this size.
-    fn resolving(range: Range, scale: f64) -> Self {
-        let count =
-            [64, 128].into_iter().find(|&count| (range.1 - range.0) / count as f64 <= scale / 2.0);
-        Self::new(range, count.unwrap_or(256))
-    }
-
-    pub fn slots(self) -> usize {
-        self.count + 2
-    }
-
-    pub fn edge(self, index: usize) -> f64 {
-        self.low + self.width * index as f64
-    }
-
-    pub fn range(self) -> Range {
-        (self.low, self.edge(self.count))
-    }
-
-    /// The function from a point to its slot.
-    #[inline(always)]
-    pub fn slot(self) -> impl Fn(f64) -> usize {
-        let (per_unit, last) = (1.0 / self.width, (self.count + 1) as f64);
-        move |x| {
-            let position = ((x - self.low) * per_unit).floor() + 1.0;
-            let position = if position > 0.0 { position } else { 0.0 };
-            // A saturating cast is slow in wasm. Adding 2⁵² leaves the integer in the low bits.
-            ((if position < last { position } else { last }) + (1u64 << 52) as f64).to_bits() as u32
-                as usize
-        }
-    }
-}
+use crate::task::Meter;
+use crate::{math, scout, text};
 
 /// A stretch of slots between two deep valleys of the density.
 #[derive(Clone)]
@@ -89,13 +44,22 @@ impl Marginal {
         Self { bins, mass, curve: Vec::new(), mean, variance, bulk }
     }
 
-    pub fn of_line(line: &Line, log_pi: &dyn Fn(f64) -> f64, frame: Option<Range>) -> Self {
-        let tail = match (line.mean, line.variance) {
-            (Err(line::NO_MEAN), _) => 0.04,
-            (_, Err(line::NO_VARIANCE)) => 0.01,
-            _ => 0.001,
-        };
-        let bulk = (line.quantile(tail), line.quantile(1.0 - tail));
+    pub(super) async fn of_curve(
+        curve: &Curve,
+        line: &Line,
+        density: &dyn Fn(f64) -> f64,
+        (mean, variance): (Known, Known),
+        frame: Option<Range>,
+        meter: &Meter,
+    ) -> Self {
+        let between = |tail: f64| (curve.quantile(tail), curve.quantile(1.0 - tail));
+        let width = |(low, high): Range| high - low;
+        // A variance can exist, and still owe nearly everything to a tail that would fill the plot.
+        let has_far_tails = |tail: f64| width(between(tail)) > 30.0 * width(between(0.04));
+        let bulk = between(scout::tail_share(
+            mean != Err(NO_MEAN) && !has_far_tails(0.01),
+            variance.is_ok() && !has_far_tails(0.001),
+        ));
         let bins = Bins::resolving(steady_range(bulk, frame), line.scale);
         // Peaks narrower than a pixel still get their true height.
         let near_peaks =
@@ -103,11 +67,12 @@ impl Marginal {
                 math::spaced((peak - 4.0 * line.scale, peak + 4.0 * line.scale), 32)
             });
         let xs: Vec<f64> = math::spaced(bins.range(), 384).chain(near_peaks).collect();
-        let curve = math::sorted(&xs).iter().map(|&(x, _)| [x, line.density(log_pi, x)]).collect();
-        Self {
-            curve,
-            ..Self::from_cdf(bins, &|x| line.cdf(log_pi, x), bulk, (line.mean, line.variance))
+        let mut points = Vec::with_capacity(xs.len());
+        for (x, _) in math::sorted(&xs) {
+            points.push([x, density(x)]);
+            meter.rest().await;
         }
+        Self { curve: points, ..Self::from_cdf(bins, &|x| curve.cdf(x), bulk, (mean, variance)) }
     }
 
     pub fn normal(mean: f64, sd: f64, frame: Option<Range>) -> Self {
@@ -194,6 +159,16 @@ impl Marginal {
         }
     }
 
+    /// The middle of the bin that holds the median.
+    pub fn median(&self) -> Option<f64> {
+        let mut below = 0.0;
+        let slot = self.mass.iter().position(|mass| {
+            below += mass;
+            below >= 0.5
+        })?;
+        Some(text::round_to(self.bins.edge(slot) - 0.5 * self.bins.width, 0.1 * self.bins.width))
+    }
+
     /// Splits the slots wherever the density dips to under half of the peaks on both sides.
     pub fn modes(&self) -> Vec<Mode> {
         let mut modes = Vec::new();
@@ -217,23 +192,5 @@ impl Marginal {
             close(first..self.mass.len(), peak);
         }
         modes
-    }
-}
-
-/// A range around the bulk that changes only in large jumps, so that ticks hold still.
-fn steady_range((low, high): Range, frame: Option<Range>) -> Range {
-    let width = (high - low).max(1e-12 * high.abs()).max(1e-200);
-    let power_of_two = |least: f64| 2f64.powi(least.log2().ceil() as i32);
-    match frame {
-        Some(frame) if frame.0 <= low && high <= frame.1 && width > (frame.1 - frame.0) / 8.0 => {
-            frame
-        }
-        _ if (low + high).abs() < 0.2 * width => {
-            (-power_of_two(high.max(-low)), power_of_two(high.max(-low)))
-        }
-        _ => {
-            let unit = power_of_two(width / 8.0);
-            ((low / unit).floor() * unit, ((low + width) / unit).ceil() * unit)
-        }
     }
 }

@@ -1,64 +1,207 @@
-//! What is true of a target, whatever the sampler does: marginals, moments and modes.
+//! What is true of a target, whatever the sampler does: marginals, moments and modes. A figure is a
+//! closed form, or two methods agree on it, or it is absent.
 
+mod agreement;
+mod hints;
+mod integral;
 mod line;
 mod marginal;
-mod outline;
-mod plane;
+mod probe;
 mod relief;
+mod simplex;
+mod survey;
+mod witness;
 
+pub use integral::Endless;
 pub use line::Line;
-pub use marginal::{Bins, Marginal, Mode};
+pub use marginal::{Marginal, Mode};
+pub use probe::Probe;
 pub use relief::Relief;
+pub use survey::seems_proper;
 
-use crate::target::Density;
-use std::cell::OnceCell;
+use crate::bins::{Bins, Range, steady_range};
+use crate::scout::outline;
+use crate::target::Distribution;
+use hints::Hints;
+use integral::{Curve, Failure, Integral};
 
 /// A figure, or the reason why there is none.
 pub type Known = Result<f64, &'static str>;
 
+pub const NO_MEAN: &str = "the mean does not exist: the tails are too heavy";
+pub const NO_VARIANCE: &str = "the variance does not exist: the tails are too heavy";
+pub const UNSETTLED: &str = "could not work it out";
+pub const PENDING: &str = "still being worked out";
+pub const WITHDRAWN: &str = "the chain found probability that the calculation had missed";
+
+#[derive(Clone)]
 pub struct Truth {
     marginals: Vec<Marginal>,
     /// For a continuous target in one dimension.
-    pub line: Option<Line>,
-    pub start: Vec<f64>,
-    relief: OnceCell<Relief>,
+    pub line: Option<std::rc::Rc<Line>>,
+    /// The log of the normalising constant, if it was found by integration.
+    log_z: Option<f64>,
+}
+
+/// Why a formula is no distribution.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Improper {
+    /// No place was found where the density is positive.
+    Empty,
+    /// Its mass is infinite, for this reason along this axis.
+    Endless(usize, Endless),
+}
+
+/// What integration made of a density.
+pub enum Surveyed {
+    /// With a point at which much of the mass lies.
+    Checked(Truth, Vec<f64>),
+    /// Where the mass seems to lie, and a point in it, as far as either method got.
+    Unsettled {
+        bulks: Option<Vec<Range>>,
+        typical: Option<Vec<f64>>,
+    },
+    Improper(Improper),
 }
 
 impl Truth {
-    /// The error says why there is no such distribution.
-    pub fn of(density: &dyn Density, beta: f64) -> Result<Self, &'static str> {
-        let mut line = None;
-        let (marginals, found_start) = if let Some(chain) = density.finite() {
-            (vec![Marginal::of_states(chain)], vec![1.0])
-        } else if density.dimension() == 1 {
-            let log_pi = |x: f64| beta * density.log_p(&[x]);
-            let line = line.insert(Line::survey(&log_pi, &density.landmarks())?);
-            (vec![Marginal::of_line(line, &log_pi, density.frame())], vec![line.start])
-        } else if let Some(marginals) = density.marginals(beta) {
-            (marginals.to_vec(), vec![0.0; density.dimension()])
-        } else {
-            plane::survey(density, beta)?
+    /// For finite chains, and for densities whose marginals have closed forms.
+    pub fn in_closed_form(distribution: &dyn Distribution, beta: f64) -> Option<Self> {
+        let marginals = match distribution.finite() {
+            Some(chain) => vec![Marginal::of_states(chain)],
+            None if distribution.dimension() == 1 => return None,
+            None => distribution.marginals(beta)?.to_vec(),
         };
-        Ok(Self {
-            marginals,
-            line,
-            start: density.start().unwrap_or(found_start),
-            relief: OnceCell::new(),
-        })
+        Some(Self { marginals, line: None, log_z: None })
+    }
+
+    /// No figures: only the bins on which to count the draws.
+    pub fn absent(bins: impl Iterator<Item = Bins>, reason: &'static str) -> Self {
+        let marginals = bins.map(|bins| Marginal::unknown(bins, reason)).collect();
+        Self { marginals, line: None, log_z: None }
+    }
+
+    pub fn absent_around(bulks: &[Range], reason: &'static str) -> Self {
+        Self::absent(bulks.iter().map(|&bulk| Bins::new(steady_range(bulk, None), 64)), reason)
+    }
+
+    /// `start` is a point of the support, if one is known.
+    pub async fn by_integration(probe: &Probe<'_>, start: Option<&[f64]>) -> Surveyed {
+        let mut hints = gather_hints(probe, start).await;
+        let mut results = survey::twice(probe, &hints).await;
+        if probe.dimension == 2 && !agreement::is_full(&results) && hints.add_grid(&results) {
+            let again = survey::twice(probe, &hints).await;
+            if !probe.meter.is_spent() {
+                results = again;
+            }
+        }
+        if let [Ok(first), Ok(second)] = &results
+            && let Some(truth) = Self::checked(probe, [first, second]).await
+        {
+            return Surveyed::Checked(truth, first.centres[..probe.dimension].to_vec());
+        }
+        match results {
+            [Ok(first), _] => rough_guess(&first, 0, probe.dimension),
+            [_, Ok(second)] => rough_guess(&second, probe.dimension - 1, probe.dimension),
+            [Err(Failure::Unknown(_, place)), _] => Surveyed::Unsettled {
+                bulks: None,
+                typical: Some(place[..probe.dimension].to_vec()),
+            },
+            _ if probe.meter.is_spent() => Surveyed::Unsettled { bulks: None, typical: None },
+            [Err(Failure::Empty), Err(Failure::Empty)] if start.is_none() => {
+                Surveyed::Improper(Improper::Empty)
+            }
+            [Err(Failure::Endless(first, _)), Err(Failure::Endless(second, _))] => {
+                let is_second_clearer = first == Endless::Across && probe.dimension == 2;
+                Surveyed::Improper(if is_second_clearer {
+                    Improper::Endless(1, second)
+                } else {
+                    Improper::Endless(0, first)
+                })
+            }
+            _ => Surveyed::Unsettled { bulks: None, typical: None },
+        }
+    }
+
+    async fn checked(probe: &Probe<'_>, [first, second]: [&Integral; 2]) -> Option<Self> {
+        if !agreement::masses_agree(&first.own, &second.own) {
+            return None;
+        }
+        let (log_z, frame, meter) = (first.own.log, probe.distribution.frame(), &probe.meter);
+        let mut truth = Self { marginals: Vec::new(), line: None, log_z: Some(log_z) };
+        if probe.dimension == 1 {
+            let (curve, log_pi) = (first.curve()?, |x: f64| probe.log_pi(&[x]));
+            let outline = outline::find(&log_pi, &first.breaks, meter).await;
+            let line = Line::new(outline, log_z, &|share| curve.quantile(share));
+            let (moments, density) =
+                (agreement::moments(&first.own, &second.own, 1), |x| line.density(log_pi(x)));
+            truth
+                .marginals
+                .push(Marginal::of_curve(&curve, &line, &density, moments, frame, meter).await);
+            truth.line = Some(line.into());
+        } else {
+            for (own, check) in [(first, second), (second, first)] {
+                let curve: Curve = own.curve()?;
+                let outline = outline::find(&|x| curve.density(x).ln(), &own.breaks, meter).await;
+                let line = Line::new(outline, 0.0, &|share| curve.quantile(share));
+                let (moments, density) =
+                    (agreement::moments(&own.own, &check.other, 2), |x| curve.density(x));
+                truth
+                    .marginals
+                    .push(Marginal::of_curve(&curve, &line, &density, moments, frame, meter).await);
+            }
+        }
+        (!meter.is_spent()).then_some(truth)
     }
 
     pub fn marginal(&self, coordinate: usize) -> &Marginal {
         &self.marginals[coordinate.min(self.marginals.len() - 1)]
     }
 
-    /// The density of the first two coordinates, ready to draw.
-    pub fn relief(&self, log_pi: &dyn Fn(&[f64]) -> f64) -> &Relief {
-        self.relief.get_or_init(|| {
-            Relief::new(
-                log_pi,
-                self.start.len(),
-                [0, 1].map(|axis| self.marginal(axis).bins.range()),
-            )
-        })
+    /// Why there is no true curve, if there is none.
+    pub fn absence(&self) -> Option<&'static str> {
+        self.marginals[0].mean.err().filter(|_| self.marginals[0].mass.is_empty())
     }
+
+    pub fn is_by_integration(&self) -> bool {
+        self.log_z.is_some()
+    }
+
+    pub fn bins(&self) -> impl Iterator<Item = Bins> + '_ {
+        self.marginals.iter().map(|marginal| marginal.bins)
+    }
+}
+
+async fn gather_hints(probe: &Probe<'_>, start: Option<&[f64]>) -> Hints {
+    let landmarks = probe.distribution.landmarks();
+    if probe.dimension == 2 {
+        let seen = [0, 1].map(|axis| start.iter().map(|start| start[axis]).collect());
+        return Hints::gather(probe, seen).await;
+    }
+    // On a line, a dense blind search is cheap too.
+    let outline = outline::find(&|x| probe.log_pi(&[x]), &landmarks, &probe.meter).await;
+    let dense = outline.points.iter().map(|point| point.0).step_by(2).collect();
+    let mut hints = Hints::gather(probe, [dense, Vec::new()]).await;
+    hints.places[0] = start.unwrap_or_default().to_vec();
+    let inner_peaks = outline.peaks.iter().filter(|peak| !peak.on_edge);
+    let is_new = |peak: &&outline::Peak| {
+        hints.breaks[0].iter().all(|known| (known - peak.x).abs() > 0.5 * peak.width)
+    };
+    let peaks: Vec<f64> = inner_peaks.filter(is_new).map(|peak| peak.x).collect();
+    hints.breaks[0].extend(peaks);
+    hints
+}
+
+/// From one method alone, along `axis`: good enough for a plot's range and a chain's start.
+fn rough_guess(integral: &Integral, axis: usize, dimension: usize) -> Surveyed {
+    let in_order = |own: Range, other: Range| if axis == 0 { [own, other] } else { [other, own] };
+    let (other, reach) = (integral.other.mean, 3.0 * integral.other.deviation);
+    let bulks = integral.curve().map(|curve| {
+        in_order((curve.quantile(0.01), curve.quantile(0.99)), (other - reach, other + reach))
+            [..dimension]
+            .to_vec()
+    });
+    let typical = [integral.centres[axis], integral.centres[1 - axis]][..dimension].to_vec();
+    let is_usable = |bulks: &Vec<Range>| bulks.iter().all(|(low, high)| (high - low).is_normal());
+    Surveyed::Unsettled { bulks: bulks.filter(is_usable), typical: Some(typical) }
 }

@@ -1,5 +1,6 @@
 //! The density in the plane of the first two coordinates, as heights and contour lines.
 
+use super::Probe;
 use crate::math;
 
 /// The probabilities, of what is in view, that the contours enclose.
@@ -17,19 +18,21 @@ impl Relief {
     pub const SIDE: usize = 128;
 
     /// Any further coordinates are independent of the first two, and are held at zero.
-    pub fn new(log_pi: &dyn Fn(&[f64]) -> f64, dimension: usize, ranges: [(f64, f64); 2]) -> Self {
+    pub async fn new(probe: &Probe<'_>, ranges: [(f64, f64); 2]) -> Self {
         let place = |cell: [f64; 2]| {
             [0, 1].map(|axis| {
                 ranges[axis].0
                     + (cell[axis] + 0.5) / Self::SIDE as f64 * (ranges[axis].1 - ranges[axis].0)
             })
         };
-        let mut point = vec![0.0; dimension];
-        let log_at = |index: usize| {
-            point[..2].copy_from_slice(&place(cell(index)));
-            log_pi(&point)
-        };
-        let mut logs: Vec<f64> = (0..Self::SIDE * Self::SIDE).map(log_at).collect();
+        let (mut point, mut logs) = (vec![0.0; probe.dimension], Vec::new());
+        for row in 0..Self::SIDE {
+            logs.extend((row * Self::SIDE..(row + 1) * Self::SIDE).map(|index| {
+                point[..2].copy_from_slice(&place(cell(index)));
+                probe.log_pi(&point)
+            }));
+            probe.meter.rest().await;
+        }
         let top = math::largest(&logs);
         logs.iter_mut().for_each(|log| *log = (*log - top).max(-60.0));
         let heights: Vec<f64> =

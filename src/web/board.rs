@@ -52,7 +52,7 @@ impl Board {
     /// Rebuilds the markup if other panels or rows are wanted.
     pub fn arrange(&mut self, lab: &Lab, acting: bool) {
         let panels = plot::shown(lab, acting);
-        self.needs = panels.iter().fold(Needs::NOTHING, |needs, panel| needs.and(panel.needs));
+        self.needs = panels.iter().fold(Needs::ADVICE, |needs, panel| needs.and(panel.needs));
         if !self.markup.html(markup(lab, &panels)) {
             return;
         }

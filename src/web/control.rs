@@ -1,10 +1,11 @@
 //! One setting's inputs, made from its row of the table.
 
 use super::dom::{self, Live};
+use super::step;
 use crate::lab::Lab;
 use crate::plot;
 use crate::settings::{
-    Choice, Comparison, Key, Kind, LETTER, LetterRange, Parameter, Settings, Slider, Value,
+    Choice, Comparison, Key, Kind, LETTER, LetterRange, Parameter, Slider, Value,
 };
 use crate::target::finite;
 use crate::text::{self, escape};
@@ -41,8 +42,11 @@ impl Control {
             return;
         }
         let (settings, key) = (lab.settings(), Key::named(&self.name));
-        let value =
-            key.map_or(Value::Number(settings.letter(&self.name)), |key| settings.get(key).clone());
+        let value = match (step::in_use(key, lab), key) {
+            (Some(step), _) => Value::Number(step),
+            (None, Some(key)) => settings.get(key).clone(),
+            (None, None) => Value::Number(settings.letter(&self.name)),
+        };
         let is_new = self.markup.html(markup(&self.name, lab));
         if key == Some(Key::Panels) {
             return self.tick_panels(lab);
@@ -70,6 +74,14 @@ impl Control {
                 }
                 let is_log =
                     matches!(parameter(&self.name).slider, Some(Slider::Logarithmic { .. }));
+                if let (Some(step), Some(Slider::Logarithmic { min, max })) =
+                    (step::in_use(key, lab), parameter(&self.name).slider)
+                {
+                    let decades = step::decades(step, (min, max));
+                    let [min, max] =
+                        log_positions(min, max).map(|end| text::round_to(end + decades, 0.01));
+                    set_range(&slider, LetterRange { min, max, step: 0.01 });
+                }
                 dom::field(&slider).set_value(&text::exact(if is_log {
                     number.log10().min(99.0)
                 } else {
@@ -101,15 +113,25 @@ fn set_range(slider: &Element, range: LetterRange) -> LetterRange {
     range
 }
 
+/// The ends of a logarithmic slider.
+fn log_positions(min: f64, max: f64) -> [f64; 2] {
+    [(100.0 * min.log10()).floor() / 100.0, (100.0 * max.log10()).ceil() / 100.0]
+}
+
 fn one_row_a_line(matrix: &str) -> String {
     if matrix.contains('\n') { matrix.into() } else { matrix.replace("; ", ";").replace(';', "\n") }
 }
 
 /// The setting's value for a position of its slider.
 pub fn slider_value(name: &str, position: &str) -> String {
+    let is_step = name.starts_with(Key::Step.name());
     match (parameter(name).slider, text::parse(position)) {
         (Some(Slider::Logarithmic { min, max }), Some(position)) => match 10f64.powf(position) {
             value if value > max / 1.03 && name == Key::Speed.name() => "max".into(),
+            // A step's slider may have moved to other decades.
+            value if is_step && !(min..1.02 * max).contains(&value) => {
+                text::exact(text::round_to_digits(value, 3))
+            }
             value if value > max / 1.02 => text::exact(max),
             value => text::exact(text::round_to_digits(value, 3).max(min)),
         },
@@ -118,9 +140,10 @@ pub fn slider_value(name: &str, position: &str) -> String {
 }
 
 /// A comparison to start from: every choice of a menu, or values on both sides of a number.
-pub fn suggested_comparison(name: &str, settings: &Settings) -> String {
-    let (parameter, key) = (parameter(name), Key::named(name));
-    let now = key.map_or(settings.letter(name), |key| settings.number(key));
+pub fn suggested_comparison(name: &str, lab: &Lab) -> String {
+    let (parameter, key, settings) = (parameter(name), Key::named(name), lab.settings());
+    let now = step::in_use(key, lab)
+        .unwrap_or(key.map_or(settings.letter(name), |key| settings.number(key)));
     let values = match (key, parameter.kind) {
         _ if name.is_empty() => return String::new(),
         (Some(Key::Sampler), _) => "metropolis,hmc,nuts".into(),
@@ -166,6 +189,9 @@ fn markup(name: &str, lab: &Lab) -> String {
     let (parameter, key, settings) = (parameter(name), Key::named(name), lab.settings());
     let label = match key {
         Some(Key::Step) => format!("Step size {}", settings.step_symbol()),
+        Some(_) if let Some(row) = step::row_of(key).and_then(|row| lab.rows().get(row)) => {
+            format!("Step {}, {}", row.settings.step_symbol(), escape(&row.label))
+        }
         Some(_) => parameter.label.into(),
         None => settings.letter_symbol(name),
     };
@@ -225,12 +251,16 @@ fn markup(name: &str, lab: &Lab) -> String {
             let slider = parameter.slider.map(|slider| {
                 let [min, max, step] = match slider {
                     Slider::Linear { min, max, step } => [min, max, step],
-                    Slider::Logarithmic { min, max } => [(100.0 * min.log10()).floor() / 100.0, (100.0 * max.log10()).ceil() / 100.0, 0.01],
+                    Slider::Logarithmic { min, max } => {
+                        let [min, max] = log_positions(min, max);
+                        [min, max, 0.01]
+                    }
                 };
                 format!(r#"<input type="range" id="{name}-slider" name="{name}" aria-label="{label}" min="{min}" max="{max}" step="{step}">"#)
             });
             let hint = match key {
                 Some(Key::Start) => "auto",
+                _ if step::in_use(key, lab).is_some() => "auto",
                 _ if parameter.default.is_empty() => "off",
                 _ => "",
             };

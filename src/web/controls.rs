@@ -83,8 +83,11 @@ impl Controls {
         let applies = |name: &str| {
             lab.rows().iter().any(|row| (control::parameter(name).applies)(&row.settings))
         };
-        let is_idle =
-            |name: &str| name == Key::Coordinate.name() && lab.rows()[0].target.dimension() == 1;
+        let is_idle = |name: &str| {
+            name == Key::Coordinate.name() && lab.rows()[0].target.dimension() == 1
+                || name.starts_with(Key::Step.name())
+                    && !super::step::has_part(Key::named(name), lab)
+        };
         let mut visible = 0;
         if let Some(editor) = &mut self.editor {
             editor.update(settings, source);

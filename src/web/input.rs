@@ -38,16 +38,14 @@ impl Widget {
     }
 
     fn edit(&mut self, input: &Element, is_final: bool) {
-        let (name, typed, settings) =
-            (dom::attribute(input, "name"), dom::field(input).value(), self.lab.settings());
+        let (name, typed) = (dom::attribute(input, "name"), dom::field(input).value());
         let value = match (input.id().as_str(), dom::field(input).type_().as_str()) {
             ("shortcuts", _) => return self.keys_are_on = dom::field(input).checked(),
             ("compare-by", _) if is_final && typed != "-" => {
                 dom::field(input).set_value("-");
-                return self.request(
-                    vec![change(Key::Compare, &control::suggested_comparison(&typed, settings))],
-                    None,
-                );
+                let comparison = control::suggested_comparison(&typed, &self.lab);
+                return self
+                    .request(self.lab.with_companions(change(Key::Compare, &comparison)), None);
             }
             (editor::BOX, _) if is_final => return self.commit_formula(vec![(name, Some(typed))]),
             (editor::BOX, _) => return self.try_formula(name, typed, input),
@@ -55,7 +53,7 @@ impl Widget {
             _ if name.is_empty() => return,
             (_, "range") => {
                 let value = control::slider_value(&name, &typed);
-                self.request(vec![(name, Some(value))], Some(input));
+                self.request(self.lab.with_companions((name, Some(value))), Some(input));
                 if is_final {
                     self.controls.release(&self.lab);
                 }
@@ -79,15 +77,14 @@ impl Widget {
             (_, "checkbox") => dom::field(input).checked().to_string(),
             _ => typed,
         };
-        let mut changes = vec![(name, Some(value))];
-        self.add_companions(&mut changes);
         self.controls.forget();
-        self.request(changes, None);
+        self.request(self.lab.with_companions((name, Some(value))), None);
     }
 
     /// A half-typed formula may show its effect, but not yet its mistakes.
     fn try_formula(&mut self, key: String, typed: String, input: &Element) {
-        let runs = !typed.trim().is_empty() && self.set(&[(key, Some(typed))], Some(input)).is_ok();
+        let runs = !typed.trim().is_empty()
+            && self.set(&self.lab.with_companions((key, Some(typed))), Some(input)).is_ok();
         if let Some(editor) = &self.controls.editor {
             editor.fit_box();
             editor.mark_stale(!runs);
@@ -95,10 +92,12 @@ impl Widget {
     }
 
     fn commit_formula(&mut self, changes: Vec<Change>) {
+        let changes =
+            changes.into_iter().flat_map(|change| self.lab.with_companions(change)).collect();
         self.controls.forget();
-        if self.try_request(changes, None) {
-            self.fit_step();
-        } else if let Some(editor) = &self.controls.editor {
+        if !self.try_request(changes, None)
+            && let Some(editor) = &self.controls.editor
+        {
             editor.mark_stale(true);
         }
     }
@@ -131,36 +130,6 @@ impl Widget {
         let names: Vec<&str> =
             plot::possible(&self.lab).map(|panel| panel.name).filter(is_wanted).collect();
         if names.is_empty() { "none".into() } else { names.join(",") }
-    }
-
-    /// A new kind of picture starts from its own place, with its own panels, at a speed one can follow.
-    fn add_companions(&self, changes: &mut Vec<Change>) {
-        let (settings, value) = (self.lab.settings(), changes[0].1.clone().unwrap_or_default());
-        let (was_slowed, slow_speed) = match Key::named(&changes[0].0) {
-            Some(Key::Target) => {
-                changes.extend([change(Key::Start, ""), change(Key::Panels, "")]);
-                (settings.target_is("finite"), (value == "finite").then_some("2"))
-            }
-            Some(Key::Walkers) if settings.is_set(Key::Walkers) == value.trim().is_empty() => {
-                changes.push(change(Key::Panels, ""));
-                (settings.is_set(Key::Walkers), (!value.trim().is_empty()).then_some("20"))
-            }
-            _ => return,
-        };
-        if was_slowed || slow_speed.is_some() {
-            changes.extend([change(Key::Speed, slow_speed.unwrap_or("")), change(Key::At, "1")]);
-        }
-    }
-
-    /// A typed density may be a million times narrower than the step.
-    fn fit_step(&mut self) {
-        let Some(line) = &self.lab.rows()[0].target.truth.line else { return };
-        if !(0.02..50.0).contains(&(self.lab.settings().number(Key::Step) / line.scale)) {
-            _ = self.set(
-                &[change(Key::Step, &text::exact(text::round_to_digits(2.0 * line.scale, 2)))],
-                None,
-            );
-        }
     }
 
     fn request(&mut self, changes: Vec<Change>, source: Option<&Element>) {
@@ -364,7 +333,7 @@ impl Widget {
         };
         self.pointer = (kind == "pointermove").then_some(drag);
         if let Some(wanted) = wanted {
-            self.request(vec![wanted], None);
+            self.request(self.lab.with_companions(wanted), None);
         }
     }
 }

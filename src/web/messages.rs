@@ -1,9 +1,9 @@
 //! Errors, notices, warnings and announcements.
 
 use super::dom::{self, Live};
+use super::verdict::{self, Judgement};
 use crate::lab::Lab;
-use crate::plot::{self, View};
-use crate::settings::{Error, Key, Remedy};
+use crate::settings::{Error, Key, ROW_STEPS, Remedy};
 use crate::text::escape;
 use web_sys::Element;
 
@@ -19,7 +19,8 @@ pub fn remedy_button(remedy: &Remedy) -> String {
 pub struct Messages {
     alert: Live,
     notice: Live,
-    status: Live,
+    judgements: Vec<Judgement>,
+    aside: Live,
     announcer: Live,
     /// The explanation that was asked for, if any.
     explanation: String,
@@ -29,12 +30,20 @@ pub struct Messages {
 
 impl Messages {
     pub fn new(root: &Element) -> Self {
-        let [alert, notice, status, announcer] =
-            [".errors", ".notice", ".status", ".announcer"].map(|part| Live::find(root, part));
+        let status = dom::find(root, ".status");
+        status.set_inner_html(&format!(
+            r#"<div class="aside"></div>{}"#,
+            verdict::MARKUP.repeat(ROW_STEPS.len())
+        ));
+        let children =
+            std::iter::successors(status.first_element_child(), Element::next_element_sibling);
+        let [alert, notice, aside, announcer] =
+            [".errors", ".notice", ".aside", ".announcer"].map(|part| Live::find(root, part));
         Self {
             alert,
             notice,
-            status,
+            judgements: children.skip(1).map(Judgement::new).collect(),
+            aside,
             announcer,
             explanation: String::new(),
             codes: (Vec::new(), f64::INFINITY),
@@ -90,40 +99,35 @@ impl Messages {
     }
 
     pub fn write(&mut self, lab: &Lab) {
-        let (mut codes, mut lines) = (Vec::new(), Vec::new());
-        for (index, row) in lab.rows().iter().enumerate() {
-            for warning in plot::row_warnings(&View { lab, index, phase: None, size: [0.0; 2] }) {
+        let settings = lab.settings();
+        let is_full = !settings.is_set(Key::Controls) && settings.lesson().is_none();
+        let (mut codes, mut lines, mut is_quiet) = (Vec::new(), Vec::new(), true);
+        for (index, judgement) in self.judgements.iter_mut().enumerate() {
+            let label = lab.rows().get(index).map(|row| &row.label[..]);
+            let verdict = label.map(|_| lab.verdict_so_far(index)).unwrap_or_default();
+            let label = label.unwrap_or_default();
+            is_quiet &= !judgement.write(lab, label, &verdict, is_full && lab.rows().len() == 1);
+            for warning in verdict.warnings {
                 codes.push(warning.code);
-                lines.push(if row.label.is_empty() {
+                lines.push(if label.is_empty() {
                     warning.text
                 } else {
-                    format!("{}: {}", row.label, warning.text)
+                    format!("{label}: {}", warning.text)
                 });
             }
         }
-        let mut html: String = codes
-            .iter()
-            .zip(&lines)
-            .map(|(code, line)| {
-                format!(r#"<p class="warning" data-warning="{code}">{}</p>"#, escape(line))
-            })
-            .collect();
-        if !self.explanation.is_empty() {
-            html = format!("<p>{}</p>{html}", escape(&self.explanation));
-        } else if html.is_empty()
-            && !lab.settings().is_set(Key::Controls)
-            && lab.settings().lesson().is_none()
-        {
-            html = format!(
-                r#"<p class="hint">{}</p>"#,
-                match lab.settings().target_is("finite") {
-                    true => "Edit the matrix or pick a preset, and the same seed runs again.",
-                    false =>
-                        "Drag a slider, and the same seed runs again. Click the density to move the start.",
-                }
-            );
-        }
-        self.status.html(html);
+        let hint = if settings.target_is("finite") {
+            "Edit the matrix or pick a preset, and the same seed runs again."
+        } else {
+            "Drag a slider, and the same seed runs again. Click the density to move the start."
+        };
+        self.aside.html(if !self.explanation.is_empty() {
+            format!("<p>{}</p>", escape(&self.explanation))
+        } else if is_quiet && is_full {
+            format!(r#"<p class="hint">{hint}</p>"#)
+        } else {
+            String::new()
+        });
         if codes != self.codes.0 {
             self.codes = (codes, dom::now());
         } else if dom::now() - self.codes.1 > SETTLED {

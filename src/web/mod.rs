@@ -11,8 +11,10 @@ mod input;
 mod messages;
 mod pace;
 mod plot;
+mod step;
 mod tiles;
 mod values;
+mod verdict;
 mod widget;
 
 use crate::diagnostics::{self, Chains};
@@ -21,8 +23,8 @@ use crate::language::letters;
 use crate::run;
 use crate::settings::{Change, Error, Key, Remedy, Settings, change, formula_key_named, link};
 use crate::target::Target;
-use crate::task::{Job, finish};
-use crate::theory::{Exact, Kernel};
+use crate::task::{Job, Task, finish};
+use crate::theory::Exact;
 use js_sys::{Array, Float64Array};
 use messages::Messages;
 use std::rc::Rc;
@@ -110,20 +112,46 @@ impl Controller {
         self.state.as_mut().map_err(|(_, error)| JsError::new(&error.message))
     }
 
-    /// The lab, with a replay finished, and a check that it has this row.
-    fn lab(&mut self, row: f64) -> Result<&mut Lab, JsError> {
+    /// The widget, with a check that it has this row.
+    fn with_row(&mut self, row: f64) -> Result<&mut Widget, JsError> {
         let widget = self.widget()?;
-        let lab = &mut widget.lab;
-        if row.fract() != 0.0 || !(0.0..lab.rows().len() as f64).contains(&row) {
+        let rows = widget.lab.rows().len();
+        if row.fract() != 0.0 || !(0.0..rows as f64).contains(&row) {
             return Err(JsError::new(&format!(
                 "There is no row {row}: the rows are 0 to {}.",
-                lab.rows().len() - 1
+                rows - 1
             )));
-        } else if (1..=MOST_REPLAYED).contains(&lab.backlog()) {
-            lab.catch_up(MOST_REPLAYED);
+        }
+        Ok(widget)
+    }
+
+    /// The lab, with its preparation and a short replay finished.
+    fn lab(&mut self, row: f64) -> Result<&mut Lab, JsError> {
+        let widget = self.with_row(row)?;
+        if widget.lab.is_preparing() {
+            widget.lab.settle();
+            widget.show_prepared();
+        }
+        if (1..=MOST_REPLAYED).contains(&widget.lab.backlog()) {
+            widget.lab.catch_up(MOST_REPLAYED);
             widget.touch();
         }
         Ok(&mut widget.lab)
+    }
+
+    /// A link whose formula turns out to be no distribution is refused as if that had been seen at once.
+    fn refuse_late(&mut self) {
+        if let Ok(widget) = &self.state
+            && let Some(error) = widget.lab.late_refusal().filter(|_| widget.is_as_opened)
+        {
+            let changes = link::read(&link::write(&widget.lab.settings().pairs()));
+            self.state = Err(show_refusal(
+                &self.root,
+                blank(&self.root, self.is_page),
+                changes,
+                error.clone(),
+            ));
+        }
     }
 
     pub fn settings(&mut self) -> Result<JsValue, JsError> {
@@ -194,10 +222,17 @@ impl Controller {
     }
 
     pub fn exact(&mut self, row: f64) -> Result<ExactJob, JsError> {
-        let row = &self.lab(row)?.rows()[row as usize];
-        let mut exact = ExactJob { target: row.target.clone(), job: Job::default() };
-        exact.job.start(Kernel::of(row).exact());
-        Ok(exact)
+        let mut job = Job::default();
+        job.start(self.with_row(row)?.lab.exact_later(row as usize));
+        Ok(ExactJob { job })
+    }
+
+    /// Works toward it for a moment. Undefined until it is there.
+    pub fn verdict(&mut self, row: f64) -> Result<JsValue, JsError> {
+        let widget = self.with_row(row)?;
+        let is_there = widget.work_toward_verdict(dom::now() + SLICE);
+        let verdict = is_there.then(|| widget.lab.verdict_so_far(row as usize));
+        Ok(verdict.map_or(JsValue::UNDEFINED, |verdict| values::verdict(&verdict)))
     }
 
     /// Refused settings are handed back as they came, so that removal does not lose them.
@@ -221,10 +256,15 @@ impl Controller {
         Some(link::write(&pairs))
     }
 
-    /// Works toward `at` for a moment. True once it is reached.
+    /// Works toward the truth, and then toward `at`, for a moment. True once both are reached.
     #[wasm_bindgen(js_name = catchUp)]
     pub fn catch_up(&mut self) -> bool {
         let Ok(widget) = &mut self.state else { return true };
+        if widget.lab.is_preparing() {
+            widget.prepare(dom::now() + SLICE);
+            self.refuse_late();
+            return false;
+        }
         let backlog = widget.lab.backlog();
         widget.pace.take(&mut widget.lab, backlog, dom::now() + SLICE, Lab::catch_up);
         let is_there = widget.lab.backlog() == 0;
@@ -260,7 +300,10 @@ impl Controller {
     }
 
     pub fn frame(&mut self, elapsed: f64, budget: f64, is_awake: bool) -> bool {
-        self.state.as_mut().is_ok_and(|widget| widget.frame(elapsed, budget, is_awake))
+        let wants_more =
+            self.state.as_mut().is_ok_and(|widget| widget.frame(elapsed, budget, is_awake));
+        self.refuse_late();
+        wants_more
     }
 }
 
@@ -277,11 +320,7 @@ fn open(
     is_page: bool,
     mut changes: Vec<Change>,
 ) -> Result<Widget, (Vec<Change>, Error)> {
-    root.set_inner_html(include_str!("../../www/lab.html"));
-    if !is_page {
-        dom::set(&dom::find(root, ".lab"), "tabindex", "0");
-    }
-    let mut messages = Messages::new(root);
+    let mut messages = blank(root, is_page);
     let strangers = changes.iter().filter(|change| !is_setting(&change.0)).take(3);
     let mut unknown: Vec<String> =
         strangers.map(|change| link::unknown_key(&change.0).message).collect();
@@ -295,26 +334,40 @@ fn open(
     let idle = opened.as_ref().ok().and_then(|lab| lab.settings().idle_formula(&changes));
     unknown.extend(idle.iter().map(|doubt| doubt.question.to_string()));
     messages.notice_with(unknown.join(" "), idle.map(|doubt| doubt.remedy));
-    dom::toggle(root, "data-refused", opened.is_err());
     match opened {
         Ok(lab) => Ok(Widget::new(lab, root.clone(), is_page, observer.clone(), messages)),
-        Err(error) => {
-            let typed = changes
-                .iter()
-                .rfind(|change| change.0 == error.key)
-                .and_then(|change| change.1.as_deref());
-            messages.refuse(&error, typed);
-            dom::toggle(&dom::find(root, "[data-do=drop-setting]"), "hidden", typed.is_none());
-            Err((changes, error))
-        }
+        Err(error) => Err(show_refusal(root, messages, changes, error)),
     }
+}
+
+/// Writes the element's markup afresh.
+fn blank(root: &Element, is_page: bool) -> Messages {
+    root.set_inner_html(include_str!("../../www/lab.html"));
+    dom::toggle(root, "data-refused", false);
+    if !is_page {
+        dom::set(&dom::find(root, ".lab"), "tabindex", "0");
+    }
+    Messages::new(root)
+}
+
+fn show_refusal(
+    root: &Element,
+    mut messages: Messages,
+    changes: Vec<Change>,
+    error: Error,
+) -> (Vec<Change>, Error) {
+    let typed =
+        changes.iter().rfind(|change| change.0 == error.key).and_then(|change| change.1.as_deref());
+    messages.refuse(&error, typed);
+    dom::toggle(root, "data-refused", true);
+    dom::toggle(&dom::find(root, "[data-do=drop-setting]"), "hidden", typed.is_none());
+    (changes, error)
 }
 
 /// The work behind one call of `exact()`, for the settings at the time of the call.
 #[wasm_bindgen]
 pub struct ExactJob {
-    target: Rc<Target>,
-    job: Job<Exact>,
+    job: Job<(Rc<Target>, Exact)>,
 }
 
 #[wasm_bindgen]
@@ -326,6 +379,6 @@ impl ExactJob {
         self.job
             .result
             .as_ref()
-            .map_or(JsValue::UNDEFINED, |exact| values::exact(&self.target, exact))
+            .map_or(JsValue::UNDEFINED, |(target, exact)| values::exact(target, exact))
     }
 }

@@ -1,6 +1,6 @@
 //! Rust values as JavaScript values, and back.
 
-use crate::lab::{Lab, Stats};
+use crate::lab::{Lab, Stats, Verdict, Warning};
 use crate::settings::{Change, KEYS, Key, Value, link};
 use crate::theory::Exact;
 use crate::truth::Known;
@@ -35,6 +35,7 @@ pub fn changes(flat: &Array) -> Vec<Change> {
 pub fn settings(lab: &Lab) -> JsValue {
     let (settings, start) = (lab.settings(), &lab.rows()[0].start);
     let field = |&key: &Key| match settings.get(key) {
+        _ if key == Key::Step => (key.name(), number(super::step::in_use(Some(key), lab))),
         Value::Unset => (key.name(), JsValue::NULL),
         Value::Flag(on) => (key.name(), (*on).into()),
         Value::Number(value) if value.is_finite() => (key.name(), (*value).into()),
@@ -63,6 +64,27 @@ pub fn stats(stats: &Stats) -> JsValue {
             "warnings",
             stats.warnings.iter().map(|&code| JsValue::from(code)).collect::<Array>().into(),
         ),
+    ])
+}
+
+pub fn verdict(verdict: &Verdict) -> JsValue {
+    let warning = |warning: &Warning| {
+        let coordinate = number(warning.axis.map(|axis| axis as f64 + 1.0));
+        object(&[
+            ("code", warning.code.into()),
+            ("coordinate", coordinate),
+            ("text", (&warning.text).into()),
+        ])
+    };
+    let remedy = verdict.remedy.as_ref().map(|remedy| {
+        let fields =
+            remedy.changes.iter().map(|(key, value)| (key.as_str(), value.as_deref().into()));
+        object(&fields.collect::<Vec<_>>())
+    });
+    object(&[
+        ("warnings", verdict.warnings.iter().map(warning).collect::<Array>().into()),
+        ("advice", (&verdict.advice).into()),
+        ("remedy", remedy.unwrap_or(JsValue::NULL)),
     ])
 }
 

@@ -7,7 +7,7 @@ use super::dom::{self, now};
 use super::messages::Messages;
 use super::pace::Pace;
 use super::plot::Age;
-use crate::lab::Lab;
+use crate::lab::{Lab, Needs};
 use crate::settings::{Change, Error, Key};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, ResizeObserver, ShadowRoot};
@@ -33,6 +33,8 @@ pub struct Widget {
     pub keys_are_on: bool,
     /// Counts changes of settings.
     pub revision: u32,
+    /// No setting has been changed since it was opened.
+    pub is_as_opened: bool,
     /// Everything has to be shown afresh in the next frame.
     is_urgent: bool,
     is_written: bool,
@@ -60,6 +62,7 @@ impl Widget {
             pointer: None,
             keys_are_on: true,
             revision: 0,
+            is_as_opened: true,
             is_urgent: true,
             is_written: false,
             was_acting: false,
@@ -94,10 +97,50 @@ impl Widget {
             self.dialog.close();
         }
         self.revision += u32::from(*self.lab.settings() != before);
+        self.is_as_opened = false;
         self.pace.forget_cost();
         self.messages.clear_error();
         self.show_settings(source);
         Ok(())
+    }
+
+    /// Works on the starts, the steps and the truth until the deadline.
+    pub fn prepare(&mut self, deadline: f64) {
+        while self.lab.is_preparing() && now() < deadline {
+            if self.lab.prepare() == Some(true) {
+                self.show_prepared();
+            }
+        }
+    }
+
+    /// A stage of the preparation may have brought a step, a truth or a refusal.
+    pub fn show_prepared(&mut self) {
+        if let Some(error) = self.lab.late_refusal() {
+            self.messages.refuse(error, None);
+        }
+        self.pace.forget_cost();
+        self.show_settings(None);
+    }
+
+    /// True once the verdict is complete; for a run that stands still, up to date too.
+    pub fn work_toward_verdict(&mut self, deadline: f64) -> bool {
+        self.prepare(deadline);
+        let backlog = self.lab.backlog();
+        self.pace.take(&mut self.lab, backlog, deadline, Lab::catch_up);
+        while self.lab.backlog() == 0 && now() < deadline {
+            self.lab.plan(self.board.needs.and(Needs::EXACT), true);
+            let is_done = if Pace::is_playing(&self.lab) {
+                !self.lab.is_waiting()
+            } else {
+                !self.lab.is_busy()
+            };
+            if is_done {
+                self.touch();
+                return true;
+            }
+            self.calculate(false, deadline, 0.0);
+        }
+        false
     }
 
     fn show_settings(&mut self, source: Option<&Element>) {
@@ -182,8 +225,12 @@ impl Widget {
         let deadline =
             (now() + least).max(if self.lab.is_waiting() || !is_moving { deadline } else { 0.0 });
         while self.lab.is_busy() && now() < deadline {
-            let was_waiting = self.lab.is_waiting();
+            let (was_waiting, was_preparing) = (self.lab.is_waiting(), self.lab.is_preparing());
             if self.lab.work() == Some(true) {
+                if was_preparing {
+                    self.show_prepared();
+                    self.lab.plan(self.board.needs, true);
+                }
                 self.outdate(if was_waiting { Age::Wrong } else { Age::Behind });
                 self.written_at = if was_waiting { 0.0 } else { self.written_at };
             }

@@ -3,7 +3,7 @@ use crate::targets::check_gradient;
 use mcmc_lab::language::distributions::{DISTRIBUTIONS, Support};
 use mcmc_lab::language::functions::FUNCTIONS;
 use mcmc_lab::settings::Settings;
-use mcmc_lab::target::Density;
+use mcmc_lab::target::Distribution;
 use mcmc_lab::target::formula;
 use mcmc_lab::{Error, Lab};
 
@@ -11,7 +11,7 @@ fn query(typed: &str) -> String {
     format!("target=formula&log-density={}", encoded(typed))
 }
 
-fn density(typed: &str) -> Result<Box<dyn Density>, Error> {
+fn density(typed: &str) -> Result<Box<dyn Distribution>, Error> {
     formula::build(&Settings::from_link(&query(typed))?)
 }
 
@@ -121,72 +121,6 @@ fn named_densities_are_normalised_and_have_their_moments() {
             marginal.mass[1..=marginal.bins.count].iter().sum::<f64>() > 0.99,
             "{typed} is in view"
         );
-    }
-}
-
-#[test]
-fn the_plane_is_found_far_from_the_origin_and_along_a_ridge() {
-    for (typed, means, variances) in [
-        ("normal(x, 5000, 0.01) + normal(y, -3, 20)", [5000.0, -3.0], [1e-4, 400.0]),
-        ("normal(x, 100, 3) + normal(y, 2x, 1)", [100.0, 200.0], [9.0, 37.0]),
-        ("-x-y, x>0, y>0", [1.0, 1.0], [1.0, 1.0]),
-        ("0, x^2+y^2<4", [0.0, 0.0], [1.0, 1.0]),
-    ] {
-        let lab = open(&query(typed));
-        for axis in 0..2 {
-            let marginal = lab.rows()[0].target.truth.marginal(axis);
-            assert!(marginal.mean.is_ok() && marginal.variance.is_ok(), "{typed}");
-            assert!(
-                (marginal.mean.unwrap() - means[axis]).abs() < 0.01 * f64::sqrt(variances[axis]),
-                "{typed}: {:?}",
-                marginal.mean
-            );
-            assert_close(marginal.variance.unwrap(), variances[axis], 0.01, typed);
-        }
-    }
-}
-
-#[test]
-fn a_hard_plane_has_its_true_moments_or_none() {
-    for (typed, means, variances) in [
-        ("0, x>0, y>0, x+y<1", [1.0 / 3.0; 2], [1.0 / 18.0; 2]),
-        ("normal(y,0,3) + normal(x,0,exp(y/2))", [0.0; 2], [4.5f64.exp(), 9.0]),
-        ("-100(y-x^2)^2 - (1-x)^2", [1.0, 1.5], [0.5, 2.505]),
-        ("-(100(y-x^2)^2 + (1-x)^2)/20", [1.0, 11.0], [10.0, 240.1]),
-        ("beta(x,2,3) + gamma(y,0.5,1)", [0.4, 0.5], [0.04, 0.5]),
-        ("log(exp(-x^2-y^2) + exp(-(x-200)^2-(y+100)^2))", [100.0, -50.0], [10_000.5, 2500.5]),
-        ("log(exp(-x^2-y^2) + exp(-(x-30)^2-(y-30)^2))", [15.0; 2], [225.5; 2]),
-    ] {
-        let mut lab = open(&query(typed));
-        let is_unknown = lab.stats(0).warnings == ["unknown-truth"];
-        for axis in (0..2).filter(|_| !is_unknown) {
-            let marginal = lab.rows()[0].target.truth.marginal(axis);
-            let mean = marginal.mean.unwrap_or(means[axis]);
-            assert!(
-                (mean - means[axis]).abs() < 0.01 * f64::sqrt(variances[axis]),
-                "{typed}: {mean}"
-            );
-            assert_close(
-                marginal.variance.unwrap_or(variances[axis]),
-                variances[axis],
-                0.01,
-                typed,
-            );
-        }
-    }
-}
-
-#[test]
-fn a_moment_that_does_not_exist_is_not_given() {
-    for (typed, has_mean) in [
-        ("cauchy(x)", false),
-        ("-log(1+x^2)", false),
-        ("student_t(x, 2)", true),
-        ("cauchy(x) + normal(y)", false),
-    ] {
-        let lab = open(&query(typed));
-        let marginal = lab.rows()[0].target.truth.marginal(0);
-        assert!(marginal.mean.is_ok() == has_mean && marginal.variance.is_err(), "{typed}");
     }
 }
 

@@ -1,5 +1,6 @@
 //! The native tests, in one program so that they link once.
 
+mod defaults;
 mod diagnostics;
 mod docs;
 mod finite;
@@ -17,4 +18,6 @@ mod settings;
 mod support;
 mod targets;
 mod theory;
+mod truth;
+mod verdict;
 mod walkers;

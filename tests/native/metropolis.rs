@@ -1,6 +1,6 @@
 use crate::support::*;
 use mcmc_lab::sampler::noise::{Noise, Stream};
-use mcmc_lab::sampler::{Proposal, Step, accepts};
+use mcmc_lab::sampler::{Step, accepts};
 use mcmc_lab::settings::Key;
 use mcmc_lab::task::finish;
 use mcmc_lab::{Lab, lab::Precision, math};
@@ -54,7 +54,7 @@ fn the_ess_from_block_means_has_no_bias() {
 #[test]
 fn the_same_judge_fails_a_global_proposal_with_a_wrong_hastings_factor() {
     let lab = open("proposal=global&beta=2");
-    let (target, proposal) = (&lab.rows()[0].target, Proposal::new(lab.settings()));
+    let (target, proposal) = (&lab.rows()[0].target, lab.rows()[0].proposal().unwrap());
     let truth = target.truth.marginal(0).variance.unwrap();
     let z_with = |weight: f64| {
         let run = |seed| {

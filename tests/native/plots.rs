@@ -23,11 +23,11 @@ fn figure(lab: &Lab, name: &str) -> Figure {
 pub fn check_all_panels(lab: &mut Lab, what: &str) {
     // The exact theory has its own tests, and would take most of the time here.
     let theory = if what.len().is_multiple_of(8) {
-        Needs::EXACT.and(Needs::EVOLUTION).and(Needs::AUTOCORRELATION)
+        Needs::EXACT.and(Needs::ADVICE).and(Needs::EVOLUTION).and(Needs::AUTOCORRELATION)
     } else {
         Needs::NOTHING
     };
-    lab.plan(Needs::PRECISION.and(Needs::SUMMARY).and(Needs::RANKS).and(theory), true);
+    lab.plan(Needs::SUMMARY.and(Needs::RANKS).and(theory), true);
     while lab.work().is_some() {}
     for (panel, (size, phase)) in plot::possible(lab).flat_map(|panel| {
         [([500.0, 300.0], Some(0.9)), ([1.0, 1.0], None)].map(|shape| (panel, shape))
@@ -40,7 +40,12 @@ pub fn check_all_panels(lab: &mut Lab, what: &str) {
             Content::Text(make) => make(&view),
             Content::Table(make) => make(lab),
             Content::Readouts => {
-                let warnings = plot::row_warnings(&view).into_iter().map(|warning| warning.text);
+                let verdict = lab.verdict_so_far(0);
+                let warnings = verdict
+                    .warnings
+                    .into_iter()
+                    .map(|warning| warning.text)
+                    .chain([verdict.advice]);
                 plot::readouts(&view)
                     .into_iter()
                     .flat_map(|readout| [readout.value, readout.beside])

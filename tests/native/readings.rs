@@ -3,7 +3,7 @@
 use crate::support::*;
 use mcmc_lab::language::distributions::DISTRIBUTIONS;
 use mcmc_lab::settings::{EXAMPLES, Key, LetterRange, Remedy, Settings, change, link};
-use mcmc_lab::target::Density;
+use mcmc_lab::density::Density;
 use mcmc_lab::target::formula::Typed;
 use mcmc_lab::{Error, Lab};
 

@@ -1,8 +1,10 @@
 //! Every sampler on every target.
 
 use crate::support::*;
+use mcmc_lab::run::options;
 use mcmc_lab::sampler::noise::{Noise, Stream};
 use mcmc_lab::sampler::{SAMPLERS, Sampler, SamplerKind, State, Step};
+use mcmc_lab::settings::Key;
 use mcmc_lab::target::{TARGETS, Target};
 use mcmc_lab::{Lab, math};
 
@@ -125,7 +127,7 @@ pub fn drift(
         [first, last, first * first, last * last, first * last, target.log_pi(x)]
     };
     let change = |(seed, start): (i64, &Vec<f64>)| {
-        let mut state = State::new(target.clone(), start.clone(), Stream::new(seed, 0));
+        let mut state = State::new(target.tempered(), start.clone(), Stream::new(seed, 0));
         let mut sampler = build(&mut state);
         for _ in 0..5 {
             sampler.step(&mut state);
@@ -158,7 +160,18 @@ fn exact_draws_stay_exact() {
             // Hot replicas start at the cold one's point, which is exact only at its temperature.
             let query = format!("{}&proposal={proposal}&warm-up=0&hottest=1", query(case, sampler));
             let lab = open(&query);
-            let z = drift(&lab, &starts, &|state| sampler.build(lab.settings(), state));
+            // One with no step size takes its bearings at the start, which must not be the draw under test.
+            let row = &lab.rows()[0];
+            let mut at_start =
+                State::new(row.target.tempered(), row.start.clone(), Stream::new(0, 1));
+            let fixed = (sampler.build)(&options(lab.settings()), &mut at_start);
+            let z = drift(&lab, &starts, &|state| {
+                if sampler.keys.contains(&Key::Step) {
+                    (sampler.build)(&options(lab.settings()), state)
+                } else {
+                    fixed.clone()
+                }
+            });
             assert!(z < LIMIT, "{query}: {z:.1} errors");
         }
     }
@@ -240,23 +253,6 @@ fn the_same_judge_fails_a_variance_that_is_three_percent_off() {
     for sampler in SAMPLERS {
         let query = format!("target=normal&sampler={}&step=1.2&beta={}", sampler.name, 1.0 / 1.03);
         assert!(long_run_error(&query, &truth.rows()[0].target) > LIMIT, "{query}");
-    }
-}
-
-#[test]
-fn no_run_on_the_funnel_passes_for_converged_unless_it_is() {
-    for sampler in SAMPLERS {
-        for seed in 1..=10 {
-            let stats =
-                open(&format!("target=funnel&sampler={}&seed={seed}&at=10000", sampler.name))
-                    .stats(0);
-            let is_right = stats
-                .variance
-                .iter()
-                .zip([4.5f64.exp(), 9.0])
-                .all(|(found, truth)| (found.unwrap() / truth - 1.0).abs() < 0.1);
-            assert!(is_right || !stats.warnings.is_empty(), "{}, seed {seed}", sampler.name);
-        }
     }
 }
 

@@ -101,9 +101,9 @@ fn a_refusal_names_the_key_the_value_and_what_is_allowed() {
 }
 
 #[test]
-fn every_default_is_valid_and_needs_no_link() {
+fn every_default_is_valid_and_a_link_needs_only_the_step() {
     assert!(KEYS.iter().all(|key| key.parameter().read(key.parameter().default).is_ok()));
-    assert_eq!(open("").link(), "?");
+    assert_eq!(open("").link(), "?step=0.75");
 }
 
 /// A value for a key: mostly allowed, often extreme, sometimes rubbish.

@@ -1,7 +1,7 @@
 use crate::samplers::CASES;
 use crate::support::*;
+use mcmc_lab::density::Density;
 use mcmc_lab::math;
-use mcmc_lab::target::Density;
 
 pub fn check_gradient(density: &dyn Density, x: &[f64], what: &str) {
     let mut gradient = vec![0.0; x.len()];

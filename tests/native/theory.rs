@@ -79,11 +79,12 @@ fn the_crossing_time_is_the_mean_wait_of_real_chains() {
         let wait = |seed| {
             let row = &lab.rows()[0];
             let mut state = mcmc_lab::sampler::State::new(
-                row.target.clone(),
+                row.target.tempered(),
                 row.start.clone(),
                 mcmc_lab::sampler::noise::Stream::new(seed, 0),
             );
-            let mut sampler = row.settings.sampler().build(&row.settings, &mut state);
+            let mut sampler =
+                (row.settings.sampler().build)(&mcmc_lab::run::options(&row.settings), &mut state);
             (1..)
                 .find(|_| {
                     sampler.step(&mut state);

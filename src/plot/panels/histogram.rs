@@ -1,10 +1,11 @@
 //! The histogram against the true density, on one scale, with the energy and the proposal.
 
 use super::acting;
+use crate::bins::Bins;
 use crate::plot::View;
 use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Ink, Point, Scale, bars};
 use crate::sampler::{Height, Local, Proposal};
-use crate::truth::{Bins, Line};
+use crate::truth::Line;
 use crate::{math, text};
 
 /// The energies above the lowest that are drawn, in the upper part of the plot.
@@ -30,9 +31,10 @@ pub fn figure(view: &View) -> Figure {
         let exact = densities(marginal.bins, &evolution.after(row.draws() as f64 - 1.0));
         figure.add(Form::Line, Ink::Chain(1), exact).size(2.0).label("exact πₙ");
     }
-    if let Some(line) = &row.target.truth.line {
+    if row.target.dimension() == 1 {
+        let line = row.target.truth.line.as_deref();
         figure.gesture = Gesture::SetsStart;
-        if view.lab.rows().len() == 1 && row.walkers.is_none() {
+        if let Some(line) = line.filter(|_| view.lab.rows().len() == 1 && row.walkers.is_none()) {
             add_energy(&mut figure, view, line);
         }
         add_chains(&mut figure, view, line);
@@ -86,7 +88,7 @@ fn add_energy(figure: &mut Figure, view: &View, line: &Line) {
     let (density, top) = (&view.row().target.density, figure.y.range.1);
     let xs = math::spaced(figure.x.range, 240);
     let least =
-        xs.clone().chain([line.start]).map(|x| -density.log_p(&[x])).fold(f64::MAX, f64::min);
+        xs.clone().chain([line.centre]).map(|x| -density.log_p(&[x])).fold(f64::MAX, f64::min);
     let height = |energy: f64| top * (ENERGY_FLOOR + (1.0 - ENERGY_FLOOR) * energy / ENERGIES);
     let curve = xs.map(|x| [x, height(-density.log_p(&[x]) - least)]);
     figure.add(Form::Line, Ink::Muted, curve.collect()).size(1.3).label("energy U(x)");
@@ -97,17 +99,19 @@ fn add_energy(figure: &mut Figure, view: &View, line: &Line) {
     }
 }
 
-fn add_chains(figure: &mut Figure, view: &View, line: &Line) {
+/// With no true curve to stand on, the chains stand on the axis.
+fn add_chains(figure: &mut Figure, view: &View, line: Option<&Line>) {
     let (row, top) = (view.row(), figure.y.range.1);
+    let density = |log_pi: f64| line.map_or(0.0, |line| line.density(log_pi));
     let place = |[x, given]: Point, height: Height| match height {
-        Height::OnCurve => [x, line.density(&|x| row.target.log_pi(&[x]), x).min(top)],
-        Height::LogPi(level) => [x, (level - line.log_z).exp()],
+        Height::OnCurve => [x, density(row.target.log_pi(&[x])).min(top)],
+        Height::LogPi(level) => [x, density(level)],
         Height::Share(share) => [x, share * top],
-        Height::Given => [x, given],
+        Height::Given | Height::Standing { .. } => [x, given],
     };
     let Some(first) = row.chains.first() else { return };
     let act = view.act();
-    if let Some(proposal) = Proposal::of(&row.settings) {
+    if let Some(proposal) = row.proposal() {
         let curve = proposal_curve(
             proposal,
             act.as_ref().map_or(first.x()[0], |act| act.0.from[0]),

@@ -4,7 +4,7 @@ use super::{acting, histogram};
 use crate::plot::View;
 use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Ink, Point, Raster, Scale};
 use crate::run::Cloud;
-use crate::sampler::Sketch;
+use crate::sampler::{Height, Sketch};
 use crate::text;
 use crate::truth::Relief;
 
@@ -30,15 +30,15 @@ pub fn figure(view: &View) -> Figure {
     };
 
     let own_ranges = [0, 1].map(|axis| target.truth.marginal(axis).bins.range());
-    let relief = target.truth.relief(&|x| target.log_pi(x));
-    figure.raster = row.cloud().map(|cloud| Raster {
+    let relief = target.relief();
+    figure.raster = row.cloud().zip(relief).map(|(cloud, relief)| Raster {
         inks: [Ink::Truth, DRAWS],
         side: Cloud::SIDE,
         opacity: opacity(relief, cloud, row.summary(0).count),
         ranges: own_ranges,
     });
     figure.add(Form::Dots, DRAWS, Vec::new()).size(2.0).label("draws");
-    for contour in &relief.contours {
+    for contour in relief.iter().flat_map(|relief| &relief.contours) {
         figure
             .add(Form::Line, Ink::Truth, contour.clone())
             .size(1.1)
@@ -83,7 +83,12 @@ pub fn figure(view: &View) -> Figure {
         }
     }
     if let Some((step, phase)) = act {
-        acting::act(&mut figure, &step, phase, &|point, _| point);
+        let place = |point: Point, height: Height| match height {
+            Height::Standing { axis: 0, base } => [point[0], base + 0.12 * widths[1] * point[1]],
+            Height::Standing { base, .. } => [base + 0.12 * widths[0] * point[1], point[0]],
+            _ => point,
+        };
+        acting::act(&mut figure, &step, phase, &place);
     }
     let [x, y] = Sketch::point(row.chains[0].x()).map(|value| text::significant(value, 3));
     figure.description = format!(

@@ -1,12 +1,13 @@
 //! The figures beside the plots, each with the truth next to it.
 
-use crate::lab::{Warning, warnings};
+use crate::lab::TOO_FEW;
 use crate::plot::View;
-use crate::sampler::{Acceptance, SamplerKind};
+use crate::run::sampler_kind;
+use crate::sampler::Acceptance;
 use crate::settings::Key;
 use crate::text::{self, percent, significant};
 use crate::theory::Exact;
-use crate::truth::Known;
+use crate::truth::{Known, PENDING};
 
 #[derive(Default)]
 pub struct Readout {
@@ -32,14 +33,15 @@ fn readout(
     let (value, beside) = match figure {
         None => ("…".into(), beside),
         Some(Ok(value)) => (show(value), beside),
+        Some(Err(PENDING)) => ("…".into(), beside),
         Some(Err(reason)) => ("–".into(), reason.into()),
     };
     Readout { name, label, value, beside, help, gauge: None }
 }
 
 pub fn readouts(view: &View) -> Vec<Readout> {
-    let (row, axis, kind) = (view.row(), view.axis(), SamplerKind::of(&view.row().settings));
-    let (summary, precision) = (row.summary(axis), view.study().precision.result.as_ref());
+    let (row, axis, kind) = (view.row(), view.axis(), sampler_kind(&view.row().settings));
+    let (summary, precision) = (row.summary(axis), view.study().precision(axis));
     let has_theory =
         crate::theory::Kernel::of(row).is_walk() || row.target.density.finite().is_some();
     let exactly = |figure: fn(&Exact) -> Known, show: &dyn Fn(f64) -> String| match view
@@ -57,7 +59,14 @@ pub fn readouts(view: &View) -> Vec<Readout> {
     let rough =
         |value: f64| significant(text::round_to_digits(value, 3), if value < 10.0 { 2 } else { 1 });
     let count = |value: f64| text::count(value as u64);
-    let ess = precision.map(|precision| precision.ess);
+    // A sampler is only as good as its slowest coordinate, so a race is judged by that.
+    let is_race = view.lab.run().is_race();
+    let judged =
+        if is_race { view.study().slowest() } else { precision.map(|precision| (axis, precision)) };
+    let ess = judged.map(|(_, precision)| precision.ess);
+    let worst = |axis: usize| {
+        (row.target.dimension() > 1).then(|| format!("worst: {}", row.target.name(axis)))
+    };
 
     let progress = match view.lab.backlog() {
         0 if row.draws() <= row.skip() => format!("counted after {}", text::count(row.skip())),
@@ -92,55 +101,60 @@ pub fn readouts(view: &View) -> Vec<Readout> {
         let exact = exactly(|exact| exact.autocorrelation_time, &|time| {
             format!("exact {}, τ = {}", rough(counted / time), rough(time))
         });
-        all.push(readout("ess", "ESS", ess, &|ess| significant(ess, 2), exact,
+        let beside = judged.and_then(|(axis, _)| worst(axis)).filter(|_| is_race).unwrap_or(exact);
+        all.push(readout("ess", "ESS", ess, &|ess| significant(ess, 2), beside,
             "Effective sample size: how many independent draws would pin the mean down as well. Exactly, it is the draws over the autocorrelation time τ."));
     }
-    if view.lab.run().is_race() {
+    if is_race {
         let per_thousand = |ess: f64| significant(1000.0 * ess / row.evaluations() as f64, 2);
         all.push(readout("efficiency", "ESS per 1,000 evaluations", ess, &per_thousand, format!("{} spent", text::count(row.evaluations())),
-            "An evaluation is one call for the density, with or without its gradient. Warm-up counts."));
+            "An evaluation is one call for the density, with or without its gradient. Warm-up counts. The ESS is that of the slowest coordinate."));
     }
 
     let mcse = precision.and_then(|precision| precision.mcse.ok());
-    let decimals = text::decimals_for(
-        mcse.filter(|&mcse| mcse > 0.0)
-            .map_or(view.marginal().bins.width / 10.0, |mcse| mcse / 3.0),
-    );
-    let number = |value: f64| {
-        if value.abs() < 1e12 { text::fixed(value, decimals) } else { significant(value, 2) }
-    };
+    let resolution = mcse
+        .filter(|&mcse| mcse > 0.0)
+        .map_or(view.marginal().bins.width / 10.0, |mcse| mcse / 3.0);
+    let number = |value: f64| text::to_resolution(value, resolution);
     let mean = |mean: f64| {
         mcse.map_or(number(mean), |mcse| format!("{} ± {}", number(mean), number(mcse)))
     };
-    let truth = view
-        .marginal()
-        .mean
-        .map_or_else(|reason| format!("true –: {reason}"), |mean| format!("true {}", number(mean)));
+    let truly = |figure: Known, show: &dyn Fn(f64) -> String| match figure {
+        Ok(value) => format!("true {}", show(value)),
+        Err(PENDING) => "true …".into(),
+        Err(reason) => format!("true –: {reason}"),
+    };
+    let truth = truly(view.marginal().mean, &number);
     all.push(readout("mean", "Mean ± MCSE", Some(summary.mean().ok_or("no draw has been counted yet")), &mean, truth,
         "The Monte Carlo standard error is the standard deviation over √ESS. The true mean should usually lie within two of them."));
+    let three_digits = |variance: f64| significant(variance, 3);
+    all.push(readout("variance", "Variance", Some(summary.variance().ok_or(TOO_FEW)), &three_digits, truly(view.marginal().variance, &three_digits),
+        "The square of the standard deviation. A chain that has not yet seen the whole target usually has too little."));
     let gap = if_known(|exact| exact.spectral_gap, &|gap| {
         format!("spectral gap {}", significant(gap, 2))
     });
     all.push(readout("distance", "Histogram error", Some(row.distance(axis)), &percent, gap,
         "The share of the histogram that would have to move to match the truth. The spectral gap is the rate at which a chain forgets its start."));
     if row.chains.len() > 1 {
-        let rhat = view.study().shape.result.as_ref().map(|shape| shape.rhat);
-        let scope =
-            if row.is_kept_whole() { "aim under 1.01".into() } else { view.title_of_kept("kept") };
-        all.push(readout("rhat", "R-hat", rhat, &|rhat| text::fixed(rhat, 3), scope,
+        let agreement = view.study().agreement.result.as_ref();
+        let scope = agreement.and_then(|agreement| agreement.window.scope(row));
+        let beside: Vec<String> = agreement
+            .and_then(|agreement| worst(agreement.worst().0))
+            .into_iter()
+            .chain(scope)
+            .collect();
+        let beside = if beside.is_empty() { "aim under 1.01".into() } else { beside.join(", ") };
+        all.push(readout("rhat", "R-hat", agreement.map(|agreement| agreement.worst().1), &|rhat| text::fixed(rhat, 3), beside,
             "Rank-normalised split R-hat compares the spread between chains with that inside them. Near 1, they agree."));
     }
     if row.settings.sampler_uses(Key::Leapfrog) || row.settings.sampler_uses(Key::MaxDepth) {
-        all.push(readout("divergences", "Divergences", Some(Ok(row.divergences() as f64)), &count, String::new(),
-            "Trajectories whose energy error passed 1,000: the steps were too long for the curvature there."));
+        let exits = match row.exits() {
+            0 => String::new(),
+            exits if exits == row.divergences() => "all at an edge".into(),
+            exits => format!("{} at an edge", text::count(exits)),
+        };
+        all.push(readout("divergences", "Divergences", Some(Ok(row.divergences() as f64)), &count, exits,
+            "Trajectories whose energy error passed 1,000: the steps were too long for the curvature there. One that only ran over an edge of the support does no harm."));
     }
     all
-}
-
-/// The warnings that the figures worked out so far allow.
-pub fn row_warnings(view: &View) -> Vec<Warning> {
-    let study = view.study();
-    let ess = study.precision.result.as_ref().map_or(Err(""), |precision| precision.ess);
-    let rhat = study.shape.result.as_ref().map_or(Err(""), |shape| shape.rhat);
-    warnings(view.row(), &[(view.axis(), ess, rhat)], view.exact())
 }

@@ -16,10 +16,16 @@ pub fn figure(view: &View) -> Figure {
         x,
         Axis::new("efficiency 1/τ", (0.0, 1.0), Scale::Named(Vec::new())),
     );
-    let Some(Ok(tuning)) = &view.study().tuning.result else {
-        (figure.note, figure.description) =
-            (WORKING.into(), "The tuning curve is being worked out.".into());
-        return figure;
+    let tuning = match &view.study().tuning.result {
+        Some(Ok(tuning)) => tuning,
+        Some(Err(reason)) => {
+            figure.note = format!("No tuning curve: {reason}.");
+            return Figure { description: figure.note.clone(), ..figure };
+        }
+        None => {
+            let description = "The tuning curve is being worked out.".into();
+            return Figure { note: WORKING.into(), description, ..figure };
+        }
     };
     let symbol = if tuning.key == Key::Step { settings.step_symbol() } else { "s" };
     let top = round_up(1.1 * tuning.efficiency.iter().map(|point| point[1]).fold(1e-6, f64::max));
@@ -50,6 +56,12 @@ pub fn figure(view: &View) -> Figure {
         );
         figure.add(Form::Rings, Ink::Truth, vec![[size, efficiency]]).size(6.0).label(&best);
         figure.description += &format!(" The {best}.");
+    }
+    if let Some(Err(reason)) = view.exact().map(|exact| exact.autocorrelation_time)
+        && tuning.efficiency.iter().all(|point| point[1].is_nan())
+    {
+        figure.note = format!("No efficiency curve: {reason}.");
+        figure.y.scale = Scale::Named(Vec::new());
     }
     let size = settings.number(tuning.key);
     figure.upright(Form::Line, DRAWS, size).label("now");

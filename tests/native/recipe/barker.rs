@@ -10,7 +10,7 @@ pub const KIND: SamplerKind = SamplerKind {
     step_symbol: "σ",
     acceptance: Acceptance::Counted,
     healthy: (0.15, 0.3),
-    build: |settings, _| Box::new(Barker { step: settings.number(Key::Step) }),
+    build: |options, _| Box::new(Barker { step: options.step() }),
 };
 
 #[derive(Clone)]

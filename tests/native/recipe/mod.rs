@@ -5,6 +5,7 @@ mod barker;
 use crate::samplers::{CASES, drift, exact_draws};
 use crate::support::{LIMIT, open};
 use mcmc_lab::math;
+use mcmc_lab::run::options;
 use mcmc_lab::sampler::*;
 use mcmc_lab::settings::Key;
 
@@ -12,9 +13,9 @@ use mcmc_lab::settings::Key;
 fn the_sampler_of_the_recipe_keeps_exact_draws_exact() {
     for case in &CASES {
         let lab = open(case.query);
+        let options = options(&lab.rows()[0].settings);
         assert!(
-            drift(&lab, &exact_draws(case), &|state| barker::KIND.build(lab.settings(), state))
-                < LIMIT,
+            drift(&lab, &exact_draws(case), &|state| (barker::KIND.build)(&options, state)) < LIMIT,
             "{}",
             case.query
         );

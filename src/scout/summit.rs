@@ -1,8 +1,9 @@
 //! Finds where a two-dimensional density is high.
 
-use super::{LogPi, on_axis};
-use crate::truth::line::NO_SUPPORT;
-use crate::truth::{Line, outline};
+use super::line::Line;
+use super::outline;
+use super::plane::{LogPi, on_axis};
+use crate::task::Meter;
 
 pub struct Summit {
     pub point: [f64; 2],
@@ -13,12 +14,15 @@ pub struct Summit {
 }
 
 /// From the best of many probes, by searching along lines.
-pub fn climb(log_pi: LogPi, landmarks: &[f64]) -> Result<Summit, &'static str> {
+pub async fn climb(log_pi: LogPi<'_>, landmarks: &[f64], meter: &Meter) -> Option<Summit> {
     let mut probes = outline::probes(&landmarks[..landmarks.len().min(12)], 1);
     probes.retain(|x| x.abs() < 1e9 && (x.abs() > 1e-7 || *x == 0.0));
-    let pairs = probes.iter().flat_map(|&x| probes.iter().map(move |&y| [x, y]));
-    let seen: Vec<_> =
-        pairs.map(|point| (log_pi(point), point)).filter(|probe| probe.0.is_finite()).collect();
+    let mut seen = Vec::new();
+    for &x in &probes {
+        let tried = probes.iter().map(|&y| (log_pi([x, y]), [x, y]));
+        seen.extend(tried.filter(|probe| probe.0.is_finite()));
+        meter.rest().await;
+    }
     // Poles sit at zero and just beside it; a small penalty prefers an ordinary point.
     let merit = |(log_pi, [x, y]): (f64, [f64; 2])| {
         log_pi + (x.abs().clamp(1e-20, 1.0) * y.abs().clamp(1e-20, 1.0)).ln()
@@ -27,11 +31,11 @@ pub fn climb(log_pi: LogPi, landmarks: &[f64]) -> Result<Summit, &'static str> {
         .iter()
         .map(|&probe| (merit(probe), probe.1))
         .reduce(|a, b| if b.0 > a.0 { b } else { a });
-    let (mut point, mut scales, mut trail) = (best.ok_or(NO_SUPPORT)?.1, [1.0; 2], Vec::new());
+    let (mut point, mut scales, mut trail) = (best?.1, [1.0; 2], Vec::new());
     for sweep in 0..3 {
         for axis in 0..2 {
             let along = |value: f64| log_pi(on_axis(axis, value, point[1 - axis]));
-            let line = Line::survey(&along, &[landmarks, &[point[axis]]].concat())?;
+            let line = Line::survey(&along, &[landmarks, &[point[axis]]].concat(), meter).await?;
             (point[axis], scales[axis]) = (line.start, line.scale);
         }
         trail.push(point);
@@ -41,13 +45,12 @@ pub fn climb(log_pi: LogPi, landmarks: &[f64]) -> Result<Summit, &'static str> {
             // Two sweeps zigzag up a ridge, so the line through their ends runs along it.
             let on_ridge =
                 |t: f64| [0, 1].map(|axis| trail[1][axis] + t * (trail[1][axis] - trail[0][axis]));
-            point = on_ridge(
-                Line::survey(&|t| log_pi(on_ridge(t)), &[]).map_or(0.0, |ridge| ridge.start),
-            );
+            let ridge = Line::survey(&|t| log_pi(on_ridge(t)), &[], meter).await;
+            point = on_ridge(ridge.map_or(0.0, |ridge| ridge.start));
         }
     }
     let high = log_pi(point) - 6.0;
-    Ok(Summit {
+    Some(Summit {
         point,
         scales,
         rivals: seen.iter().filter(|probe| probe.0 > high).map(|probe| probe.1).collect(),

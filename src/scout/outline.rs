@@ -1,6 +1,7 @@
 //! Finds the peaks and edges of a one-dimensional density, wherever and however narrow they are.
 
 use crate::math;
+use crate::task::Meter;
 
 /// No probability is looked for beyond this distance from zero.
 pub const HORIZON: f64 = 1e15;
@@ -20,11 +21,41 @@ pub struct Outline {
     pub peaks: Vec<Peak>,
 }
 
+/// The peaks that hold real probability.
+pub struct Modes {
+    /// Heaviest first.
+    pub places: Vec<f64>,
+    /// The size of the finest feature.
+    pub scale: f64,
+    /// The heaviest, unless it is on an edge. Of twins, the right-hand one, as for the wells.
+    pub top: Option<f64>,
+}
+
+impl Outline {
+    pub fn modes(&self, log_z: f64, quantile: &dyn Fn(f64) -> f64) -> Modes {
+        let spread = (quantile(0.75) - quantile(0.25)) / 1.349;
+        let lightness: Vec<f64> =
+            self.peaks.iter().map(|peak| log_z - peak.log_pi - peak.width.ln()).collect();
+        let heavy: Vec<&Peak> = math::sorted(&lightness)
+            .iter()
+            .filter(|entry| entry.0 < 7.0)
+            .map(|entry| &self.peaks[entry.1 as usize])
+            .collect();
+        let inner = || heavy.iter().filter(|peak| !peak.on_edge);
+        let twins = inner().filter(|peak| (peak.log_pi - heavy[0].log_pi).abs() < 1e-6);
+        Modes {
+            places: heavy.iter().map(|peak| peak.x).collect(),
+            scale: inner().fold(spread, |scale, peak| scale.min(peak.width)),
+            top: twins.map(|peak| peak.x).reduce(f64::max),
+        }
+    }
+}
+
 /// `log_pi` must give −∞, not NaN, outside the support.
-pub fn find(log_pi: &dyn Fn(f64) -> f64, landmarks: &[f64]) -> Outline {
+pub async fn find(log_pi: &dyn Fn(f64) -> f64, landmarks: &[f64], meter: &Meter) -> Outline {
     let mut xs = probes(landmarks, 8);
     xs.extend(math::spaced((-20.0, 20.0), 256));
-    let mut points = with_more(log_pi, Vec::new(), &mut xs);
+    let mut points = with_more(log_pi, Vec::new(), &mut xs, meter).await;
 
     let edges = points.windows(2).filter(|pair| pair[0].1.is_finite() != pair[1].1.is_finite());
     for pair in edges.take(MOST_FEATURES) {
@@ -36,8 +67,9 @@ pub fn find(log_pi: &dyn Fn(f64) -> f64, landmarks: &[f64]) -> Outline {
             if outside == 0.0 && log_pi(edge) > log_pi(inside) { (0.0, 700) } else { (edge, 50) };
         xs.extend([edge, if rungs == 700 { edge } else { beyond }]);
         xs.extend((0..rungs).map(|rung| edge + (inside - edge) * 0.5f64.powi(rung)));
+        meter.rest().await;
     }
-    points = with_more(log_pi, points, &mut xs);
+    points = with_more(log_pi, points, &mut xs, meter).await;
 
     let is_top = |three: &&[(f64, f64)]| three[1].1 > three[0].1 && three[1].1 >= three[2].1;
     let tops: Vec<_> = points.windows(3).filter(is_top).collect();
@@ -54,8 +86,9 @@ pub fn find(log_pi: &dyn Fn(f64) -> f64, landmarks: &[f64]) -> Outline {
             );
             peaks.push(peak);
         }
+        meter.rest().await;
     }
-    Outline { points: with_more(log_pi, points, &mut xs), peaks }
+    Outline { points: with_more(log_pi, points, &mut xs, meter).await, peaks }
 }
 
 /// Zero, so many points a decade on either side, the landmarks, and a point between each two.
@@ -70,10 +103,11 @@ pub fn probes(landmarks: &[f64], per_decade: i32) -> Vec<f64> {
 }
 
 /// Moves some more places, with their log π, in among the points.
-fn with_more(
+async fn with_more(
     log_pi: &dyn Fn(f64) -> f64,
     points: Vec<(f64, f64)>,
     xs: &mut Vec<f64>,
+    meter: &Meter,
 ) -> Vec<(f64, f64)> {
     let mut merged = Vec::with_capacity(points.len() + xs.len());
     let mut known = points.into_iter().peekable();
@@ -81,6 +115,7 @@ fn with_more(
         merged.extend(std::iter::from_fn(|| known.next_if(|point| point.0 <= x)));
         if x.abs() <= HORIZON && merged.last().is_none_or(|last| last.0 != x) {
             merged.push((x, log_pi(x)));
+            meter.rest().await;
         }
     }
     merged.extend(known);

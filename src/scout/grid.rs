@@ -1,7 +1,8 @@
 //! A grid that is even in the bulk and ever wider in the tails.
 
-use super::LogPi;
+use super::plane::LogPi;
 use crate::math;
+use crate::task::Meter;
 
 /// The farthest that a grid reaches, in its own coordinate: 10⁷ scales from the centre.
 pub const REACH: f64 = 17.0;
@@ -41,10 +42,10 @@ impl Axis {
     }
 
     /// Moves each end outward for as long as there is something just beyond it.
-    pub fn widen_while(&mut self, matters: &dyn Fn(f64) -> bool) {
+    pub async fn widen_while(&mut self, matters: impl AsyncFn(f64) -> bool) {
         for (end, outward) in [(&mut self.span.0, -1.0), (&mut self.span.1, 1.0)] {
             while end.abs() < REACH
-                && matters(self.centre + self.scale * libm::sinh(*end + 0.01 * outward))
+                && matters(self.centre + self.scale * libm::sinh(*end + 0.01 * outward)).await
             {
                 *end += (0.2 * end.abs()).max(0.2) * outward;
             }
@@ -58,10 +59,12 @@ impl Axis {
 }
 
 /// An axis and its nodes, fitted to a marginal whose logarithm can be had at any point.
-pub fn along(mut axis: Axis, log_density: &dyn Fn(f64) -> f64) -> (Axis, Vec<Node>) {
-    let weigh = |axis: Axis, steps: usize| {
-        let mut nodes = axis.nodes(steps);
-        let logs: Vec<f64> = nodes.iter().map(|node| log_density(node.x)).collect();
+pub async fn along(axis: Axis, log_density: impl AsyncFn(f64) -> f64) -> (Axis, Vec<Node>) {
+    let weigh = async |axis: Axis, steps: usize| {
+        let (mut nodes, mut logs) = (axis.nodes(steps), Vec::new());
+        for node in &nodes {
+            logs.push(log_density(node.x).await);
+        }
         let top = math::largest(&logs);
         for (index, node) in nodes.iter_mut().enumerate() {
             let mass = (logs[index] - top).exp() * node.width;
@@ -69,14 +72,23 @@ pub fn along(mut axis: Axis, log_density: &dyn Fn(f64) -> f64) -> (Axis, Vec<Nod
         }
         nodes
     };
-    axis = refit(&weigh(axis, 32), &|x| log_density(x).is_finite());
-    (axis, weigh(axis, 128))
+    let axis = refit(&weigh(axis, 32).await, async |x| log_density(x).await.is_finite()).await;
+    (axis, weigh(axis, 128).await)
 }
 
 /// The nodes of both axes, and the log π that their masses are relative to.
-pub fn integrate(log_pi: LogPi, axes: [Axis; 2], steps: usize) -> ([Vec<Node>; 2], f64) {
+pub async fn integrate(
+    log_pi: LogPi<'_>,
+    axes: [Axis; 2],
+    steps: usize,
+    meter: &Meter,
+) -> ([Vec<Node>; 2], f64) {
     let [mut xs, mut ys] = axes.map(|axis| axis.nodes(steps));
-    let logs: Vec<f64> = xs.iter().flat_map(|x| ys.iter().map(|y| log_pi([x.x, y.x]))).collect();
+    let mut logs = Vec::with_capacity(steps * steps);
+    for x in &xs {
+        logs.extend(ys.iter().map(|y| log_pi([x.x, y.x])));
+        meter.rest().await;
+    }
     let top = math::largest(&logs);
     for (i, (x, logs)) in xs.iter_mut().zip(logs.chunks(steps)).enumerate() {
         for (j, (y, log)) in
@@ -97,7 +109,7 @@ pub fn moment(nodes: &[Node], rule: usize, f: &dyn Fn(&Node) -> f64) -> f64 {
 }
 
 /// An axis centred on the median, as wide as the quartiles, and ending where the tails do.
-pub fn refit(nodes: &[Node], in_support: &dyn Fn(f64) -> bool) -> Axis {
+pub async fn refit(nodes: &[Node], in_support: impl AsyncFn(f64) -> bool) -> Axis {
     let total = moment(nodes, 0, &|_| 1.0);
     let quantile = |share: f64| {
         let mut below = 0.0;
@@ -114,20 +126,20 @@ pub fn refit(nodes: &[Node], in_support: &dyn Fn(f64) -> bool) -> Axis {
     let matters =
         |node: &Node| node.mass[0] * (1.0 + ((node.x - centre) / scale).powi(2)) > 1e-11 * total;
     // An end that falls exactly on an edge of the support spares the rule a jump.
-    let end = |last: Option<usize>, outward: isize| {
+    let end = async |last: Option<usize>, outward: isize| {
         let Some(inside) = last.map(|last| nodes[last]) else { return REACH * outward as f64 };
         let outside = last.and_then(|last| nodes.get(last.wrapping_add_signed(outward)));
         let outside = outside.map_or(inside.x + 4.0 * inside.width * outward as f64, |node| node.x);
-        let end = if in_support(inside.x) && !in_support(outside) {
-            math::bisect(inside.x, outside, in_support).0
-        } else {
-            outside
-        };
+        let mut end = outside;
+        if in_support(inside.x).await && !in_support(outside).await {
+            let mut beyond = std::mem::replace(&mut end, inside.x);
+            for _ in 0..64 {
+                let middle = 0.5 * (end + beyond);
+                *if in_support(middle).await { &mut end } else { &mut beyond } = middle;
+            }
+        }
         libm::asinh((end - centre) / scale).clamp(-REACH, REACH)
     };
-    Axis {
-        centre,
-        scale,
-        span: (end(nodes.iter().position(matters), -1), end(nodes.iter().rposition(matters), 1)),
-    }
+    let low = end(nodes.iter().position(matters), -1).await;
+    Axis { centre, scale, span: (low, end(nodes.iter().rposition(matters), 1).await) }
 }

@@ -1,0 +1,59 @@
+//! What else changes when a user, and not a script, changes a setting.
+
+use super::Lab;
+use crate::settings::{Change, Key, ROW_STEPS, change};
+
+impl Lab {
+    /// The change, followed by those that go with it.
+    pub fn with_companions(&self, asked: Change) -> Vec<Change> {
+        let (key, value) = (Key::named(&asked.0), asked.1.clone().unwrap_or_default());
+        let mut changes = vec![asked];
+        if let Some(key) = key {
+            changes.extend(self.new_scene(key, value.trim()));
+            changes.extend(self.new_steps(key, value.trim()));
+        }
+        changes
+    }
+
+    /// A new kind of picture starts from its own place, with its own panels, at a speed one can follow.
+    fn new_scene(&self, key: Key, value: &str) -> Vec<Change> {
+        let has_walkers = self.settings.is_set(Key::Walkers);
+        let (mut changes, was_slowed, slow_speed) = match key {
+            Key::Target => (
+                vec![change(Key::Start, ""), change(Key::Panels, "")],
+                self.settings.target_is("finite"),
+                (value == "finite").then_some("2"),
+            ),
+            Key::Walkers if has_walkers == value.is_empty() => {
+                (vec![change(Key::Panels, "")], has_walkers, (!has_walkers).then_some("20"))
+            }
+            _ => return Vec::new(),
+        };
+        if was_slowed || slow_speed.is_some() {
+            changes.extend([change(Key::Speed, slow_speed.unwrap_or("")), change(Key::At, "1")]);
+        }
+        changes
+    }
+
+    /// A step is for one sampler on one target, and is fitted afresh for another.
+    fn new_steps(&self, key: Key, value: &str) -> Vec<Change> {
+        let has_row_steps = ROW_STEPS.iter().any(|&key| self.settings.is_set(key));
+        let refits = match key {
+            Key::Target | Key::Sampler => true,
+            Key::Compare => {
+                has_row_steps || value.to_ascii_lowercase().starts_with(Key::Sampler.name())
+            }
+            Key::Step => false,
+            _ if key.form().is_some() && !self.has_own_step => true,
+            _ => return Vec::new(),
+        };
+        let mut changes = ROW_STEPS.map(|key| change(key, "")).to_vec();
+        if refits {
+            changes.push(change(Key::Step, "auto"));
+        }
+        if refits && !self.has_own_step {
+            changes.push(change(Key::TargetAcceptance, ""));
+        }
+        changes
+    }
+}

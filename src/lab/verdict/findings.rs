@@ -1,0 +1,173 @@
+//! What is wrong with a run, judged against the truth where the usual diagnostics cannot see it.
+
+use crate::math;
+use crate::run::Row;
+use crate::truth::{self, Known};
+
+/// A younger chain has had no fair chance.
+pub const FAIR_CHANCE: u64 = 300;
+/// A mode is missed if it has less than this part of its rightful share of the draws.
+const MISSED: f64 = 0.2;
+/// Until then, a healthy chain's shares are so uneven that only a mode with no visit counts as missed.
+const SHARES_SETTLE: u64 = 2000;
+/// From this many draws on, a histogram this far off is wrong whatever the ESS may be. Before,
+/// the allowance is wider, as Monte Carlo error is.
+const LONG_ENOUGH: f64 = 4000.0;
+const FAR_OFF: f64 = 0.24;
+/// Kolmogorov's statistic, times the root of the ESS, that chance all but never gives.
+const BEYOND_CHANCE: f64 = 2.3;
+/// A smaller gap between two distribution functions shows on no plot.
+const VISIBLE_GAP: f64 = 0.02;
+const DISAGREEMENT: f64 = 1.1;
+/// The share of paths that may diverge in a chain that is seen to be on target.
+const FEW_DIVERGENCES: f64 = 0.02;
+
+/// The diagnostics of each coordinate; empty for any that are not there yet.
+#[derive(Clone, Copy)]
+pub struct Evidence<'a> {
+    pub ess: &'a [Known],
+    pub rhat: &'a [Known],
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Finding {
+    Reducible,
+    Periodic { period: usize },
+    UnknownTruth { reason: &'static str },
+    MissedMode { axis: usize, centre: f64, mass: f64, was_visited: bool },
+    Stuck,
+    Divergences { count: u64 },
+    ChainsDisagree { axis: usize, rhat: f64 },
+    OffTarget { axis: usize, departure: Departure },
+}
+
+/// The most telling way in which draws differ from the truth.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Departure {
+    /// The way in from a far-out start is still a large part of them.
+    Start {
+        share: f64,
+    },
+    Mean {
+        found: f64,
+        truth: f64,
+    },
+    Variance {
+        found: f64,
+        truth: f64,
+    },
+    Histogram,
+}
+
+pub fn findings(row: &Row, evidence: Evidence) -> Vec<Finding> {
+    let mut found = Vec::from_iter(structure(row));
+    let mut astray = None;
+    if row.draws() >= row.skip() + FAIR_CHANCE {
+        astray = missed_mode(row).or_else(|| off_target(row, evidence));
+        found.extend(row.acceptance().is_ok_and(|rate| rate < 0.01).then_some(Finding::Stuck));
+        found.extend(astray);
+        found.extend(disagreement(row, evidence));
+    }
+    found.extend(divergences(row, astray.is_none() && row.target.truth.absence().is_none()));
+    found
+}
+
+fn structure(row: &Row) -> Option<Finding> {
+    match (row.target.density.finite(), row.target.truth.absence()) {
+        (Some(chain), _) if chain.stationary.is_none() => Some(Finding::Reducible),
+        (Some(chain), _) if chain.period > 1 => Some(Finding::Periodic { period: chain.period }),
+        (None, Some(reason)) if reason != truth::PENDING => Some(Finding::UnknownTruth { reason }),
+        _ => None,
+    }
+}
+
+fn missed_mode(row: &Row) -> Option<Finding> {
+    if row.target.density.finite().is_some() {
+        return None;
+    }
+    let is_young = row.walkers.is_none() && row.draws() < row.skip() + SHARES_SETTLE;
+    let least = if is_young { 0.0 } else { MISSED };
+    (0..row.target.dimension().min(2)).find_map(|axis| {
+        let shares = row.shares(axis);
+        row.target.truth.marginal(axis).modes().into_iter().find_map(|mode| {
+            let share = math::sum(shares.get(mode.slots)?);
+            let (centre, mass, was_visited) = (mode.centre, mode.mass, share > 0.0);
+            (mass > 0.05 && share <= least * mass).then_some(Finding::MissedMode {
+                axis,
+                centre,
+                mass,
+                was_visited,
+            })
+        })
+    })
+}
+
+/// Leaving the support is no fault: at a hard edge any path may, and is then simply not followed.
+fn divergences(row: &Row, is_on_target: bool) -> Option<Finding> {
+    let count = row.divergences() - row.exits();
+    let allowed = if is_on_target { 2.0 + FEW_DIVERGENCES * row.proposals() as f64 } else { 0.0 };
+    (count as f64 > allowed).then_some(Finding::Divergences { count })
+}
+
+fn disagreement(row: &Row, evidence: Evidence) -> Option<Finding> {
+    let known =
+        evidence.rhat.iter().enumerate().filter_map(|(axis, rhat)| Some((axis, rhat.ok()?)));
+    let (axis, rhat) = known.max_by(|a, b| a.1.total_cmp(&b.1))?;
+    (row.chains.len() > 1 && rhat > DISAGREEMENT).then_some(Finding::ChainsDisagree { axis, rhat })
+}
+
+/// Judged on the histogram, whose errors are bounded: a heavy tail's sample variance is wild even
+/// for independent draws.
+fn off_target(row: &Row, evidence: Evidence) -> Option<Finding> {
+    if row.walkers.is_some() || row.target.truth.absence().is_some() {
+        return None;
+    }
+    let counted = (row.draws() - row.skip()) as f64;
+    let allowed_distance = FAR_OFF * (LONG_ENOUGH / counted).sqrt().max(1.0);
+    // One slow coordinate slows all; and draws that alternate sides flatter the ESS of the mean.
+    let least_ess = evidence.ess.iter().flatten().copied().reduce(f64::min);
+    let worth = least_ess.map(|ess| ess.min(0.25 * row.summary(0).count));
+    let allowed_gap = worth.map_or(1.0, |worth| (BEYOND_CHANCE / worth.sqrt()).max(VISIBLE_GAP));
+
+    let excess = |axis: usize| {
+        let (shares, mass) = (row.shares(axis), &row.target.truth.marginal(axis).mass);
+        if let Some(share) = way_in(row, axis, &shares) {
+            return Some((f64::INFINITY, axis, Departure::Start { share }));
+        }
+        let running = shares.iter().zip(mass).scan(0.0, |gap: &mut f64, (share, mass)| {
+            *gap += share - mass;
+            Some(gap.abs())
+        });
+        let distance = math::total_variation(&shares, mass);
+        let is_off = distance > allowed_distance || running.fold(0.0, f64::max) > allowed_gap;
+        is_off.then(|| (distance, axis, departure(row, axis)))
+    };
+    let worst = (0..row.target.dimension()).filter_map(excess).max_by(|a, b| a.0.total_cmp(&b.0));
+    worst.map(|(_, axis, departure)| Finding::OffTarget { axis, departure })
+}
+
+/// The share of the draws beyond the plot on the side of a start that is out there, if it is undue.
+fn way_in(row: &Row, axis: usize, shares: &[f64]) -> Option<f64> {
+    let marginal = row.target.truth.marginal(axis);
+    let slot = marginal.bins.slot()(row.start[axis]);
+    let share = *shares.get(slot).filter(|_| slot == 0 || slot > marginal.bins.count)?;
+    (share > 3.0 * marginal.mass[slot] + 0.02).then_some(share)
+}
+
+fn departure(row: &Row, axis: usize) -> Departure {
+    let (marginal, summary) = (row.target.truth.marginal(axis), row.summary(axis));
+    let (Ok(mean), Ok(variance), Some(found)) =
+        (marginal.mean, marginal.variance, summary.variance())
+    else {
+        return Departure::Histogram;
+    };
+    let (shift, stretch) =
+        ((summary.mean - mean).abs() / variance.sqrt(), 0.5 * (found / variance).ln().abs());
+    if shift.max(stretch) < 0.05 {
+        Departure::Histogram
+    } else if shift > stretch {
+        Departure::Mean { found: summary.mean, truth: mean }
+    } else {
+        Departure::Variance { found, truth: variance }
+    }
+}

@@ -1,0 +1,217 @@
+//! Findings and advice, as whole sentences.
+
+use super::{Advice, Departure, Finding, Misfit, Verdict, Warning};
+use crate::lab::{Lab, Study};
+use crate::run::Row;
+use crate::sampler::SAMPLERS;
+use crate::settings::{Key, ROW_STEPS, Remedy};
+use crate::text::{self, significant};
+use crate::truth::WITHDRAWN;
+
+impl Finding {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Reducible => "reducible",
+            Self::Periodic { .. } => "periodic",
+            Self::UnknownTruth { .. } => "unknown-truth",
+            Self::MissedMode { .. } => "missed-mode",
+            Self::Stuck => "stuck",
+            Self::Divergences { .. } => "divergences",
+            Self::ChainsDisagree { .. } => "chains-disagree",
+            Self::OffTarget { .. } => "off-target",
+        }
+    }
+
+    fn axis(&self) -> Option<usize> {
+        match *self {
+            Self::MissedMode { axis, .. }
+            | Self::ChainsDisagree { axis, .. }
+            | Self::OffTarget { axis, .. } => Some(axis),
+            _ => None,
+        }
+    }
+
+    fn sentence(&self, row: &Row, study: &Study) -> String {
+        match *self {
+            Self::Reducible => "There is no unique stationary distribution: the states form groups with no way out, so where the chain ends up depends on its start and on luck.".into(),
+            Self::Periodic { period } => format!(
+                "πₙ does not converge: the chain can return to a state only in multiples of {period} steps, so it goes round for ever. The visit frequencies still settle."
+            ),
+            Self::UnknownTruth { reason: WITHDRAWN } => format!("The true curve has been withdrawn: {WITHDRAWN}."),
+            Self::UnknownTruth { .. } => "The page could not work out this density's true curve, so the draws are not checked against it.".into(),
+            Self::MissedMode { axis, centre, mass, was_visited } => {
+                missed_mode(row, axis, centre, mass, was_visited) + &blindness(row, axis, study)
+            }
+            Self::Stuck => "Under 1% of the proposals are accepted, so the chain hardly moves.".into(),
+            Self::Divergences { count } => format!(
+                "{} of {} trajectories diverged, so the chain may keep out of that region.",
+                text::count(count),
+                text::count(row.proposals()),
+            ),
+            Self::ChainsDisagree { axis, rhat } => format!(
+                "The chains disagree about {}: R-hat is {}, and should be under 1.01.",
+                row.target.name(axis),
+                text::fixed(rhat, 2)
+            ),
+            Self::OffTarget { axis, departure } => off_target(row, axis, departure),
+        }
+    }
+}
+
+fn missed_mode(row: &Row, axis: usize, centre: f64, mass: f64, was_visited: bool) -> String {
+    let who = match row.chains.len() {
+        0 => "The walkers have",
+        1 => "The chain has",
+        _ => "The chains have",
+    };
+    let holds =
+        if (mass - 0.5).abs() < 0.02 { "half".into() } else { format!("{:.0}% of", 100.0 * mass) };
+    format!(
+        "{who} {}missed a mode that holds {holds} the probability, near {} = {}.",
+        if was_visited { "all but " } else { "" },
+        row.target.name(axis),
+        text::to_resolution(centre, 4.0 * row.target.truth.marginal(axis).bins.width),
+    )
+}
+
+/// What the ESS makes of a missed mode, beside what the exact theory does.
+fn blindness(row: &Row, axis: usize, study: &Study) -> String {
+    let (exact, mut words) = (study.exact.result.as_ref(), String::new());
+    if let Some(Ok(ess)) = study.precision(axis).map(|precision| precision.ess) {
+        words += &format!(" The ESS of {} cannot see that", significant(ess, 2));
+        if let Some(Ok(time)) = exact.map(|exact| exact.autocorrelation_time) {
+            words +=
+                &format!("; the exact ESS is {}", significant(row.summary(axis).count / time, 2));
+        }
+        words += ".";
+    }
+    if let Some(Ok(wait)) = exact.map(|exact| exact.crossing_time) {
+        words += &format!(
+            " Expect to wait {} steps for a crossing.",
+            significant(text::round_to_digits(wait, 2), 2)
+        );
+    }
+    words
+}
+
+fn off_target(row: &Row, axis: usize, departure: Departure) -> String {
+    let name = row.target.name(axis);
+    match departure {
+        Departure::Start { share } => {
+            format!(
+                "Not converged: {:.0}% of the draws of {name} lie far out, on the way in from the start.",
+                100.0 * share
+            )
+        }
+        Departure::Mean { found, truth } => {
+            let [shown, true_shown] =
+                [found, truth].map(|mean| text::to_resolution(mean, 0.1 * (found - truth).abs()));
+            let way = if found < truth { "low" } else { "high" };
+            format!(
+                "Not converged: the mean of {name} is too {way}, at {shown} for a true {true_shown}."
+            )
+        }
+        Departure::Variance { found, truth } => format!(
+            "Not converged: the variance of {name} is too {}, at {} for a true {}.",
+            if found < truth { "low" } else { "high" },
+            significant(found, 3),
+            significant(truth, 3)
+        ),
+        Departure::Histogram => {
+            format!(
+                "Not converged: the histogram of {name} is {} off.",
+                text::percent(row.distance(axis).unwrap_or(1.0))
+            )
+        }
+    }
+}
+
+/// A sentence, and the label of the button that carries it out.
+fn advice_in_words(advice: &Advice, row: &Row) -> (String, String) {
+    let settings = &row.settings;
+    let (sentence, label) = match *advice {
+        Advice::Step(step) => {
+            let way = if step > settings.number(Key::Step) {
+                "The steps are too small."
+            } else {
+                "The steps are too large."
+            };
+            (way, format!("Try {} = {}", settings.step_symbol(), significant(step, 2)))
+        }
+        Advice::GlobalWidth(width) => {
+            let is_narrow = width > settings.number(Key::GlobalSd);
+            let way = if is_narrow {
+                "The global proposal is too narrow."
+            } else {
+                "The global proposal is too wide."
+            };
+            (way, format!("Try s = {}", significant(width, 2)))
+        }
+        Advice::TargetAcceptance(rate) => {
+            ("NUTS has tuned its steps too large.", format!("Try a target acceptance of {rate}"))
+        }
+        Advice::WarmUp(draws) => {
+            ("The warm-up is too short.", format!("Try a warm-up of {}", text::count(draws)))
+        }
+        Advice::DeeperTrees => ("The paths are cut off too soon.", "Allow 10 doublings".into()),
+        Advice::HotterLadder { replicas, .. } => {
+            ("The hottest replica is too cold.", format!("Try {replicas} hotter replicas"))
+        }
+        Advice::BurnIn(draws) => {
+            ("Leave those out.", format!("Try a burn-in of {}", text::count(draws)))
+        }
+        Advice::Sampler { name, .. } => {
+            let label =
+                SAMPLERS.iter().find(|kind| kind.name == name).map_or(name, |kind| kind.label);
+            ("Another sampler does better here.", format!("Try {label}"))
+        }
+        Advice::RunLonger => ("The settings are sound: the run needs more draws.", String::new()),
+        Advice::NothingHelps => (
+            "No setting that was tried does much better: only a far longer run, or other variables, will.",
+            String::new(),
+        ),
+    };
+    (sentence.into(), label)
+}
+
+impl Lab {
+    /// From the figures that have been worked out so far.
+    pub fn verdict_so_far(&self, index: usize) -> Verdict {
+        let (row, study) = (&self.rows()[index], self.study(index));
+        let findings = study.findings(row);
+        let warning = |finding: &Finding| Warning {
+            code: finding.code(),
+            axis: finding.axis(),
+            text: finding.sentence(row, study),
+        };
+        let mut verdict =
+            Verdict { warnings: findings.iter().map(warning).collect(), ..Verdict::default() };
+        let advice = if findings.is_empty() {
+            let fit = study.fit.result.as_ref().filter(|_| row.walkers.is_none());
+            fit.filter(|fit| Misfit::of(row.settings.number(Key::Step), fit).is_some())
+                .map(|fit| Advice::Step(fit.best))
+        } else {
+            study.advice(&findings).cloned()
+        };
+        let Some(advice) = advice else { return verdict };
+        let (sentence, label) = advice_in_words(&advice, row);
+        verdict.advice = if findings.is_empty() {
+            format!("{sentence} The chain works, but slowly.")
+        } else {
+            sentence
+        };
+        let mut changes = advice.changes();
+        if changes.iter().any(|change| change.0 == self.run().compared) {
+            return verdict;
+        }
+        // In a comparison, a step is for its own row.
+        for change in changes
+            .iter_mut()
+            .filter(|change| self.rows().len() > 1 && change.0 == Key::Step.name())
+        {
+            change.0 = ROW_STEPS[index].name().into();
+        }
+        verdict.remedy = (!changes.is_empty()).then_some(Remedy { label, changes });
+        verdict
+    }
+}

@@ -1,0 +1,36 @@
+//! The step size, which may be given, left to the page, or different in each row of a comparison.
+
+use super::{Key, Settings, Value};
+
+/// What a link without a step gets, unless that breaks its chain.
+pub const USUAL_STEP: f64 = 0.75;
+pub const STEP_RANGE: (f64, f64) = (1e-30, 1e15);
+/// In a comparison, each of these stands in for `step` in one row.
+pub const ROW_STEPS: [Key; 4] = [Key::Step1, Key::Step2, Key::Step3, Key::Step4];
+
+impl Settings {
+    pub fn uses_step(&self) -> bool {
+        self.sampler_uses(Key::Step) && !self.proposal_is("global")
+    }
+
+    pub fn set_number(&mut self, key: Key, number: f64) {
+        self.values[key as usize] = Value::Number(number);
+    }
+
+    pub fn unset(&mut self, key: Key) {
+        self.values[key as usize] = Value::Unset;
+    }
+
+    /// Whether the targets differ at most in the values of their sliders.
+    pub fn has_same_formula(&self, other: &Self) -> bool {
+        let is_text = |key: &&Key| {
+            matches!(self.get(**key), Value::Text(_)) || matches!(other.get(**key), Value::Text(_))
+        };
+        let of_target =
+            super::KEYS.iter().filter(|key| key.parameter().effect == super::Effect::Target);
+        of_target
+            .filter(is_text)
+            .chain([&Key::Dimension])
+            .all(|&key| self.get(key) == other.get(key))
+    }
+}
