@@ -164,7 +164,7 @@ impl Pilot {
     /// For NUTS: the lowest usual target, from its present one up, at which paths seldom diverge.
     pub async fn target_acceptance(mut self) -> f64 {
         for higher in [0.9, 0.95] {
-            if self.trial(self.options.step(), 5 * EVALUATIONS).await.divergent < 0.001 {
+            if self.trial(self.options.step(), MOST_EVALUATIONS).await.divergent == 0.0 {
                 break;
             }
             self.options.target_acceptance = self.options.target_acceptance.max(higher);
@@ -172,9 +172,11 @@ impl Pilot {
         self.options.target_acceptance
     }
 
-    /// A random walk may be rejected far more than the usual advice allows, if it leaps between modes.
+    /// A random walk may be rejected far more than the usual advice allows, if it leaps between
+    /// modes. Tempering has its swaps for that.
     fn least_acceptance(&self) -> f64 {
-        if self.kind.healthy.0 > 0.3 { self.kind.healthy.0 } else { 0.08 }
+        let may_leap = self.kind.healthy.0 <= 0.3 && !self.kind.keys.contains(&Key::Replicas);
+        if may_leap { 0.08 } else { self.kind.healthy.0.max(0.25) }
     }
 
     async fn trial(&self, step: f64, evaluations: u64) -> Trial {

@@ -2,9 +2,9 @@
 
 use crate::readings::{assert_log, read};
 use crate::support::*;
+use mcmc_lab::density::Density;
 use mcmc_lab::language::{Form, Formula};
 use mcmc_lab::math::LOG_SQRT_TAU;
-use mcmc_lab::density::Density;
 use std::f64::consts::{LN_2, LN_10};
 use std::time::Instant;
 

@@ -1,9 +1,9 @@
 //! What a text is read as, what is asked about it, and how its keys and letters behave.
 
 use crate::support::*;
+use mcmc_lab::density::Density;
 use mcmc_lab::language::distributions::DISTRIBUTIONS;
 use mcmc_lab::settings::{EXAMPLES, Key, LetterRange, Remedy, Settings, change, link};
-use mcmc_lab::density::Density;
 use mcmc_lab::target::formula::Typed;
 use mcmc_lab::{Error, Lab};
 

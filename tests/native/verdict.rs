@@ -196,7 +196,6 @@ fn each_piece_of_advice_makes_the_chain_better() {
     for (query, words, label) in [
         ("target=normal&step=0.01", "too small", "Try σ"),
         ("target=normal&step=500", "too large", "Try σ"),
-        ("step=0.75", "too small. The chain works, but slowly", "Try σ"),
         ("target=normal&step=40&proposal=uniform", "too large", "Try δ"),
         ("target=normal&sampler=mala&step=0.01", "too small", "Try ε"),
         ("target=donut&sampler=hmc&step=0.6", "too large", "Try ε"),
@@ -232,9 +231,18 @@ fn each_piece_of_advice_makes_the_chain_better() {
 }
 
 #[test]
+fn a_chain_that_works_but_slowly_is_offered_a_faster_step() {
+    let mut lab = open("step=0.75&at=50000");
+    let (verdict, before) = (lab.verdict(0), lab.stats(0).ess[0].unwrap());
+    assert!(verdict.warnings.is_empty() && verdict.advice.contains("too small"), "{verdict:?}");
+    lab.set(&verdict.remedy.unwrap().changes).unwrap();
+    assert!(rerun(&mut lab, 1, 50_000).stats(0).ess[0].unwrap() > 3.0 * before);
+}
+
+#[test]
 fn a_sound_chain_that_was_unlucky_is_told_to_run_on_and_then_recovers() {
-    let mut lab = open("target=mixture&step=3");
-    let unlucky = (1..=400).find(|&seed| is_warned(rerun(&mut lab, seed, 320)));
+    let mut lab = open("separation=6&step=6");
+    let unlucky = (1..=4000).find(|&seed| is_warned(rerun(&mut lab, seed, 320)));
     assert!(unlucky.is_some());
     let verdict = lab.verdict(0);
     assert!(verdict.advice.contains("needs more draws") && verdict.remedy.is_none(), "{verdict:?}");

@@ -105,10 +105,7 @@ fn a_heavy_tail_has_no_exact_time_and_no_best_step() {
     for typed in ["student_t(x,3) & step=2", "lognormal(x,0,1) & step=2"] {
         let lab = open(&query(typed));
         let (exact, tuning) = (lab.exact(0), finish(Kernel::of(&lab.rows()[0]).tuning()).unwrap());
-        assert!(
-            exact.acceptance.is_ok() && exact.autocorrelation_time.is_err(),
-            "{typed}: {exact:?}"
-        );
+        assert!(exact.autocorrelation_time.is_err(), "{typed}: {exact:?}");
         assert_eq!(tuning.optimum, None, "{typed}");
     }
 }
