@@ -58,7 +58,7 @@ test("elements are independent, even with the script loaded twice and hostile st
     second.advance(9);
     return [first.link(), second.link(), first.shadowRoot.querySelector(".notice").textContent];
   });
-  assert.deepEqual(found, ["?step=3&at=100&paused", "?target=donut&at=10&paused", ""]);
+  assert.deepEqual(found, ["?step=3&at=100&paused", "?target=donut&step=0.75&at=10&paused", ""]);
   assert.equal(await page.locator("[data-do=reset]").first().innerText(), "Reset");
 });
 

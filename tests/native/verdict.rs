@@ -232,7 +232,8 @@ fn each_piece_of_advice_makes_the_chain_better() {
 
 #[test]
 fn a_chain_that_works_but_slowly_is_offered_a_faster_step() {
-    let mut lab = open("step=0.75&at=50000");
+    assert_eq!(open("at=50000").verdict(0), Default::default());
+    let mut lab = open("step=0.7&at=50000");
     let (verdict, before) = (lab.verdict(0), lab.stats(0).ess[0].unwrap());
     assert!(verdict.warnings.is_empty() && verdict.advice.contains("too small"), "{verdict:?}");
     lab.set(&verdict.remedy.unwrap().changes).unwrap();
@@ -241,7 +242,7 @@ fn a_chain_that_works_but_slowly_is_offered_a_faster_step() {
 
 #[test]
 fn a_sound_chain_that_was_unlucky_is_told_to_run_on_and_then_recovers() {
-    let mut lab = open("separation=6&step=6");
+    let mut lab = open("separation=10&step=10");
     let unlucky = (1..=4000).find(|&seed| is_warned(rerun(&mut lab, seed, 320)));
     assert!(unlucky.is_some());
     let verdict = lab.verdict(0);

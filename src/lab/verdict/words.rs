@@ -4,7 +4,7 @@ use super::{Advice, Departure, Finding, Misfit, Verdict, Warning};
 use crate::lab::{Lab, Study};
 use crate::run::Row;
 use crate::sampler::SAMPLERS;
-use crate::settings::{Key, ROW_STEPS, Remedy};
+use crate::settings::{Key, ROW_STEPS, Remedy, USUAL_STEP};
 use crate::text::{self, significant};
 use crate::truth::WITHDRAWN;
 
@@ -187,9 +187,11 @@ impl Lab {
         let mut verdict =
             Verdict { warnings: findings.iter().map(warning).collect(), ..Verdict::default() };
         let advice = if findings.is_empty() {
-            let fit = study.fit.result.as_ref().filter(|_| row.walkers.is_none());
-            fit.filter(|fit| Misfit::of(row.settings.number(Key::Step), fit).is_some())
-                .map(|fit| Advice::Step(fit.best))
+            // Nobody chose the usual step, so nobody is lectured on it while it works.
+            let step = row.settings.number(Key::Step);
+            let fit =
+                study.fit.result.as_ref().filter(|_| row.walkers.is_none() && step != USUAL_STEP);
+            fit.filter(|fit| Misfit::of(step, fit).is_some()).map(|fit| Advice::Step(fit.best))
         } else {
             study.advice(&findings).cloned()
         };

@@ -99,7 +99,7 @@ pub fn readouts(view: &View) -> Vec<Readout> {
     if row.walkers.is_none() {
         let counted = precision.map_or(summary.count, |precision| precision.counted);
         let exact = exactly(|exact| exact.autocorrelation_time, &|time| {
-            format!("exact {}, τ = {}", rough(counted / time), rough(time))
+            format!("exact {}, τ\u{a0}=\u{a0}{}", rough(counted / time), rough(time))
         });
         let beside = judged.and_then(|(axis, _)| worst(axis)).filter(|_| is_race).unwrap_or(exact);
         all.push(readout("ess", "ESS", ess, &|ess| significant(ess, 2), beside,
