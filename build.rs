@@ -18,7 +18,8 @@ fn main() -> Result<()> {
         |file: &PathBuf| lesson(file).map_err(|error| format!("{}: {error}", file.display()));
     let lessons: std::result::Result<String, _> = files.iter().map(lesson).collect();
     fs::write(out.join("lessons.rs"), format!("[{}]", lessons?))?;
-    Ok(fs::write(out.join("style.css"), squeezed(&fs::read_to_string("www/style.css")?))?)
+    let style = fs::read_to_string("www/style.css")? + &fs::read_to_string("www/editing.css")?;
+    Ok(fs::write(out.join("style.css"), squeezed(&style))?)
 }
 
 fn lesson(file: &Path) -> Result<String> {

@@ -1,9 +1,8 @@
 // <mcmc-lab>: the browser's side of the element. All that it shows and decides is in src/web.
-/* global wasm_bindgen, load, wake, sleep, until */
+/* global wasm_bindgen, Guest, load, wake, sleep, until */
 
 const EVENTS = ["input", "change", "click", "keydown", "close", "transitionend", "fullscreenchange",
   "pointerdown", "pointermove", "pointerup", "pointercancel"];
-const WINDOW_EVENTS = ["keydown", "resize", "beforeprint"];
 
 /** @type {CSSStyleSheet | undefined} there once the wasm has loaded */
 let sheet;
@@ -20,20 +19,18 @@ class McmcLab extends HTMLElement {
   #busy = false;
   #addressTimer = 0;
   #attributes = new MutationObserver((records) => this.#attributesChanged(records));
-  #sizes = new ResizeObserver(this.#resized.bind(this));
-  #screen = new IntersectionObserver((entries) => {
-    this.#animated.visible = entries[entries.length - 1].isIntersecting;
-    if (this.#controller) wake(this.#animated);
+  #guest = new Guest(this, (action) => {
+    if (!this.#controller) return;
+    action(this.#controller);
+    wake(this.#animated);
   });
   #animated = {
-    visible: false,
+    guest: this.#guest,
     frame: (/** @type {number} */ elapsed, /** @type {number} */ budget) =>
-      this.#enter(() => this.#controller?.frame(elapsed, budget, this.#animated.visible) ?? false),
+      this.#enter(() => this.#controller?.frame(elapsed, budget, this.#guest.visible) ?? false),
   };
-  #onWindow = (/** @type {Event} */ event) => {
-    if (event.type === "resize") this.#resized();
-    else if (event.type === "beforeprint") this.#controller?.beforePrint();
-    else if (this.#isPage && event.target === document.body) this.#handle(event);
+  #onPageKey = (/** @type {Event} */ event) => {
+    if (this.#isPage && event.target === document.body) this.#handle(event);
   };
 
   constructor() {
@@ -68,15 +65,14 @@ class McmcLab extends HTMLElement {
   }
 
   connectedCallback() {
-    this.#screen.observe(this);
-    for (const type of WINDOW_EVENTS) addEventListener(type, this.#onWindow);
+    this.#guest.arrive();
+    addEventListener("keydown", this.#onPageKey);
     if (this.#controller || this.#parked) this.#call((controller) => controller.resized());
   }
 
   disconnectedCallback() {
-    this.#screen.disconnect();
-    this.#animated.visible = false;
-    for (const type of WINDOW_EVENTS) removeEventListener(type, this.#onWindow);
+    this.#guest.leave();
+    removeEventListener("keydown", this.#onPageKey);
     this.#parkIfRemoved();
   }
 
@@ -88,7 +84,7 @@ class McmcLab extends HTMLElement {
       this.#parked = this.#controller.link();
       this.#controller.free();
       this.#controller = undefined;
-      this.#sizes.disconnect();
+      this.#guest.sizes.disconnect();
       this.#root.replaceChildren();
       sleep(this.#animated);
     });
@@ -101,7 +97,7 @@ class McmcLab extends HTMLElement {
     const query = this.#parked || (this.#isPage ? location.search : "");
     if (!this.#parked) this.#attributes.takeRecords();
     if (!this.isConnected) this.#parkIfRemoved();
-    return new wasm_bindgen.Controller(this.#root, this.#sizes, this.#isPage, query, attributes);
+    return new wasm_bindgen.Controller(this.#root, this.#guest.sizes, this.#isPage, query, attributes);
   }
 
   /**
@@ -160,12 +156,6 @@ class McmcLab extends HTMLElement {
     const isHover = event.type === "pointermove" && !(/** @type {PointerEvent} */ (event).buttons);
     if (this.#busy || isHover || !this.#controller) return;
     this.#call((controller) => controller.handle(event, /** @type {Element} */ (event.target)));
-  }
-
-  #resized() {
-    if (!this.#controller) return;
-    this.#controller.resized();
-    wake(this.#animated);
   }
 
   get settings() {

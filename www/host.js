@@ -34,7 +34,7 @@ function load() {
 
 /**
  * @typedef {object} Animated
- * @property {boolean} visible
+ * @property {{visible: boolean}} guest
  * @property {(elapsed: number, budget: number) => boolean} frame true to be given another frame
  */
 
@@ -70,8 +70,8 @@ function frame(time) {
   afforded = Math.max(0.3, Math.min(1, overspent ? afforded * 0.85 : afforded + 0.001));
   const start = performance.now();
   // Those off screen only finish their picture, one in each frame.
-  const hidden = [...awake].find((element) => !element.visible);
-  const turn = [...awake].filter((element) => element.visible || element === hidden);
+  const hidden = [...awake].find((element) => !element.guest.visible);
+  const turn = [...awake].filter((element) => element.guest.visible || element === hidden);
   frameRequested = false;
   for (const element of turn) {
     awake.delete(element);

@@ -11,6 +11,7 @@ mod input;
 mod messages;
 mod pace;
 mod plot;
+mod print;
 mod step;
 mod tiles;
 mod values;
@@ -292,11 +293,6 @@ impl Controller {
             widget.board.is_measured = false;
             widget.touch();
         }
-    }
-
-    #[wasm_bindgen(js_name = beforePrint)]
-    pub fn before_print(&mut self) {
-        self.state.iter_mut().for_each(Widget::show_all);
     }
 
     pub fn frame(&mut self, elapsed: f64, budget: f64, is_awake: bool) -> bool {

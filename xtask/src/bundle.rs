@@ -12,10 +12,15 @@ pub fn write(dist: &Path) -> Result<()> {
     let wasm_file = dist.join("mcmc-lab_bg.wasm");
     let script_file = dist.join("mcmc-lab.js");
     let wasm = BASE64_STANDARD.encode(gzip(&fs::read(&wasm_file)?)?);
-    let code = [script_file.as_path(), Path::new("www/host.js"), Path::new("www/element.js")]
-        .map(fs::read_to_string)
-        .into_iter()
-        .collect::<Result<String, _>>()?;
+    let code = [
+        script_file.as_path(),
+        Path::new("www/host.js"),
+        Path::new("www/guest.js"),
+        Path::new("www/element.js"),
+    ]
+    .map(fs::read_to_string)
+    .into_iter()
+    .collect::<Result<String, _>>()?;
     // wasm-bindgen works out where to fetch the wasm from, which throws in a srcdoc frame.
     let code =
         without_comments(&code).replace("new URL(document.currentScript.src, location.href)", "''");
