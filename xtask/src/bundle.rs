@@ -1,5 +1,6 @@
 //! Turns Trunk's output into one classic script and one self-contained page.
 
+use crate::tools::Tools;
 use anyhow::{Result, ensure};
 use base64::prelude::*;
 use std::fs;
@@ -8,8 +9,26 @@ use std::path::Path;
 
 const SCRIPT_TAG: &str = r#"<script src="mcmc-lab.js"></script>"#;
 
-pub fn write(dist: &Path) -> Result<()> {
+const OPTIMISER_OPTIONS: [&str; 10] = [
+    "-Oz",
+    "--one-caller-inline-max-function-size=0",
+    "--reorder-functions-by-name",
+    "--enable-simd",
+    "--enable-bulk-memory",
+    "--enable-nontrapping-float-to-int",
+    "--enable-sign-ext",
+    "--enable-reference-types",
+    "--enable-multivalue",
+    "--strip-producers",
+];
+
+pub fn write(tools: &Tools, dist: &Path) -> Result<()> {
     let wasm_file = dist.join("mcmc-lab_bg.wasm");
+    // Trunk could run the optimiser, but would then refuse to build without it.
+    if tools.has_optimiser() {
+        let file = wasm_file.to_string_lossy();
+        tools.run("wasm-opt", &[&OPTIMISER_OPTIONS[..], &[&file, "--output", &file]].concat())?;
+    }
     let script_file = dist.join("mcmc-lab.js");
     let wasm = BASE64_STANDARD.encode(gzip(&fs::read(&wasm_file)?)?);
     let code = [
@@ -28,8 +47,10 @@ pub fn write(dist: &Path) -> Result<()> {
     ensure!(!code.contains("</script") && !code.contains("<!--"), "the script must inline safely");
 
     // The function has a name so that the element can write its own source into an offline copy.
+    // Where there is no page, as when a server imports it to render one, it does nothing.
     let script = format!(
         "(function bundle() {{\n/*! mcmc-lab, MIT OR Apache-2.0 */\n\"use strict\";\n\
+         if (typeof customElements === \"undefined\") return;\n\
          const WASM = \"{wasm}\";\n{code}}})();\n"
     );
     let page = fs::read_to_string(dist.join("index.html"))?;

@@ -32,7 +32,7 @@ fn main() -> Result<()> {
             tools.run("node", &[&["tests/bench/run.js"], filter].concat())
         }
         // Trunk calls this after each build.
-        ["bundle"] => bundle::write(Path::new(&std::env::var("TRUNK_STAGING_DIR")?)),
+        ["bundle"] => bundle::write(&tools, Path::new(&std::env::var("TRUNK_STAGING_DIR")?)),
         _ => bail!("{USAGE}"),
     }
 }
@@ -55,7 +55,7 @@ fn free_port() -> Result<u16> {
 }
 
 fn test(tools: &mut Tools) -> Result<()> {
-    tools.run("cargo", &["test", "--locked", "--package", "mcmc-lab"])?;
+    tools.run("cargo", &["test", "--locked", "--workspace"])?;
     build(tools)?;
     tools.need_browser()?;
     tools.run("npm", &["test"])

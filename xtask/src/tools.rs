@@ -10,6 +10,8 @@ pub const WASM: &str = "wasm32-unknown-unknown";
 const TRUNK_VERSION: &str = "0.21.14";
 const BINARYEN_VERSION: u32 = 121;
 const NODE_VERSION: u32 = 20;
+/// Where an installer puts programs. On Windows, conda uses all four and npm the last.
+const PROGRAM_FOLDERS: [&str; 4] = ["bin", "Library/bin", "Scripts", ""];
 
 pub struct Tools {
     cache: PathBuf,
@@ -58,16 +60,9 @@ impl Tools {
                 conda.or_else(|_| tools.cargo_install(folder, "trunk", TRUNK_VERSION, "trunk"))
             },
         )?;
-        self.need(
-            &format!("binaryen-{BINARYEN_VERSION}"),
-            |tools| tools.major_version("wasm-opt") >= BINARYEN_VERSION,
-            |tools, folder| {
-                tools.conda(folder, &[&format!("binaryen={BINARYEN_VERSION}")]).or_else(|_| {
-                    let package = format!("binaryen@{BINARYEN_VERSION}");
-                    tools.run("npm", &["install", "--global", "--prefix", folder, &package])
-                })
-            },
-        )?;
+        if let Err(error) = self.need_optimiser() {
+            eprintln!("Building without wasm-opt, so the script will be larger: {error:#}");
+        }
         let bindgen = locked_version("wasm-bindgen")?;
         self.need(
             &format!("wasm-bindgen-{bindgen}"),
@@ -76,6 +71,19 @@ impl Tools {
                 tools.cargo_install(folder, "wasm-bindgen-cli", &bindgen, "wasm-bindgen")
             },
         )
+    }
+
+    fn need_optimiser(&mut self) -> Result<()> {
+        self.need(&format!("binaryen-{BINARYEN_VERSION}"), Self::has_optimiser, |tools, folder| {
+            tools.conda(folder, &[&format!("binaryen={BINARYEN_VERSION}")]).or_else(|_| {
+                let package = format!("binaryen@{BINARYEN_VERSION}");
+                tools.run("npm", &["install", "--global", "--prefix", folder, &package])
+            })
+        })
+    }
+
+    pub fn has_optimiser(&self) -> bool {
+        self.major_version("wasm-opt") >= BINARYEN_VERSION
     }
 
     pub fn need_node_packages(&mut self) -> Result<()> {
@@ -96,9 +104,8 @@ impl Tools {
     pub fn need_browser(&mut self) -> Result<()> {
         self.need_node_packages()?;
         let found = || self.output("node", &["tests/browser/support/find-chromium.js"]).is_some();
-        if !found() && self.output("id", &["-u"]).is_some_and(|id| id.trim() == "0") {
-            let install = ["install", "-y", "chromium", "fonts-dejavu-core"];
-            self.run("apt-get", &["update"]).and_then(|()| self.run("apt-get", &install)).ok();
+        if !found() {
+            self.apt(&["chromium", "fonts-dejavu-core"]).ok();
         }
         if !found() {
             self.run("npx", &["playwright-core", "install", "chromium"])
@@ -118,7 +125,7 @@ impl Tools {
             return Ok(());
         }
         let folder = self.cache.join(name);
-        self.path.splice(0..0, [folder.join("bin"), folder.clone()]);
+        self.path.splice(0..0, PROGRAM_FOLDERS.map(|programs| folder.join(programs)));
         if !works(self) {
             eprintln!("Installing {name} in {}", folder.display());
             install(self, &folder.to_string_lossy()).context(format!("cannot install {name}"))?;
@@ -137,9 +144,18 @@ impl Tools {
         self.run(manager, &[&create, packages].concat())
     }
 
+    fn apt(&self, packages: &[&str]) -> Result<()> {
+        let is_root = self.output("id", &["-u"]).is_some_and(|id| id.trim() == "0");
+        ensure!(is_root, "install these packages: {}", packages.join(" "));
+        self.run("apt-get", &["update"])?;
+        self.run("apt-get", &[&["install", "-y"], packages].concat())
+    }
+
     fn cargo_install(&self, folder: &str, package: &str, version: &str, bin: &str) -> Result<()> {
         let options = ["--locked", "--version", version, "--bin", bin, "--root", folder];
-        self.run("cargo", &[&["install", package][..], &options].concat())
+        // These tools run for seconds, and optimising them would take many minutes.
+        let quickly = ["--debug", "--config", "profile.dev.debug=false"];
+        self.run("cargo", &[&["install", package][..], &options, &quickly].concat())
     }
 
     fn command(&self, program: &str) -> Result<Command> {
@@ -178,4 +194,27 @@ fn locked_version(package: &str) -> Result<String> {
     let entry = lock.lines().skip_while(|line| *line != format!("name = \"{package}\"")).nth(1);
     let version = entry.and_then(|line| line.split('"').nth(1));
     Ok(version.context(format!("{package} is not in Cargo.lock"))?.into())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use std::os::unix::fs::symlink;
+
+    #[test]
+    fn a_program_is_found_where_conda_puts_it_on_windows() -> Result<()> {
+        let cache = env::temp_dir().join(format!("mcmc-lab-tools-{}", std::process::id()));
+        let mut tools = Tools { cache: cache.clone(), path: Vec::new() };
+        let found = tools.need(
+            "tool",
+            |tools| tools.command("tool").is_ok(),
+            |_, folder| {
+                let programs = Path::new(folder).join("Library/bin");
+                fs::create_dir_all(&programs)?;
+                Ok(symlink(which::which("true")?, programs.join("tool"))?)
+            },
+        );
+        fs::remove_dir_all(cache)?;
+        found
+    }
 }
