@@ -179,7 +179,7 @@ impl Widget {
     pub fn frame(&mut self, elapsed: f64, budget: f64, is_awake: bool) -> bool {
         let start = now();
         let spare = (budget - self.show_cost).max(0.25 * budget);
-        let is_exporting = self.lab.backlog() == 0 && self.dialog.work(&self.lab, start + budget);
+        let is_exporting = self.serve_dialog(start + budget);
         // The run holds still under a dialog, so that the link and the exports are of one state.
         let is_held = self.dialog.is_open() || !is_awake;
         let for_steps =
@@ -256,12 +256,6 @@ impl Widget {
         }
         self.show_cost += 0.2 * (now() - start - self.show_cost);
         self.is_urgent = false;
-    }
-
-    /// Everything at once, in view or not.
-    pub fn show_all(&mut self) {
-        self.board.paint(&self.lab, self.phase(), Some(Age::Behind), f64::INFINITY);
-        self.write();
     }
 
     fn write(&mut self) {
