@@ -22,6 +22,7 @@ interface Controller {
   handle(event: Event, target: Element): void;
   resized(): void;
   beforePrint(): void;
+  afterPrint(): void;
   frame(elapsed: number, budget: number, isAwake: boolean): boolean;
 }
 
@@ -31,5 +32,6 @@ declare const wasm_bindgen: {
   styleSheet(): string;
   memoryBytes(): number;
   isSetting(name: string): boolean;
+  usesKey(event: KeyboardEvent, target: Element): boolean;
   diagnose(chains: Float64Array[]): object;
 };

@@ -1,17 +1,26 @@
-// How an element lives in somebody else's page: whether it is seen, how large it is, and printing.
+// How an element lives in somebody else's page: whether it is seen, how large it is, whose keys are
+// whose, and printing.
+/* global wasm_bindgen */
 /* exported Guest */
+
+/** Milliseconds between looks at an element that lies in the window. */
+const LOOK_PERIOD = 200;
 
 class Guest {
   visible = false;
   #element;
   #call;
-  #screen = new IntersectionObserver((entries) => {
-    this.visible = entries[entries.length - 1].isIntersecting;
-    this.#call(() => {});
-  });
+  #lookTimer = 0;
+  /** @type {Set<string>} the keys that are down, and that the figure uses */
+  #held = new Set();
+  #screen = new IntersectionObserver((entries) => this.#watch(entries[entries.length - 1].isIntersecting));
   sizes = new ResizeObserver(() => this.#onResize());
   #onResize = () => this.#call((controller) => controller.resized());
-  #onPrint = () => this.#call((controller) => controller.beforePrint());
+  #onWindow = Object.entries({
+    resize: this.#onResize,
+    beforeprint: () => this.#call((controller) => controller.beforePrint()),
+    afterprint: () => this.#call((controller) => controller.afterPrint()),
+  });
 
   /**
    * @param {HTMLElement} element
@@ -20,18 +29,48 @@ class Guest {
   constructor(element, call) {
     this.#element = element;
     this.#call = call;
+    for (const type of /** @type {const} */ (["keydown", "keypress", "keyup"])) {
+      element.addEventListener(type, (event) => this.#keepOwnKey(event));
+    }
   }
 
   arrive() {
     this.#screen.observe(this.#element);
-    addEventListener("resize", this.#onResize);
-    addEventListener("beforeprint", this.#onPrint);
+    for (const [type, listener] of this.#onWindow) addEventListener(type, listener);
   }
 
   leave() {
     this.#screen.disconnect();
-    this.visible = false;
-    removeEventListener("resize", this.#onResize);
-    removeEventListener("beforeprint", this.#onPrint);
+    this.#watch(false);
+    for (const [type, listener] of this.#onWindow) removeEventListener(type, listener);
+  }
+
+  /**
+   * The next slide of a deck lies in the window too, transparent, and no event tells when it is shown.
+   * @param {boolean} isInWindow
+   */
+  #watch(isInWindow) {
+    const look = () => {
+      const visible = isInWindow && (this.#element.checkVisibility?.({ checkOpacity: true, checkVisibilityCSS: true }) ?? true);
+      if (visible === this.visible) return;
+      this.visible = visible;
+      this.#call(() => {});
+    };
+    clearInterval(this.#lookTimer);
+    if (isInWindow) this.#lookTimer = setInterval(look, LOOK_PERIOD);
+    look();
+  }
+
+  /**
+   * A host sees only the element, not the box being typed in, and would take the key for a shortcut.
+   * Some hosts act when a key comes up.
+   * @param {KeyboardEvent} event
+   */
+  #keepOwnKey(event) {
+    const target = /** @type {Element} */ (event.composedPath()[0]);
+    if (target === this.#element) return;
+    if (event.type === "keydown") this.#held[wasm_bindgen.usesKey(event, target) ? "add" : "delete"](event.code);
+    if (this.#held.has(event.code)) event.stopPropagation();
+    if (event.type === "keyup") this.#held.delete(event.code);
   }
 }

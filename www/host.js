@@ -2,9 +2,9 @@
 // services that are easier to reach from here. `cargo xtask bundle` wraps this file and element.js
 // in one function, so nothing here is global.
 /* global WASM, wasm_bindgen, bundle */
-/* exported load, wake, sleep, until, saveFile, copyText, setFullScreen, prefersStillness, isInView, scriptSource, addressOf */
+/* exported load, wake, sleep, until, saveFile, copyText, setFullScreen, prefersStillness, isInView, scriptSource, scriptAddress, sharedPage */
 
-const scriptAddress = /** @type {HTMLScriptElement | null} */ (document.currentScript)?.src;
+const loadedFrom = /** @type {HTMLScriptElement | null} */ (document.currentScript)?.src;
 
 /** @type {Promise<void> | undefined} */
 let loading;
@@ -147,8 +147,44 @@ function scriptSource() {
   return `(${bundle})();`;
 }
 
-/** @param {string} file beside the script; with no name, this page */
-function addressOf(file) {
-  if (!file) return location.href.replace(/[?#].*/, "");
-  return scriptAddress && /^(http|file)/.test(scriptAddress) ? new URL(file, scriptAddress).href : file;
+function scriptAddress() {
+  return loadedFrom && /^(https?|file):/.test(loadedFrom) ? loadedFrom : undefined;
+}
+
+/** @type {Map<string, boolean | undefined>} whether each address takes a query; undefined while it is being asked */
+const takesQuery = new Map();
+
+/**
+ * The page that a link may point at: empty if there is none, and undefined until that is known.
+ * @param {boolean} isPage
+ */
+function sharedPage(isPage) {
+  const base = isPage ? location.href.replace(/[?#].*/, "") : scriptAddress();
+  // Neither a file nor a sandbox may ask, but this page at least is known to be there.
+  if (isPage && base && /^(https?|file):/.test(base) && (origin === "null" || base.startsWith("file:"))) return base;
+  if (!base?.startsWith("http")) return "";
+  const address = isPage ? base : new URL("mcmc-lab.html", base).href;
+  if (!takesQuery.has(address)) {
+    takesQuery.set(address, undefined);
+    tryLink(`${address}?seed=1`, isPage).then((works) => takesQuery.set(address, works));
+  }
+  const works = takesQuery.get(address);
+  return works === undefined ? undefined : works ? address : "";
+}
+
+/**
+ * A site may lack the page, answer every address with its own, or redirect and drop the query.
+ * @param {string} link
+ * @param {boolean} isPage
+ */
+async function tryLink(link, isPage) {
+  const signal = AbortSignal.timeout(10000);
+  try {
+    const response = await fetch(link, { signal, redirect: isPage ? "manual" : "follow" });
+    if (!response.ok || !response.url.includes(new URL(link).search)) return false;
+    return isPage || (await response.text()).includes("<mcmc-lab page");
+  } catch {
+    // A policy forbids asking, or the network is down.
+    return isPage;
+  }
 }

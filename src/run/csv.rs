@@ -30,18 +30,22 @@ pub fn csv_pieces(row: &Row) -> usize {
     2 + lines * row.target.dimension() / NUMBERS_IN_A_PIECE
 }
 
+/// The name of a coordinate's column.
+pub fn csv_column(row: &Row, axis: usize) -> String {
+    match (axis, row.target.dimension()) {
+        (0, _) => "x".into(),
+        (_, 2) => "y".into(),
+        _ => format!("x{}", axis + 1),
+    }
+}
+
 fn header(row: &Row) -> String {
     if row.walkers.is_some() {
         return "chain,draw,x\n".into();
     }
-    let name = |axis: usize| match (axis, row.target.dimension()) {
-        (0, _) => "x".into(),
-        (_, 2) => "y".into(),
-        _ => format!("x{}", axis + 1),
-    };
     let further = |prefix: &str| {
         (1..row.target.dimension())
-            .map(|axis| format!(",{prefix}{}", name(axis)))
+            .map(|axis| format!(",{prefix}{}", csv_column(row, axis)))
             .collect::<String>()
     };
     format!(

@@ -14,7 +14,7 @@ mod walkers;
 
 pub use chain::{Chain, Inspection};
 pub use cloud::Cloud;
-pub use csv::{csv_piece, csv_pieces};
+pub use csv::{csv_column, csv_piece, csv_pieces};
 pub use digest::{Digest, Summary};
 pub use history::History;
 pub use options::{options, proposal, sampler_kind};

@@ -1,12 +1,12 @@
 //! The panels in the page: their markup, and keeping their pictures and words current.
 
-use super::canvas::{self, Canvas};
+use super::canvas::Canvas;
 use super::dom::{self, Live};
+use super::inks;
 use super::plot::{Age, Plot};
 use super::tiles::Tiles;
 use crate::lab::{Lab, Needs};
 use crate::plot::draw::Style;
-use crate::plot::figure::Ink;
 use crate::plot::{self, Content, Panel, View};
 use crate::text::{self, escape};
 use web_sys::{Element, ResizeObserver};
@@ -29,13 +29,9 @@ pub struct Board {
 
 impl Board {
     pub fn new(root: &Element, observer: ResizeObserver) -> Self {
-        let probes = dom::find(root, ".inks");
-        probes.set_inner_html(
-            &(0..Ink::COUNT).map(|ink| format!(r#"<i class="k{ink}"></i>"#)).collect::<String>(),
-        );
         Self {
             markup: Live::find(root, ".board"),
-            probes,
+            probes: inks::make_probes(root),
             observer,
             scratch: Canvas::detached(),
             style: Style { palette: Default::default(), type_size: 14.0 },
@@ -102,8 +98,8 @@ impl Board {
 
     /// Paints outdated plots in turn, until the deadline: those in view, and others from the age given.
     pub fn paint(&mut self, lab: &Lab, phase: Option<f64>, unseen: Option<Age>, deadline: f64) {
-        if !std::mem::replace(&mut self.is_coloured, true) {
-            self.style.palette = canvas::palette(&self.probes);
+        if !self.is_coloured {
+            self.is_coloured = inks::read(&self.probes, &mut self.style.palette);
             self.plots.iter_mut().for_each(Plot::forget);
         }
         if !std::mem::replace(&mut self.is_measured, true) {

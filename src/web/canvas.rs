@@ -1,8 +1,7 @@
 //! Puts drawings on canvases.
 
-use super::dom;
 use crate::plot::draw::{Drawing, Plotter, Style, UNITS};
-use crate::plot::figure::{Ink, Raster};
+use crate::plot::figure::Raster;
 use plotters_canvas::CanvasBackend;
 use wasm_bindgen::{Clamped, JsCast, UnwrapThrowExt};
 use web_sys::{CanvasRenderingContext2d, Element, HtmlCanvasElement, ImageData};
@@ -61,6 +60,8 @@ impl Canvas {
             0.0,
             0.0,
         );
+        // Or a right-to-left page would turn −8 into 8−. web-sys has no setter for it.
+        _ = js_sys::Reflect::set(context, &"direction".into(), &"ltr".into());
         context.set_line_join("bevel");
         if let Some(backend) = CanvasBackend::with_canvas_object(self.element.clone()) {
             drawing.draw(&mut Plotter { backend, type_scale: 1.0 });
@@ -89,23 +90,4 @@ impl Canvas {
     pub fn png(&self) -> String {
         self.element.to_data_url().unwrap_or_default()
     }
-}
-
-/// Reads each ink from its probe in the page. Painting the colours reads any CSS notation.
-pub fn palette(probes: &Element) -> [[u8; 3]; Ink::COUNT] {
-    let strip = Canvas::detached();
-    strip.resize([Ink::COUNT as u32, 1]);
-    let probes = std::iter::successors(probes.first_element_child(), Element::next_element_sibling);
-    for (index, probe) in (0..).zip(probes) {
-        strip.context.set_fill_style_str(&dom::computed(&probe, "color"));
-        strip.context.fill_rect(f64::from(index), 0.0, 1.0, 1.0);
-    }
-    let bytes = strip
-        .context
-        .get_image_data(0.0, 0.0, Ink::COUNT as f64, 1.0)
-        .map(|image| image.data().0)
-        .unwrap_or_default();
-    std::array::from_fn(|ink| {
-        bytes.get(4 * ink..).and_then(<[u8]>::first_chunk).copied().unwrap_or_default()
-    })
 }

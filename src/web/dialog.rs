@@ -3,12 +3,14 @@
 use super::board::Board;
 use super::canvas::Canvas;
 use super::dom::{self, Live};
+use super::offer::Offer;
+use super::widget::Widget;
 use crate::lab::Lab;
 use crate::plot::draw::{self, Drawing, Style};
 use crate::plot::figure::Ink;
-use crate::run::{self, Row};
+use crate::run;
 use crate::share;
-use crate::text::{self, escape};
+use crate::text::escape;
 use js_sys::Array;
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, Element, HtmlDialogElement};
@@ -28,6 +30,8 @@ struct Export {
 pub struct Dialog {
     element: HtmlDialogElement,
     body: Element,
+    /// There for as long as it is incomplete.
+    offer: Option<Offer>,
     export: Option<Export>,
     /// The pieces of the file last saved, to offer as text if the download was blocked.
     saved: Array,
@@ -38,6 +42,7 @@ impl Dialog {
         Self {
             element: dom::find(root, "dialog").unchecked_into(),
             body: dom::find(root, "dialog .body"),
+            offer: None,
             export: None,
             saved: Array::new(),
         }
@@ -50,84 +55,23 @@ impl Dialog {
     pub fn close(&mut self) {
         self.element.close();
         self.body.set_inner_html("");
-        (self.export, self.saved) = (None, Array::new());
+        (self.offer, self.export, self.saved) = (None, None, Array::new());
     }
 
-    fn open(&mut self, title: &str, html: &str) {
+    fn open(&mut self, title: &str) {
         Live::find(&self.element, "h2").text(title.into());
-        self.body.set_inner_html(html);
         _ = self.element.show_modal();
     }
 
     pub fn help(&mut self, keys_are_on: bool) {
-        self.open("Keys", include_str!("../../www/help.html"));
+        self.body.set_inner_html(include_str!("../../www/help.html"));
+        self.open("Keys");
         dom::field(&dom::find(&self.body, "#shortcuts")).set_checked(keys_are_on);
     }
 
     pub fn share(&mut self, lab: &Lab, board: &Board, is_page: bool) {
-        let link = dom::address_of(if is_page { "" } else { "mcmc-lab.html" }) + &lab.link();
-        let field = |id: &str, label: &str, text: &str| {
-            let rows = text.lines().count().max(3);
-            format!(
-                r#"<div class="field"><label for="{id}">{label}</label><textarea class="code" id="{id}" rows="{rows}" readonly>{}</textarea><button data-do="copy" value="{id}" aria-label="Copy: {label}">Copy</button></div>"#,
-                escape(text.trim_end())
-            )
-        };
-        let name = |row: &Row, what: &str| {
-            escape(&if row.label.is_empty() {
-                what.into()
-            } else {
-                format!("{what}, {}", row.label)
-            })
-        };
-        let draws = lab.rows().iter().enumerate().map(|(index, row)| {
-            let kept = row.chains.first().map_or(0..0, |chain| chain.history.kept());
-            let note = match kept.start {
-                0 => String::new(),
-                _ => format!(
-                    "<small>This long run was not kept whole: the file has draws {} to {}.</small>",
-                    text::count(kept.start + 1),
-                    text::count(kept.end)
-                ),
-            };
-            format!(
-                r#"<li><span>{}{note}</span><button data-do="csv" value="{index}">CSV</button>"#,
-                name(row, "Draws")
-            )
-        });
-        let plots = board.plots.iter().enumerate().map(|(index, plot)| {
-            let name = name(&lab.rows()[plot.row], plot.panel.title);
-            let button = |action: &str, label: &str| format!(r#"<button data-do="{action}" value="{index}" aria-label="{label}: {name}">{label}</button>"#);
-            format!("<li><span>{name}</span>{}{}", button("png", "PNG"), button("svg", "SVG"))
-        });
-        let note = match () {
-            _ if !link.starts_with("http")
-                || link.contains("//127.0.0.1")
-                || link.contains("//localhost") =>
-            {
-                "This address works only on this computer. Others need the page on a web host, or the offline file."
-            }
-            _ if !is_page => "The link needs mcmc-lab.html in the same folder as the script.",
-            _ => "",
-        };
-        let html = format!(
-            include_str!("../../www/share.html"),
-            link = field("link", "Link", &link),
-            iframe =
-                field("iframe", "Iframe, for a learning platform", &share::iframe_snippet(&link)),
-            element = field(
-                "element",
-                "Element, for your own page",
-                &share::element_snippet(&dom::address_of("mcmc-lab.js"), &lab.pairs())
-            ),
-            qr = share::qr_code(&link)
-                .unwrap_or("<p>The link is too long for a QR code.</p>".into()),
-            note = note,
-            files = draws.chain(plots).collect::<String>(),
-            r = field("r", "R, with posterior", share::R_SNIPPET),
-            python = field("python", "Python, with ArviZ", share::PYTHON_SNIPPET),
-        );
-        self.open("Share and export", &html);
+        self.offer.insert(Offer::new(&self.body, lab, is_page)).write(lab, board, false);
+        self.open("Share and export");
     }
 
     /// Carries out a button of the Share dialog.
@@ -136,6 +80,9 @@ impl Dialog {
         let index = value.parse().unwrap_or(0);
         match (action, board.plots.get(index)) {
             ("copy", _) => dom::copy_text(&dom::find(&self.body, &format!("#{value}")), &report),
+            ("offline", _) if value == "script" => {
+                self.save("mcmc-lab.js", &Array::of1(&dom::script_source().into()))
+            }
             ("offline", _) => self.save(
                 "mcmc-lab.html",
                 &Array::of1(&share::offline_page(&dom::script_source(), &lab.pairs()).into()),
@@ -160,7 +107,7 @@ impl Dialog {
                     .unwrap_or_default();
                 let (drawing, name) = (
                     Drawing::new(&figure, &style, SLIDE, true),
-                    format!("{}.{action}", plot.panel.name),
+                    share::file_name(lab, plot.row, plot.panel.name, action),
                 );
                 if action == "svg" {
                     return self.save(
@@ -194,7 +141,7 @@ impl Dialog {
     }
 
     /// Goes on with a CSV file. True if there is more to do.
-    pub fn work(&mut self, lab: &Lab, deadline: f64) -> bool {
+    fn export(&mut self, lab: &Lab, deadline: f64) -> bool {
         let Some(Export { row, pieces, mut blobs }) = self.export.take() else { return false };
         while let Some(piece) = run::csv_piece(&lab.rows()[row], pieces.length() as usize) {
             let piece = piece.into();
@@ -207,8 +154,21 @@ impl Dialog {
                 return true;
             }
         }
-        self.save("draws.csv", &blobs);
+        self.save(&share::file_name(lab, row, "draws", "csv"), &blobs);
         self.saved = pieces;
         false
+    }
+}
+
+impl Widget {
+    /// Keeps Share up with a run that is still being worked out. True if there is more to do.
+    pub fn serve_dialog(&mut self, deadline: f64) -> bool {
+        if let Some(mut offer) = self.dialog.offer.take() {
+            let has_figures = self.has_finished_figures();
+            if !offer.write(&self.lab, &self.board, has_figures) {
+                self.dialog.offer = Some(offer);
+            }
+        }
+        self.dialog.export(&self.lab, deadline) || self.dialog.offer.is_some()
     }
 }

@@ -27,9 +27,13 @@ extern "C" {
     #[wasm_bindgen(js_name = scriptSource)]
     pub fn script_source() -> String;
 
-    /// A file in the script's folder; with no name, the page itself.
-    #[wasm_bindgen(js_name = addressOf)]
-    pub fn address_of(file: &str) -> String;
+    /// `None` if the script is written into its page.
+    #[wasm_bindgen(js_name = scriptAddress)]
+    pub fn script_address() -> Option<String>;
+
+    /// The page that a link may point at: empty if there is none, `None` while that is being checked.
+    #[wasm_bindgen(js_name = sharedPage)]
+    pub fn shared_page(is_page: bool) -> Option<String>;
 }
 
 pub fn try_find(parent: &Element, selector: &str) -> Option<Element> {
@@ -47,6 +51,17 @@ pub fn attribute(element: &Element, name: &str) -> String {
 
 pub fn set(element: &Element, name: &str, value: &str) {
     _ = element.set_attribute(name, value);
+}
+
+/// Unlike a `style` attribute, this needs no leave from a Content Security Policy.
+pub fn set_style(element: &Element, property: &str, value: &str) {
+    _ = element.unchecked_ref::<HtmlElement>().style().set_property(property, value);
+}
+
+/// A new element, at one of the places of `insertAdjacentElement`.
+pub fn insert(beside: &Element, place: &str, tag: &str) -> Option<Element> {
+    let element = beside.owner_document()?.create_element(tag).ok()?;
+    beside.insert_adjacent_element(place, &element).ok()?
 }
 
 pub fn toggle(element: &Element, name: &str, on: bool) {

@@ -132,7 +132,7 @@ impl Plot {
     }
 }
 
-fn caption(figure: &Figure) -> String {
+pub fn caption(figure: &Figure) -> String {
     let entries = figure.legend().into_iter().map(|mark| {
         let form = match mark.form {
             Form::Area if mark.opacity < 0.35 => "wash",

@@ -1,13 +1,15 @@
 //! The one renderer: a figure onto any plotters backend.
 
 mod clip;
+mod colour;
 mod frame;
 mod pen;
 mod svg;
 
+pub use colour::read_colour;
 pub use frame::Frame;
 pub use pen::{Pen, Plotter, UNITS};
-pub use svg::svg;
+pub use svg::{inline_svg, svg};
 
 use super::figure::{Figure, Form, Ink, Mark, Point, Raster, Scale, distance};
 use frame::CHARACTER;

@@ -1,14 +1,17 @@
 //! A state as text to pass on: snippets, a QR code, and a page that works offline.
 
+mod caption;
+mod files;
+
+pub use caption::caption;
+pub use files::{Loaders, file_name, loaders};
+
 use crate::text::escape;
 use qrcodegen::{QrCode, QrCodeEcc};
 
 type Pairs<'a> = &'a [(String, String)];
 
-const PAGE: &str = include_str!("../index.html");
-
-pub const R_SNIPPET: &str = include_str!("../www/load-draws.R");
-pub const PYTHON_SNIPPET: &str = include_str!("../www/load-draws.py");
+const PAGE: &str = include_str!("../../index.html");
 
 fn attributes(pairs: Pairs) -> String {
     let attribute = |(key, value): &(String, String)| match value.as_str() {

@@ -1,0 +1,42 @@
+//! What exported files are called, and the scripts that load them.
+
+use crate::lab::Lab;
+use crate::run;
+
+/// A name of its own for each row of a comparison, such as `draws-2-0.5.csv`.
+pub fn file_name(lab: &Lab, row: usize, stem: &str, extension: &str) -> String {
+    if lab.rows().len() == 1 {
+        return format!("{stem}.{extension}");
+    }
+    let label = lab.rows()[row].label.to_ascii_lowercase().replace('−', " minus ");
+    let words = label.split(|c: char| !c.is_ascii_alphanumeric() && c != '.');
+    let words: String =
+        words.filter(|word| !word.is_empty()).flat_map(|word| ["-", word]).collect();
+    format!("{stem}-{}{words}.{extension}", row + 1)
+}
+
+pub struct Loaders {
+    pub r: String,
+    pub python: String,
+}
+
+/// They read the first row's file, and the coordinate on show.
+pub fn loaders(lab: &Lab) -> Loaders {
+    let row = &lab.rows()[0];
+    let adapted = |script: &str| {
+        script
+            .replace(r#""x""#, &format!(r#""{}""#, run::csv_column(row, lab.axis())))
+            .replace("draws.csv", &file_name(lab, 0, "draws", "csv"))
+    };
+    if row.walkers.is_some() {
+        Loaders {
+            r: adapted(include_str!("../../www/load-walkers.R")),
+            python: adapted(include_str!("../../www/load-walkers.py")),
+        }
+    } else {
+        Loaders {
+            r: adapted(include_str!("../../www/load-draws.R")),
+            python: adapted(include_str!("../../www/load-draws.py")),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! What the Share dialog offers: only links and snippets that work from here, and only finished files.
+
+use super::board::Board;
+use super::dom::{self, Live};
+use crate::lab::Lab;
+use crate::run::Row;
+use crate::share;
+use crate::text::{self, escape};
+use web_sys::Element;
+
+pub struct Offer {
+    is_page: bool,
+    links: Live,
+    waiting: Live,
+    draws: Live,
+    plots: Live,
+}
+
+impl Offer {
+    pub fn new(body: &Element, lab: &Lab, is_page: bool) -> Self {
+        let loaders = share::loaders(lab);
+        body.set_inner_html(&format!(
+            include_str!("../../www/share.html"),
+            r = field("r", "R", &loaders.r),
+            python = field("python", "Python", &loaders.python),
+        ));
+        let [links, waiting, draws, plots] =
+            [".share", ".waiting", ".draws", ".plots"].map(|part| Live::find(body, part));
+        Self { is_page, links, waiting, draws, plots }
+    }
+
+    /// True once nothing more will be added.
+    pub fn write(&mut self, lab: &Lab, board: &Board, has_figures: bool) -> bool {
+        let page = dom::shared_page(self.is_page);
+        self.links.html(match &page {
+            Some(page) => links(lab, page, self.is_page),
+            None => "<small>Checking the link…</small>".into(),
+        });
+        let has_draws = lab.backlog() == 0 && !lab.is_preparing();
+        self.waiting.text(if lab.backlog() > 0 {
+            format!("The files follow once the run has reached {}.", text::count(lab.length()))
+        } else if has_figures {
+            String::new()
+        } else {
+            "The plots follow once they have been worked out.".into()
+        });
+        self.draws.html(draws(lab, has_draws));
+        self.plots.html(plots(lab, board, has_figures));
+        page.is_some() && has_figures
+    }
+}
+
+fn field(id: &str, label: &str, text: &str) -> String {
+    let rows = text.lines().count().max(3);
+    format!(
+        r#"<div class="field"><label for="{id}">{label}</label><textarea class="code" id="{id}" rows="{rows}" readonly>{}</textarea><button data-do="copy" value="{id}" aria-label="Copy: {label}">Copy</button></div>"#,
+        escape(text.trim_end())
+    )
+}
+
+/// `page` is the address that takes a query, or is empty if there is none.
+fn links(lab: &Lab, page: &str, is_page: bool) -> String {
+    let element = element(lab);
+    if page.is_empty() {
+        let why = if is_page {
+            "This page has no address that keeps its settings, so there is no link."
+        } else {
+            "There is no link, because mcmc-lab.html was not found beside the script."
+        };
+        return format!(
+            r#"<div><p class="no-link">{why} To pass this state on, or to put it on a learning platform, download the HTML file below.</p>{element}</div>"#
+        );
+    }
+    let link = format!("{page}{}", lab.link());
+    let is_local = ["file:", "http://127.0.0.1", "http://localhost", "http://[::1]"];
+    let note = if is_local.iter().any(|start| link.starts_with(start)) {
+        "This address works only on this computer. Others need the page on a web host, or the offline file."
+    } else {
+        ""
+    };
+    format!(
+        r#"<div>{}{}{element}<small>{note}</small></div><div class="qr">{}</div>"#,
+        field("link", "Link", &link),
+        field("iframe", "Iframe, for a learning platform", &share::iframe_snippet(&link)),
+        share::qr_code(&link).unwrap_or("<p>The link is too long for a QR code.</p>".into()),
+    )
+}
+
+/// A script that is written into its page has no address, so it is handed over as a file.
+fn element(lab: &Lab) -> String {
+    let address = dom::script_address();
+    let snippet = share::element_snippet(address.as_deref().unwrap_or("mcmc-lab.js"), &lab.pairs());
+    let html = field("element", "Element, for your own page", &snippet);
+    if address.is_some() {
+        return html;
+    }
+    html + r#"<p class="script"><span>Save the script beside that page.</span><button data-do="offline" value="script">mcmc-lab.js</button></p>"#
+}
+
+fn name(row: &Row, what: &str) -> String {
+    escape(&if row.label.is_empty() { what.into() } else { format!("{what}, {}", row.label) })
+}
+
+fn button(action: &str, index: usize, name: &str, is_ready: bool) -> String {
+    let (label, state) = (action.to_ascii_uppercase(), if is_ready { "" } else { " disabled" });
+    format!(
+        r#"<button data-do="{action}" value="{index}" aria-label="{label}: {name}"{state}>{label}</button>"#
+    )
+}
+
+fn draws(lab: &Lab, is_ready: bool) -> String {
+    let items = lab.rows().iter().enumerate().map(|(index, row)| {
+        let kept = row.chains.first().map_or(0..0, |chain| chain.history.kept());
+        let note = if is_ready && kept.start > 0 {
+            format!(
+                "<small>This long run was not kept whole: the file has draws {} to {}.</small>",
+                text::count(kept.start + 1),
+                text::count(kept.end)
+            )
+        } else {
+            String::new()
+        };
+        let name = name(row, "Draws");
+        format!("<li><span>{name}{note}</span>{}", button("csv", index, &name, is_ready))
+    });
+    items.collect()
+}
+
+fn plots(lab: &Lab, board: &Board, is_ready: bool) -> String {
+    let items = board.plots.iter().enumerate().map(|(index, plot)| {
+        let name = name(&lab.rows()[plot.row], plot.panel.title);
+        let [png, svg] = ["png", "svg"].map(|action| button(action, index, &name, is_ready));
+        format!("<li><span>{name}</span>{png}{svg}")
+    });
+    items.collect()
+}
