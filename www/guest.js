@@ -16,7 +16,11 @@ class Guest {
   #screen = new IntersectionObserver((entries) => this.#watch(entries[entries.length - 1].isIntersecting));
   sizes = new ResizeObserver(() => this.#onResize());
   #onResize = () => this.#call((controller) => controller.resized());
+  #onKey = (/** @type {Event} */ event) => this.#keepOwnKey(/** @type {KeyboardEvent} */ (event));
   #onWindow = Object.entries({
+    keydown: this.#onKey,
+    keypress: this.#onKey,
+    keyup: this.#onKey,
     resize: this.#onResize,
     beforeprint: () => this.#call((controller) => controller.beforePrint()),
     afterprint: () => this.#call((controller) => controller.afterPrint()),
@@ -29,20 +33,17 @@ class Guest {
   constructor(element, call) {
     this.#element = element;
     this.#call = call;
-    for (const type of /** @type {const} */ (["keydown", "keypress", "keyup"])) {
-      element.addEventListener(type, (event) => this.#keepOwnKey(event));
-    }
   }
 
   arrive() {
     this.#screen.observe(this.#element);
-    for (const [type, listener] of this.#onWindow) addEventListener(type, listener);
+    for (const [type, listener] of this.#onWindow) addEventListener(type, listener, true);
   }
 
   leave() {
     this.#screen.disconnect();
     this.#watch(false);
-    for (const [type, listener] of this.#onWindow) removeEventListener(type, listener);
+    for (const [type, listener] of this.#onWindow) removeEventListener(type, listener, true);
   }
 
   /**
@@ -63,14 +64,22 @@ class Guest {
 
   /**
    * A host sees only the element, not the box being typed in, and would take the key for a shortcut.
-   * Some hosts act when a key comes up.
+   * Jupyter does so before the key has reached the figure, and Quarto when it comes up. So the figure
+   * is asked first, from the window, and a key that it uses goes no further.
    * @param {KeyboardEvent} event
    */
   #keepOwnKey(event) {
-    const target = /** @type {Element} */ (event.composedPath()[0]);
-    if (target === this.#element) return;
-    if (event.type === "keydown") this.#held[wasm_bindgen.usesKey(event, target) ? "add" : "delete"](event.code);
-    if (this.#held.has(event.code)) event.stopPropagation();
+    const path = event.composedPath();
+    if (path.indexOf(this.#element) < 1) return;
+    if (event.type === "keydown") {
+      const target = /** @type {Element} */ (path[0]);
+      const { key, code, repeat, isComposing, ctrlKey, metaKey, altKey, shiftKey } = event;
+      // Not being composed, the copy stays inside the shadow root.
+      const copy = new KeyboardEvent("keydown", { key, code, repeat, isComposing, ctrlKey, metaKey, altKey, shiftKey, bubbles: true, cancelable: true });
+      if (!target.dispatchEvent(copy)) event.preventDefault();
+      this.#held[wasm_bindgen.usesKey(copy, target) ? "add" : "delete"](code);
+    }
+    if (this.#held.has(event.code)) event.stopImmediatePropagation();
     if (event.type === "keyup") this.#held.delete(event.code);
   }
 }
