@@ -1,4 +1,4 @@
-// Runs the HTML and JavaScript of the docs and of examples/. publishing-tools.js runs the real tools.
+// Runs the HTML and JavaScript of the docs and of examples/. share.test.js runs lms.html, and tests/integration the real tools.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
@@ -14,7 +14,6 @@ const snippets = [
   ...blocks(docs, "html"),
   ...blocks(read("examples/quarto/notes.qmd"), "{=html}"),
   read("examples/plain.html"),
-  read("examples/lms.html"),
   read("examples/mdbook/src/metropolis.md"),
   notebook.match(/HTML\(f'(.*)'\)/)[1].replace("{script}", () => read("dist/mcmc-lab.js")),
 ];

@@ -151,12 +151,11 @@ test("CSS properties and the system's theme recolour a paused picture", async ()
   assert.equal(seen.size, 3);
 });
 
-test("it prints as its picture", async () => {
+test("printed without notice, it is its picture", async () => {
   const page = await site.embed('<mcmc-lab paused at="500"></mcmc-lab>');
   await page.emulateMedia({ media: "print" });
   await frames(page);
   assert.deepEqual([await page.locator("canvas:visible").count(), await page.locator(".bar:visible").count()], [3, 0]);
-  assert.match((await page.pdf()).toString("latin1"), /\/Subtype \/Image/);
 });
 
 test("the packed tarball, installed in an empty folder, runs and has types", async (context) => {

@@ -12,8 +12,20 @@ const USAGE: &str = "usage: cargo xtask <command>
   serve [PORT]    build, and serve the page on 127.0.0.1
   build           write dist/
   test            run the native and the browser tests
+  integration     test in Jupyter, Quarto, mdBook, R, Python, Firefox and WebKit
   lint            run rustfmt, clippy, ESLint and tsc
   bench [FILTER]  print the benchmark table, measured in a browser";
+
+const INTEGRATION_PACKAGES: [&str; 8] = [
+    "notebook=7",
+    "quarto=1.9",
+    "mdbook=0.5",
+    "r-posterior",
+    "arviz",
+    "pandas",
+    "firefox",
+    "geckodriver",
+];
 
 fn main() -> Result<()> {
     std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
@@ -25,6 +37,7 @@ fn main() -> Result<()> {
         ["serve", port] => serve(&mut tools, port),
         ["build"] => build(&mut tools),
         ["test"] => test(&mut tools),
+        ["integration"] => integration(&mut tools),
         ["lint"] => lint(&mut tools),
         ["bench", ref filter @ ..] => {
             build(&mut tools)?;
@@ -59,6 +72,13 @@ fn test(tools: &mut Tools) -> Result<()> {
     build(tools)?;
     tools.need_browser()?;
     tools.run("npm", &["test"])
+}
+
+fn integration(tools: &mut Tools) -> Result<()> {
+    build(tools)?;
+    tools.need_browser()?;
+    tools.need_webkit()?;
+    tools.run_among("integration", &INTEGRATION_PACKAGES, &["npm", "run", "integration"])
 }
 
 fn lint(tools: &mut Tools) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Finds the programs that the commands need, and installs missing ones in the user's cache.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -114,6 +114,26 @@ impl Tools {
         Ok(())
     }
 
+    pub fn need_webkit(&self) -> Result<()> {
+        if self.command("WebKitWebDriver").is_ok() && self.command("xvfb-run").is_ok() {
+            return Ok(());
+        }
+        self.apt(&["webkit2gtk-driver", "xvfb", "xauth"])
+    }
+
+    /// Runs a command in a conda environment of these packages. Quarto works only in an active one.
+    pub fn run_among(&self, name: &str, packages: &[&str], command: &[&str]) -> Result<()> {
+        let folder = self.cache.join(name);
+        let (record, wanted) = (folder.join("packages.txt"), packages.join("\n"));
+        let folder = folder.to_string_lossy();
+        if fs::read_to_string(&record).ok().as_ref() != Some(&wanted) {
+            eprintln!("Installing {} in {folder}", packages.join(", "));
+            self.conda(&folder, packages)?;
+            fs::write(record, wanted)?;
+        }
+        self.run(self.conda_program()?, &[&["run", "-p", &folder], command].concat())
+    }
+
     /// Looks on PATH, then in the cache, and installs only when neither will do.
     fn need(
         &mut self,
@@ -134,14 +154,16 @@ impl Tools {
         Ok(())
     }
 
-    fn conda(&self, folder: &str, packages: &[&str]) -> Result<()> {
+    fn conda_program(&self) -> Result<&'static str> {
         let managers = ["micromamba", "mamba", "conda"];
-        let Some(manager) = managers.into_iter().find(|name| self.command(name).is_ok()) else {
-            bail!("micromamba is not installed");
-        };
+        let found = managers.into_iter().find(|name| self.command(name).is_ok());
+        found.context("micromamba is not installed")
+    }
+
+    fn conda(&self, folder: &str, packages: &[&str]) -> Result<()> {
         let create =
             ["create", "-y", "-q", "-p", folder, "--override-channels", "-c", "conda-forge"];
-        self.run(manager, &[&create, packages].concat())
+        self.run(self.conda_program()?, &[&create, packages].concat())
     }
 
     fn apt(&self, packages: &[&str]) -> Result<()> {

@@ -5,6 +5,9 @@ import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 import { findChromium } from "./find-chromium.js";
+import { launchFirefox } from "./firefox.js";
+import { noteRunningTest } from "./limits.js";
+import { launchWebKit } from "./webkit/browser.js";
 
 export const ROOT = fileURLToPath(new URL("../../../", import.meta.url));
 export const FOLDER = "/course/week-3/";
@@ -14,33 +17,46 @@ export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor:
 export async function serve() {
   const documents = new Map();
   const server = createServer(async (request, response) => {
-    const name = new URL(request.url, "http://host").pathname.replace(FOLDER, "") || "index.html";
-    const { body, headers } = documents.get(name) ?? { body: /^[\w.-]+$/.test(name) && (await readFile(`${ROOT}dist/${name}`).catch(() => null)) };
+    const url = new URL(request.url, "http://host");
+    const name = url.pathname.replace(FOLDER, "") || "index.html";
+    const { body, headers, status } = documents.get(name) ?? { body: /^[\w.-]+$/.test(name) && (await readFile(`${ROOT}dist/${name}`).catch(() => null)) };
     const type = name.endsWith(".html") ? "text/html; charset=utf-8" : "text/javascript";
-    response.writeHead(body ? 200 : name.endsWith(".ico") ? 204 : 404, { "content-type": type, ...headers }).end(body || "");
+    response.writeHead(status?.(url) ?? (body ? 200 : name.endsWith(".ico") ? 204 : 404), { "content-type": type, ...headers }).end(host.prelude && body && name.endsWith(".html") ? String(body).replace(/<title>/, () => `${host.prelude}<title>`) : body || "");
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   const base = `http://127.0.0.1:${server.address().port}${FOLDER}`;
-  return {
+  const host = {
     base,
     server,
-    /** Serves a document beside the script, and returns its address. */
-    add(body, headers, name = `notes-${documents.size}.html`) {
-      documents.set(name, { body, headers });
+    /** Markup to put at the head of every page. */
+    prelude: "",
+    /** Serves a document beside the script, and returns its address. `status` picks the answer to a URL. */
+    add(body, headers, name = `notes-${documents.size}.html`, status = undefined) {
+      documents.set(name, { body, headers, status });
       return base + name;
     },
     close: () => server.close().closeAllConnections(),
   };
+  return host;
 }
 
 export const notes = (body) =>
   `<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><title>Notes</title><main><h1>Notes</h1>${body}</main>`;
 export const SCRIPT = '<script src="mcmc-lab.js"></script>';
 
+/** Chromium, unless `cargo xtask integration` asks for another. */
+export const BROWSER = process.env.TEST_BROWSER ?? "chromium";
+
+function launch(host, args) {
+  if (BROWSER === "firefox") return launchFirefox();
+  if (BROWSER === "webkit") return launchWebKit(host);
+  const quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"];
+  return chromium.launch({ executablePath: findChromium(), args: [...quiet, ...args] });
+}
+
 export async function start(args = []) {
   const host = await serve();
-  const quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"];
-  const browser = await chromium.launch({ executablePath: findChromium(), args: [...quiet, ...args] });
+  const browser = await launch(host, args);
 
   /** Opens an address, or a query of the page. `page.faults` gathers errors and foreign requests. */
   async function visit(address, { init, ...options } = {}) {
@@ -49,7 +65,7 @@ export async function start(args = []) {
     page.faults = [];
     page.on("pageerror", (error) => page.faults.push(error.message));
     page.on("console", (message) => message.type() === "error" && page.faults.push(message.text()));
-    await context.route(
+    await context.route?.(
       (url) => url.protocol.startsWith("http") && !url.href.startsWith(host.base) && !url.pathname.endsWith(".ico"),
       (route) => {
         page.faults.push(`asked for ${route.request().url()}`);
@@ -124,8 +140,9 @@ export function printed(text) {
 
 /** One browser for a test file, with every page checked for faults after each test. */
 export async function startForTests() {
-  const { after, afterEach } = await import("node:test");
+  const { after, afterEach, beforeEach } = await import("node:test");
   const site = await start();
+  beforeEach(noteRunningTest);
   afterEach(() => site.tidy());
   after(() => site.stop());
   return site;
