@@ -114,6 +114,27 @@ await table("Dragging", ["Slider and settings", ...FRAME_HEADS], [
   dragging("a", "at=10000&target=formula&log-density=a*x*y-x^4-y^4"),
 ]);
 
+const terms = (term) => Array.from({ length: 400 }, (_, k) => term(k + 1)).join("+").slice(0, 1950).replace(/\+[^+]*$/, "");
+const typing = (name, density, more = "") => [
+  name,
+  () =>
+    onBoth(`?at=2000&target=formula${more}`, async (page) => {
+      await page.waitForTimeout(500);
+      const { fps, longest } = await page.evaluate((density) => bench.watch(4, (frame) => frame || lab.set({ density })), density);
+      return [fps.toFixed(0), round(longest)];
+    }),
+];
+const RING = `exp(-(sqrt(x^2+y^2)-3)^2+${terms((k) => `.01cos(${k}x)sin(y)`)})`;
+await table("A new formula", ["Density", "Frames a second", "Longest task, ms", "Phone: frames", "longest"], [
+  typing("a gamma", "x^2*exp(-x), x>0"),
+  typing("a thin ridge in x and y", "dnorm(x)*dnorm(y,x,0.001)"),
+  typing("a mixture of 2,000 characters", terms((k) => `dnorm(x,${k},.1)`)),
+  typing("2,000 characters of special functions, with NUTS", `exp(-x^2-.001(${terms((k) => `lgamma(${k}*exp(sin(x)))`)}))`, "&sampler=nuts"),
+  typing("a rippled ring of 2,000 characters", RING),
+  typing("the same, at four values of β", RING, "&compare=beta:0.5,1,2,4"),
+  typing("the same, in a race", RING, "&compare=sampler:gibbs,nuts,slice,tempering"),
+]);
+
 const afterChange = async ([changes, selector, word]) => {
   await bench.watch(1);
   lab.set(changes);
