@@ -164,15 +164,19 @@ impl Lab {
         self.run = run;
     }
 
-    /// Starts moving to this length; going back replays the seed.
+    /// Starts moving to this length. A short way back is taken at once; a long one replays the seed.
     pub fn seek(&mut self, length: u64) {
-        // This plan has run before, so it cannot be refused.
-        if length < self.run.length()
-            && let Ok(run) = Run::new(&self.plan)
-        {
+        self.goal = length.max(1);
+        if self.goal >= self.run.length() {
+            return;
+        }
+        if self.run.rewind(self.goal) {
+            let studies = std::mem::take(&mut self.studies).into_iter().zip(&self.run.rows);
+            self.studies = studies.map(|(study, row)| study.carried(row, row)).collect();
+        } else if let Ok(run) = Run::new(&self.plan) {
+            // This plan has run before, so it cannot be refused.
             self.replace_run(run);
         }
-        self.goal = length.max(1);
     }
 
     /// The length that is one step on or back. In a race, that is a step of the costliest row.

@@ -1,5 +1,6 @@
 //! One chain: its sampler, its recent history, and digests of all of it.
 
+use super::digest::DigestMark;
 use super::row::Tally;
 use super::{Digest, History, options, sampler_kind};
 use crate::sampler::{ACCEPTED, Acceptance, DIVERGENT, LEFT_SUPPORT, Sampler, Sketch, State, Step};
@@ -23,13 +24,26 @@ pub struct Chain {
     /// For each coordinate: the draws left out of the statistics, and those counted.
     pub early: Vec<Digest>,
     pub counted: Vec<Digest>,
-    /// Of the counted steps.
+    pub outcomes: Outcomes,
+}
+
+/// Of the counted steps.
+#[derive(Clone, Default)]
+pub struct Outcomes {
     pub accepted: f64,
     pub divergent: u64,
     /// Of those, the paths that left the support.
     pub exits: u64,
     /// Where the latest divergences happened.
     pub divergences: VecDeque<[f64; 2]>,
+}
+
+pub(super) struct ChainMark {
+    state: State,
+    sampler: Box<dyn Sampler>,
+    bookmark: (State, Box<dyn Sampler>),
+    digests: Vec<DigestMark>,
+    outcomes: Outcomes,
 }
 
 /// One step in full.
@@ -64,11 +78,28 @@ impl Chain {
             acceptance: kind.acceptance,
             early,
             counted,
-            accepted: 0.0,
-            divergent: 0,
-            exits: 0,
-            divergences: VecDeque::new(),
+            outcomes: Outcomes::default(),
         }
+    }
+
+    pub(super) fn mark(&self) -> ChainMark {
+        ChainMark {
+            state: self.state.clone(),
+            sampler: self.sampler.clone(),
+            bookmark: self.bookmark.clone(),
+            digests: self.early.iter().chain(&self.counted).map(Digest::mark).collect(),
+            outcomes: self.outcomes.clone(),
+        }
+    }
+
+    pub(super) fn rewind(&mut self, mark: &ChainMark) -> bool {
+        self.state = mark.state.clone();
+        self.sampler = mark.sampler.clone();
+        self.bookmark = mark.bookmark.clone();
+        self.outcomes = mark.outcomes.clone();
+        self.history.rewind(self.state.draws);
+        let digests = self.early.iter_mut().chain(&mut self.counted);
+        digests.zip(&mark.digests).all(|(digest, mark)| digest.rewind(mark))
     }
 
     /// For a sampler that is not in the table. It takes over from the present draw.
@@ -116,22 +147,23 @@ impl Chain {
         if first < tally.skip {
             return;
         }
+        let outcomes = &mut self.outcomes;
         match self.acceptance {
             Acceptance::Averaged => {
-                tape.log_ratio.iter().for_each(|&log| self.accepted += Step::alpha(log))
+                tape.log_ratio.iter().for_each(|&log| outcomes.accepted += Step::alpha(log))
             }
-            _ => self.accepted += f64::from(count_flag(tape.flags, ACCEPTED)),
+            _ => outcomes.accepted += f64::from(count_flag(tape.flags, ACCEPTED)),
         }
         if count_flag(tape.flags, DIVERGENT) > 0 {
-            self.exits += u64::from(count_flag(tape.flags, LEFT_SUPPORT));
+            outcomes.exits += u64::from(count_flag(tape.flags, LEFT_SUPPORT));
             for index in (0..tape.flags.len()).filter(|&index| tape.flags[index] & DIVERGENT != 0) {
-                if self.divergences.len() == DIVERGENCES_SHOWN {
-                    self.divergences.pop_front();
+                if outcomes.divergences.len() == DIVERGENCES_SHOWN {
+                    outcomes.divergences.pop_front();
                 }
                 let dimension = self.state.x.len();
-                self.divergences
+                outcomes.divergences
                     .push_back(Sketch::point(&tape.candidate[index * dimension..][..dimension]));
-                self.divergent += 1;
+                outcomes.divergent += 1;
             }
         }
     }

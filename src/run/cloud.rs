@@ -2,6 +2,7 @@
 
 use crate::bins::Bins;
 
+#[derive(Clone)]
 pub struct Cloud {
     axes: [Bins; 2],
     /// Rows from the bottom, with a border for what lies out of view.

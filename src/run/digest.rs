@@ -71,17 +71,28 @@ impl Open {
 #[derive(Clone)]
 pub struct Digest {
     closed: Vec<Summary>,
-    /// All of those together.
+    /// The blocks as they were before they last doubled, for a run that steps back past that.
+    finer: Vec<Summary>,
+    /// All the closed blocks together.
     total: Summary,
     open: Open,
     block_length: u64,
     most_blocks: usize,
 }
 
+/// Enough to take a digest back to where it was. Its blocks are only ever added to, or doubled.
+pub(super) struct DigestMark {
+    blocks: usize,
+    total: Summary,
+    open: Open,
+    block_length: u64,
+}
+
 impl Digest {
     pub fn new(most_blocks: usize) -> Self {
         Self {
             closed: Vec::new(),
+            finer: Vec::new(),
             total: Summary::EMPTY,
             open: Open::default(),
             block_length: 1,
@@ -128,12 +139,31 @@ impl Digest {
         self.total = self.total.merge(block);
         self.closed.push(block);
         if self.closed.len() == self.most_blocks {
-            for index in 0..self.most_blocks / 2 {
-                self.closed[index] = self.closed[2 * index].merge(self.closed[2 * index + 1]);
-            }
-            self.closed.truncate(self.most_blocks / 2);
+            std::mem::swap(&mut self.closed, &mut self.finer);
+            self.closed.clear();
+            self.closed.extend(self.finer.chunks(2).map(|pair| pair[0].merge(pair[1])));
             self.block_length *= 2;
         }
+    }
+
+    pub(super) fn mark(&self) -> DigestMark {
+        let Self { total, open, block_length, .. } = *self;
+        DigestMark { blocks: self.closed.len(), total, open, block_length }
+    }
+
+    /// False if the blocks have doubled more than once since.
+    pub(super) fn rewind(&mut self, mark: &DigestMark) -> bool {
+        if self.block_length == 2 * mark.block_length {
+            self.closed = std::mem::take(&mut self.finer);
+        } else if self.block_length != mark.block_length {
+            self.closed.clear();
+        }
+        if self.block_length != mark.block_length {
+            self.finer.clear();
+        }
+        self.closed.truncate(mark.blocks);
+        (self.total, self.open, self.block_length) = (mark.total, mark.open, mark.block_length);
+        self.closed.len() == mark.blocks
     }
 
     /// The full blocks, which are all of one length.

@@ -3,12 +3,19 @@
 use crate::sampler::Tape;
 use std::ops::Range;
 
+/// The ring holds up to this many draws beyond those kept, which come back as the chain steps back.
+const SPARE: usize = 1024;
+
 /// Draws are indexed from 0 here; users see them numbered from 1.
 pub struct History {
     dimension: usize,
-    /// A power of two.
+    most_kept: u64,
     capacity: usize,
     length: u64,
+    /// The slot of the next draw.
+    head: usize,
+    /// The first draw that has not been written over.
+    oldest: u64,
     x: Vec<f64>,
     candidate: Vec<f64>,
     log_ratio: Vec<f64>,
@@ -16,12 +23,15 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(start: &[f64], capacity: usize) -> Self {
+    pub fn new(start: &[f64], kept: usize) -> Self {
         let (x, candidate) = (start.to_vec(), start.to_vec());
         Self {
             dimension: start.len(),
-            capacity,
+            most_kept: kept as u64,
+            capacity: kept + SPARE.min(kept / 4),
             length: 1,
+            head: 1,
+            oldest: 0,
             x,
             candidate,
             log_ratio: vec![0.0],
@@ -30,12 +40,25 @@ impl History {
     }
 
     pub fn kept(&self) -> Range<u64> {
-        self.length.saturating_sub(self.capacity as u64)..self.length
+        self.length.saturating_sub(self.most_kept)..self.length
+    }
+
+    /// The steps that follow have to be the same as before.
+    pub(super) fn rewind(&mut self, length: u64) {
+        self.length = length;
+        self.head = (length % self.capacity as u64) as usize;
+        self.oldest = self.oldest.min(length);
+    }
+
+    /// False if it was rewound to draws that had been written over.
+    pub(super) fn is_whole(&self) -> bool {
+        self.oldest <= self.kept().start
     }
 
     #[inline(always)]
     fn slot(&self, index: u64) -> usize {
-        index as usize & (self.capacity - 1)
+        let age = (self.length - index) as usize;
+        if age <= self.head { self.head - age } else { self.head + self.capacity - age }
     }
 
     #[inline(always)]
@@ -57,7 +80,7 @@ impl History {
 
     /// Lets `write` fill in up to `most` steps and say how many it took. Returns their record.
     pub fn extend(&mut self, most: usize, write: impl FnOnce(Tape) -> usize) -> Tape<'_> {
-        let first = self.slot(self.length);
+        let first = self.head;
         let end = (first + most).min(self.capacity);
         if end > self.flags.len() {
             // Few, large growths: freed blocks too small to use again would pile up in wasm memory.
@@ -73,6 +96,8 @@ impl History {
         }
         let taken = write(self.tape(first..end));
         self.length += taken as u64;
+        self.head = (first + taken) % self.capacity;
+        self.oldest = self.oldest.max(self.length.saturating_sub(self.capacity as u64));
         self.tape(first..first + taken)
     }
 

@@ -9,6 +9,7 @@ mod history;
 mod options;
 pub mod pilot;
 mod plan;
+mod rewind;
 mod row;
 mod walkers;
 
@@ -37,6 +38,7 @@ pub struct Run {
     pub compared: String,
     length: u64,
     limit: u64,
+    marks: Vec<rewind::Mark>,
 }
 
 impl Run {
@@ -63,7 +65,7 @@ impl Run {
             Row::new(row.clone(), kept, &mut || uses_r.then(|| r_streams.next()).flatten())
         });
         let rows = rows.collect::<Result<_, _>>()?;
-        Ok(Self { rows, compared: plan.compared.clone(), length: 1, limit })
+        Ok(Self { rows, compared: plan.compared.clone(), length: 1, limit, marks: Vec::new() })
     }
 
     /// In a race between samplers, the length counts evaluations instead of draws.
@@ -81,8 +83,8 @@ impl Run {
         self.limit - self.length
     }
 
-    pub fn advance(&mut self, steps: u64) {
-        self.length += steps.min(self.room());
+    fn advance_to(&mut self, length: u64) {
+        self.length = length;
         let is_race = self.is_race();
         for row in &mut self.rows {
             match is_race {

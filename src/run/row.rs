@@ -1,5 +1,6 @@
 //! All the chains, or all the walkers, that share one set of settings.
 
+use super::chain::ChainMark;
 use super::{Chain, Cloud, Digest, PlannedRow, Summary, Walkers, options, sampler_kind};
 use crate::bins::Bins;
 use crate::diagnostics::Chains;
@@ -13,6 +14,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 /// What the chains of a row count together.
+#[derive(Clone)]
 pub(super) struct Tally {
     /// The draws at the start of each chain that no statistic counts.
     pub skip: u64,
@@ -53,6 +55,12 @@ pub struct Row {
     /// Empty when there are walkers instead.
     pub chains: Vec<Chain>,
     pub walkers: Option<Walkers>,
+    tally: Tally,
+}
+
+pub(super) struct RowMark {
+    chains: Vec<ChainMark>,
+    walkers: Option<Walkers>,
     tally: Tally,
 }
 
@@ -106,6 +114,27 @@ impl Row {
         }
     }
 
+    pub(super) fn mark(&self) -> RowMark {
+        let chains = self.chains.iter().map(Chain::mark).collect();
+        RowMark { chains, walkers: self.walkers.clone(), tally: self.tally.clone() }
+    }
+
+    pub(super) fn rewind(&mut self, mark: &RowMark) -> bool {
+        self.walkers.clone_from(&mark.walkers);
+        self.tally.clone_from(&mark.tally);
+        self.chains.iter_mut().zip(&mark.chains).all(|(chain, mark)| chain.rewind(mark))
+    }
+
+    /// Roughly the nanoseconds that all its steps have taken.
+    pub(super) fn work(&self) -> f64 {
+        let each = match self.walkers {
+            Some(_) => self.target.density.cost(),
+            None => 10 * self.start.len() + self.target.density.cost(),
+        };
+        let starts = self.walkers.as_ref().map_or(0, |_| self.settings.count(Key::Walkers));
+        (self.evaluations() + starts) as f64 * each as f64
+    }
+
     pub fn proposal(&self) -> Option<Proposal> {
         super::proposal(&self.settings)
     }
@@ -133,12 +162,12 @@ impl Row {
     }
 
     pub fn divergences(&self) -> u64 {
-        self.chains.iter().map(|chain| chain.divergent).sum()
+        self.chains.iter().map(|chain| chain.outcomes.divergent).sum()
     }
 
     /// The divergences that only left the support, as any path may at a hard edge.
     pub fn exits(&self) -> u64 {
-        self.chains.iter().map(|chain| chain.exits).sum()
+        self.chains.iter().map(|chain| chain.outcomes.exits).sum()
     }
 
     /// The counted steps of all chains.
@@ -148,7 +177,7 @@ impl Row {
     }
 
     pub fn acceptance(&self) -> Known {
-        let of_chains = self.chains.iter().map(|chain| chain.accepted).sum();
+        let of_chains = self.chains.iter().map(|chain| chain.outcomes.accepted).sum();
         match sampler_kind(&self.settings).acceptance {
             Acceptance::None => Err("this chain has no accept step"),
             _ if self.proposals() == 0 => Err("no step has been counted yet"),

@@ -11,16 +11,19 @@ use std::rc::Rc;
 use wide::f32x4;
 
 /// Each walker's position and log π.
+#[derive(Clone)]
 enum Crowd {
     Fours(Vec<(f32x4, f32x4)>, FourStreams, Lanes),
     Singles(Vec<(f64, f64)>, Stream),
 }
 
+#[derive(Clone)]
 pub struct Census {
     pub summary: Summary,
     pub shares: Vec<f64>,
 }
 
+#[derive(Clone)]
 pub struct Walkers {
     target: Rc<Target>,
     proposal: Proposal,

@@ -12,6 +12,7 @@ mod plots;
 mod r_stream;
 mod readings;
 mod recipe;
+mod rewind;
 mod run;
 mod samplers;
 mod settings;

@@ -75,8 +75,8 @@ pub fn figure(view: &View) -> Figure {
             figure.add(Form::Dots, Ink::Paper, path[path.len() - 1..].to_vec()).size(6.0);
             figure.add(Form::Dots, Ink::Chain(index), path[path.len() - 1..].to_vec()).size(4.5);
         }
-        if !chain.divergences.is_empty() {
-            let latest = chain.divergences.iter().rev().take(200 / row.chains.len());
+        if !chain.outcomes.divergences.is_empty() {
+            let latest = chain.outcomes.divergences.iter().rev().take(200 / row.chains.len());
             figure
                 .add(Form::Crosses, Ink::Rejected, latest.copied().collect())
                 .label("divergences");
