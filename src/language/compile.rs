@@ -235,7 +235,21 @@ impl Compiler<'_> {
         let is_always_defined = distribution.support == Support::Real
             && terms[1..].iter().all(|term| term.constant().is_some())
             && arguments[0].children().is_empty();
-        let is_open = self.formula.form == Form::LogDensity && scale == Scale::Log;
+        // A function such as min(1, x) or inv_logit(x) may stay at the end over a whole stretch.
+        let is_curved = |node: &Node| {
+            !matches!(
+                node,
+                Node::Number(_)
+                    | Node::Variable(_)
+                    | Node::Letter(_)
+                    | Node::Negative(_)
+                    | Node::Sum(_)
+                    | Node::Product(_)
+            )
+        };
+        let is_open = self.formula.form == Form::LogDensity
+            && scale == Scale::Log
+            && !arguments.iter().any(|argument| argument.has(&is_curved));
         let was_open = std::mem::replace(&mut self.has_open_ends, is_open);
         let log = self.expand(distribution.log_density, terms);
         self.has_open_ends = was_open;

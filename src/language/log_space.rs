@@ -43,6 +43,8 @@ impl LogSpace {
             let value = if op == Op::Log {
                 let operand = space.factored(a);
                 space.log_near_one(operand).unwrap_or_else(|| space.log(operand))
+            } else if let Some(log) = space.complement(instruction) {
+                log
             } else {
                 let (a, b) = (space.value(a), space.value(b));
                 space.writer.apply(op, a, b)
@@ -78,6 +80,17 @@ impl LogSpace {
             }
             _ => None,
         }
+    }
+
+    /// log(1 − p) from the log of p, which keeps its digits where p is all but 1.
+    fn complement(&mut self, Instruction { op, a, .. }: Instruction) -> Option<Term> {
+        let p = Some(self.factored(a)).filter(|_| op == Op::Log1p)?;
+        if p.coefficient != Constant(-1.0) || p.is_plain() {
+            return None;
+        }
+        let is_probability = self.writer.apply(Op::AtMost, p.exponent, Constant(0.0));
+        let log = self.writer.apply(Op::LogDifference, Constant(0.0), p.exponent);
+        Some(self.writer.apply(Op::Within, is_probability, log))
     }
 
     pub fn log_size(&mut self, number: Factored) -> Term {

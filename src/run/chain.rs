@@ -161,7 +161,8 @@ impl Chain {
                     outcomes.divergences.pop_front();
                 }
                 let dimension = self.state.x.len();
-                outcomes.divergences
+                outcomes
+                    .divergences
                     .push_back(Sketch::point(&tape.candidate[index * dimension..][..dimension]));
                 outcomes.divergent += 1;
             }

@@ -137,9 +137,8 @@ impl Pilot {
         let efficiencies = efficiencies(&trials).await;
         let is_safe = |index: usize| {
             // The tails, which a short trial does not reach, need room to spare.
-            let is_calm = trials[index..trials.len().min(index + 2)]
-                .iter()
-                .all(|trial| trial.divergent < 0.002);
+            let is_calm = trials[index].divergent < 0.003
+                && trials.get(index + 1).is_none_or(|larger| larger.divergent < 0.012);
             is_calm && trials[index].acceptance >= self.least_acceptance()
         };
         let candidates: Vec<usize> = (0..trials.len()).filter(|&index| is_safe(index)).collect();

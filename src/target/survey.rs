@@ -38,8 +38,10 @@ impl Target {
             let level =
                 typical.as_ref().map_or(f64::NEG_INFINITY, |typical| self.log_pi(typical) - 1e3);
             let median = median.filter(|median| self.log_pi(median) > level);
-            if let Some(start) = median.into_iter().chain(typical).find(|point| is_inside(point)) {
-                self.own_start = start;
+            let mut starts = median.into_iter().chain(typical).chain([self.own_start.clone()]);
+            match starts.find(|point| is_inside(point)) {
+                Some(start) => self.own_start = start,
+                None => return Err(self.refusal(settings, Improper::Empty).await),
             }
         }
         (self.truth, self.is_scouted, self.relief) = (truth, true, Rc::default());

@@ -132,3 +132,19 @@ impl Hints {
         }
     }
 }
+
+/// The middle of a ring's mass is in its hole. From there, looks for the support along each axis.
+pub async fn move_into_support(probe: &Probe<'_>, point: &mut [f64]) {
+    let probe = &Probe::new(probe.distribution, probe.beta);
+    for axis in 0..point.len() {
+        if probe.log_pi(point).is_finite() {
+            return;
+        }
+        let cut = Cut { probe, axis, other: point[point.len() - 1 - axis] };
+        let edges = crate::math::sorted(&cut.roots(&point[axis..=axis]).await);
+        let log_pi = |x: &f64| cut.with(*x, |x| probe.log_pi(x));
+        let middles = edges.windows(2).map(|pair| pair[0].0.midpoint(pair[1].0));
+        let best = middles.max_by(|a, b| log_pi(a).total_cmp(&log_pi(b)));
+        point[axis] = best.filter(|x| log_pi(x).is_finite()).unwrap_or(point[axis]);
+    }
+}

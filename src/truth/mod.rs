@@ -87,6 +87,16 @@ impl Truth {
 
     /// `start` is a point of the support, if one is known.
     pub async fn by_integration(probe: &Probe<'_>, start: Option<&[f64]>) -> Surveyed {
+        let mut surveyed = Self::survey(probe, start).await;
+        if let Surveyed::Checked(_, typical) | Surveyed::Unsettled { typical: Some(typical), .. } =
+            &mut surveyed
+        {
+            hints::move_into_support(probe, typical).await;
+        }
+        surveyed
+    }
+
+    async fn survey(probe: &Probe<'_>, start: Option<&[f64]>) -> Surveyed {
         let mut hints = gather_hints(probe, start).await;
         let mut results = survey::twice(probe, &hints).await;
         if probe.dimension == 2 && !agreement::is_full(&results) && hints.add_grid(&results) {

@@ -61,7 +61,7 @@ pub struct Cut<'a> {
 
 impl Cut<'_> {
     #[inline(always)]
-    fn with<T>(&self, x: f64, ask: impl FnOnce(&[f64]) -> T) -> T {
+    pub fn with<T>(&self, x: f64, ask: impl FnOnce(&[f64]) -> T) -> T {
         let point = if self.axis == 0 { [x, self.other] } else { [self.other, x] };
         ask(&point[..self.probe.dimension])
     }
@@ -81,5 +81,12 @@ impl Profile for Cut<'_> {
 
     fn is_accurate(&self, x: f64, point: &Point) -> bool {
         self.with(x, |x| self.probe.is_accurate(x, point.log))
+    }
+
+    fn is_rounded_away(&self, x: f64) -> bool {
+        self.with(x, |x| {
+            self.probe.log_pi(x) == f64::NEG_INFINITY
+                && !self.probe.is_accurate(x, f64::NEG_INFINITY)
+        })
     }
 }

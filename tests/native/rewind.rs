@@ -46,7 +46,9 @@ fn a_step_back_needs_no_replay_and_leaves_no_trace() {
 #[test]
 fn any_walk_back_and_forth_ends_where_its_link_does() {
     let mut dice = Dice::new(4);
-    for query in ["chains=8&target=normal&dimension=20&trace=all", "target=donut&sampler=nuts&burn-in=5000"] {
+    for query in
+        ["chains=8&target=normal&dimension=20&trace=all", "target=donut&sampler=nuts&burn-in=5000"]
+    {
         let mut lab = open(&format!("{query}&at=9000"));
         for _ in 0..25 {
             let distance = dice.log_between(1.0, 5000.0) as u64;

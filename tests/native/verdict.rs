@@ -179,13 +179,16 @@ fn the_variance_stands_beside_its_true_value() {
     assert!(shown.value.starts_with("0.2") && shown.beside == "true 0.250");
 }
 
-/// How far off a chain is, and how often its paths blow up, on seeds that the advice never saw.
+/// How far off a chain is, whether it misses a mode, and how often its paths blow up, on seeds that the advice never saw.
 fn trouble(lab: &mut Lab, draws: u64) -> f64 {
     let mut one = |seed| {
         let length = draws + lab.rows()[0].skip();
         let distance = worst_distance(rerun(lab, seed, length));
+        let misses_mode = f64::from(lab.stats(0).warnings.contains(&"missed-mode"));
         let row = &lab.rows()[0];
-        distance + 10.0 * (row.divergences() - row.exits()) as f64 / row.proposals() as f64
+        distance
+            + 0.2 * misses_mode
+            + 10.0 * (row.divergences() - row.exits()) as f64 / row.proposals() as f64
     };
     (101..=110).map(&mut one).sum::<f64>() / 10.0
 }
@@ -213,6 +216,9 @@ fn each_piece_of_advice_makes_the_chain_better() {
         ),
         ("separation=30&sampler=tempering&hottest=0.5", "too cold", "hotter"),
         ("target=normal&start=90&step=0.5", "Leave those out", "burn-in"),
+        ("target=mixture&sampler=hmc&step=0.67", "Another sampler", "Try"),
+        ("target=mixture&sampler=nuts", "Another sampler", "Tempering"),
+        ("density=dnorm(x,1,2),abs(x)>3&step=0.75", "too small", "Try σ"),
         ("separation=12&sampler=nuts", "Another sampler", "Tempering"),
         (&format!("{ridge}&sampler=gibbs"), "Another sampler", "Try"),
     ] {
@@ -249,6 +255,11 @@ fn a_sound_chain_that_was_unlucky_is_told_to_run_on_and_then_recovers() {
     assert!(verdict.advice.contains("needs more draws") && verdict.remedy.is_none(), "{verdict:?}");
     lab.advance(20_000);
     assert_eq!(lab.stats(0).warnings, [""; 0]);
+}
+
+#[test]
+fn a_chain_whose_steps_are_lost_in_rounding_is_stuck() {
+    assert!(open("density=dnorm(x,1e9,1)&step=1e-9&at=1000").stats(0).warnings.contains(&"stuck"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What would help. Nothing is advised that was not first tried, on other seeds, and seen to work.
 
-use super::findings::{Departure, Finding};
+use super::findings::{Departure, Finding, missed_mode};
 use crate::run::{Plan, PlannedRow, Run};
 use crate::settings::{Change, Key, Settings, change};
 use crate::task::Effort;
@@ -12,8 +12,30 @@ const SEEDS: [i64; 3] = [1_000_003, 1_000_033, 1_000_037];
 const MOST_WORK: u64 = 100_000_000;
 /// A chain that fares no worse than this in a trial needs only time.
 const SOUND: f64 = 0.13;
-/// A change must leave no more than this share of the trouble.
+/// A change must leave no more than this share of the trouble; less, if the chain is still unsound.
 const CLEARLY_BETTER: f64 = 0.67;
+const FAR_BETTER: f64 = 0.5;
+
+/// How some settings fared on the trial seeds.
+#[derive(Clone, Copy)]
+struct Outcome {
+    /// Of the worst histogram, or of the worst mean where the truth is not known, and more for
+    /// paths that diverge.
+    error: f64,
+    misses_mode: bool,
+}
+
+impl Outcome {
+    fn is_sound(self) -> bool {
+        !self.misses_mode && self.error < SOUND
+    }
+
+    fn improves_on(self, now: Self) -> bool {
+        let is_usable = self.error < 2.0 * SOUND;
+        let bar = now.error * if is_usable { CLEARLY_BETTER } else { FAR_BETTER };
+        !self.misses_mode && (self.error < bar || now.misses_mode && is_usable)
+    }
+}
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Trouble {
@@ -103,17 +125,18 @@ pub async fn advise(row: PlannedRow, trouble: Trouble, fixed: Option<Key>) -> Ad
     {
         return Advice::BurnIn(draws);
     }
-    let Some(now) = bench.badness(&[]).await else { return Advice::NothingHelps };
+    let Some(now) = bench.trial(&[]).await else { return Advice::NothingHelps };
     let own = bench.own_settings().await;
-    if let Some((advice, _)) = bench.best_of(own, now).await {
+    if let Some(advice) = bench.best_of(own, now).await {
         return advice;
-    } else if now < SOUND && !trouble.diverges || bench.rows[0].target.density.finite().is_some() {
+    } else if now.is_sound() && !trouble.diverges || bench.rows[0].target.density.finite().is_some()
+    {
         return Advice::RunLonger;
     } else if fixed == Some(Key::Sampler) || bench.settings.is_set(Key::Walkers) {
         return Advice::NothingHelps;
     }
     let others = bench.other_samplers(trouble).await;
-    bench.best_of(others, now).await.map_or(Advice::NothingHelps, |(advice, _)| advice)
+    bench.best_of(others, now).await.unwrap_or(Advice::NothingHelps)
 }
 
 /// One row's settings, on their own, to try changes on.
@@ -142,10 +165,9 @@ impl Bench {
         }
     }
 
-    /// The error of the worst histogram, or of the worst mean where the truth is not known, and
-    /// more for paths that diverge.
-    async fn badness(&self, changes: &[Change]) -> Option<f64> {
+    async fn trial(&self, changes: &[Change]) -> Option<Outcome> {
         let (mut plan, mut total) = (self.plan(changes).await?, 0.0);
+        let mut misses_mode = false;
         for seed in SEEDS {
             plan.rows[0].settings.set_number(Key::Seed, seed as f64);
             plan.rows[0].settings.set_number(Key::BurnIn, 0.0);
@@ -168,22 +190,20 @@ impl Bench {
             let divergent =
                 (row.divergences() - row.exits()) as f64 / row.proposals().max(1) as f64;
             total += worst + (10.0 * divergent).min(1.0);
+            misses_mode |= missed_mode(row).is_some();
         }
-        Some(total / SEEDS.len() as f64)
+        Some(Outcome { error: total / SEEDS.len() as f64, misses_mode })
     }
 
     /// The first that makes the chain sound; or else the best, if that is clearly better than now.
-    async fn best_of(&self, candidates: Vec<Advice>, now: f64) -> Option<(Advice, f64)> {
-        let mut best: Option<(Advice, f64)> = None;
+    async fn best_of(&self, candidates: Vec<Advice>, now: Outcome) -> Option<Advice> {
+        let (mut best, mut least_error) = (None, f64::INFINITY);
         for advice in candidates {
-            let bar = best.as_ref().map_or(CLEARLY_BETTER * now, |best| best.1);
-            if let Some(badness) =
-                self.badness(&advice.changes()).await.filter(|&badness| badness < bar)
-            {
-                best = Some((advice, badness));
-                if badness < SOUND {
-                    break;
-                }
+            let Some(outcome) = self.trial(&advice.changes()).await else { continue };
+            if outcome.improves_on(now) && outcome.is_sound() {
+                return Some(advice);
+            } else if outcome.improves_on(now) && outcome.error < least_error {
+                (best, least_error) = (Some(advice), outcome.error);
             }
         }
         best
@@ -256,7 +276,12 @@ impl Bench {
         let choices: Vec<(&'static str, Option<(f64, u64)>)> = if trouble.misses_mode {
             LADDERS.map(|ladder| ("tempering", Some(ladder))).to_vec()
         } else {
-            vec![("nuts", None), ("adaptive", None), ("slice", None)]
+            vec![
+                ("nuts", None),
+                ("adaptive", None),
+                ("slice", None),
+                ("differential-evolution", None),
+            ]
         };
         let mut all = Vec::new();
         for (name, ladder) in

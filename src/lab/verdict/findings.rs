@@ -32,13 +32,32 @@ pub struct Evidence<'a> {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Finding {
     Reducible,
-    Periodic { period: usize },
-    UnknownTruth { reason: &'static str },
-    MissedMode { axis: usize, centre: f64, mass: f64, was_visited: bool },
+    Periodic {
+        period: usize,
+    },
+    UnknownTruth {
+        reason: &'static str,
+    },
+    MissedMode {
+        axis: usize,
+        centre: f64,
+        mass: f64,
+        was_visited: bool,
+    },
     Stuck,
-    Divergences { count: u64 },
-    ChainsDisagree { axis: usize, rhat: f64 },
-    OffTarget { axis: usize, departure: Departure },
+    /// Its steps are too small for floating point to add to where it is.
+    Frozen,
+    Divergences {
+        count: u64,
+    },
+    ChainsDisagree {
+        axis: usize,
+        rhat: f64,
+    },
+    OffTarget {
+        axis: usize,
+        departure: Departure,
+    },
 }
 
 /// The most telling way in which draws differ from the truth.
@@ -64,12 +83,21 @@ pub fn findings(row: &Row, evidence: Evidence) -> Vec<Finding> {
     let mut astray = None;
     if row.draws() >= row.skip() + FAIR_CHANCE {
         astray = missed_mode(row).or_else(|| off_target(row, evidence));
-        found.extend(row.acceptance().is_ok_and(|rate| rate < 0.01).then_some(Finding::Stuck));
+        found.extend(stuck(row));
         found.extend(astray);
         found.extend(disagreement(row, evidence));
     }
     found.extend(divergences(row, astray.is_none() && row.target.truth.absence().is_none()));
     found
+}
+
+fn stuck(row: &Row) -> Option<Finding> {
+    if row.acceptance().is_ok_and(|rate| rate < 0.01) {
+        return Some(Finding::Stuck);
+    }
+    let is_still =
+        row.target.density.finite().is_none() && row.summary(0).min == row.summary(0).max;
+    (is_still && row.walkers.is_none()).then_some(Finding::Frozen)
 }
 
 fn structure(row: &Row) -> Option<Finding> {
@@ -81,7 +109,7 @@ fn structure(row: &Row) -> Option<Finding> {
     }
 }
 
-fn missed_mode(row: &Row) -> Option<Finding> {
+pub(super) fn missed_mode(row: &Row) -> Option<Finding> {
     if row.target.density.finite().is_some() {
         return None;
     }

@@ -4,7 +4,7 @@ use super::{Advice, Departure, Finding, Misfit, Verdict, Warning};
 use crate::lab::{Lab, Study};
 use crate::run::Row;
 use crate::sampler::SAMPLERS;
-use crate::settings::{Key, ROW_STEPS, Remedy, USUAL_STEP};
+use crate::settings::{Key, ROW_STEPS, Remedy, USUAL_STEP, change};
 use crate::text::{self, significant};
 use crate::truth::WITHDRAWN;
 
@@ -15,7 +15,7 @@ impl Finding {
             Self::Periodic { .. } => "periodic",
             Self::UnknownTruth { .. } => "unknown-truth",
             Self::MissedMode { .. } => "missed-mode",
-            Self::Stuck => "stuck",
+            Self::Stuck | Self::Frozen => "stuck",
             Self::Divergences { .. } => "divergences",
             Self::ChainsDisagree { .. } => "chains-disagree",
             Self::OffTarget { .. } => "off-target",
@@ -43,6 +43,7 @@ impl Finding {
                 missed_mode(row, axis, centre, mass, was_visited) + &blindness(row, axis, study)
             }
             Self::Stuck => "Under 1% of the proposals are accepted, so the chain hardly moves.".into(),
+            Self::Frozen => "The chain has not moved at all.".into(),
             Self::Divergences { count } => format!(
                 "{} of {} trajectories diverged, so the chain may keep out of that region.",
                 text::count(count),
@@ -77,7 +78,9 @@ fn missed_mode(row: &Row, axis: usize, centre: f64, mass: f64, was_visited: bool
 /// What the ESS makes of a missed mode, beside what the exact theory does.
 fn blindness(row: &Row, axis: usize, study: &Study) -> String {
     let (exact, mut words) = (study.exact.result.as_ref(), String::new());
-    if let Some(Ok(ess)) = study.precision(axis).map(|precision| precision.ess) {
+    let ess = study.precision(axis).and_then(|precision| precision.ess.ok());
+    // A small ESS deceives nobody.
+    if let Some(ess) = ess.filter(|&ess| ess >= 30.0) {
         words += &format!(" The ESS of {} cannot see that", significant(ess, 2));
         if let Some(Ok(time)) = exact.map(|exact| exact.autocorrelation_time) {
             words +=
@@ -205,6 +208,15 @@ impl Lab {
         let mut changes = advice.changes();
         if changes.iter().any(|change| change.0 == self.run().compared) {
             return verdict;
+        }
+        if let Advice::WarmUp(draws) = advice
+            && !self.run().is_race()
+        {
+            // Or no draw would be left to count.
+            changes.push(change(
+                Key::At,
+                &(self.length() + draws).saturating_sub(row.warm_up()).to_string(),
+            ));
         }
         // In a comparison, a step is for its own row.
         for change in changes

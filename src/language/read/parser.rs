@@ -54,7 +54,13 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, mark: char) -> Result<(), Mistake> {
-        if self.eat(&Mark(mark)) { Ok(()) } else { self.fail(&format!("“{mark}” is missing.")) }
+        if self.eat(&Mark(mark)) {
+            return Ok(());
+        }
+        let has_comma = mark == ')' && matches!(self.peek(), Mark(','));
+        let hint =
+            if has_comma { " Only a known function takes commas in its brackets." } else { "" };
+        self.fail(&format!("“{mark}” is missing.{hint}"))
     }
 
     /// An expression, then any conditions that bound its support.

@@ -270,7 +270,8 @@ impl<'a> Scanner<'a> {
         let known: Vec<&str> =
             known.chain(DISTRIBUTIONS.iter().map(Distribution::name)).chain(in_r).collect();
         let (quoted, whole) = (text::quote(word), self.at..self.at + word.len());
-        let nearest = text::nearest(word, &known).filter(|_| is_called);
+        let nearest =
+            text::nearest(word, &known).filter(|name| is_called && name.len() <= word.len() + 4);
         let mut mistake = match nearest {
             Some(name) => {
                 Mistake::new(self.at, format!("{quoted} is not a known name. Did you mean {name}?"))

@@ -175,7 +175,9 @@ impl Tape {
         {
             let (first, second) = (scaled(a, &values), scaled(b, &values));
             let (by_a, by_b) = op.partials(first, second, value);
-            let mut error = share(op.rounding(), value);
+            let is_by_sign =
+                op == Op::Multiply && [first, second].iter().any(|n| n.narrow().abs() == 1.0);
+            let mut error = share(if is_by_sign { 0.0 } else { op.rounding() }, value);
             if matches!(op, Op::LogSumExp | Op::LogSum) {
                 // The error of the table behind them.
                 error = error + share(1e-14, value - N::apply(Op::Max, first, second));
@@ -185,6 +187,7 @@ impl Tape {
             // Slopes say nothing of a zero that rounding may have made, and with it a false edge.
             let is_cancelled = match op {
                 Op::Add | Op::Log => value.narrow() == 0.0,
+                Op::Log1p => first.narrow() == -1.0,
                 _ => op == Op::LogDifference && (first - second).narrow() == 0.0,
             };
             if is_outside && is_cancelled && (in_a + in_b).narrow() > 0.0 {

@@ -15,6 +15,8 @@ pub struct Watch {
     /// Those in which an underflow would do harm, as in the operand of a log.
     magnified: Vec<usize>,
     has_extreme_factor: bool,
+    /// Whether there is a log(1 − p) whose p is an exponential, and so may be rounded to 1.
+    has_complement: bool,
     /// Whether a finite result is proof enough.
     is_plain: bool,
 }
@@ -43,7 +45,11 @@ impl Watch {
             .any(|(factor, register)| {
                 register != ONE && factor.is_normal() && !(SMALL..LARGE).contains(&factor.abs())
             });
+        let is_exp = |(_, register): Operand| register >= FIRST_RESULT && op(register) == Op::Exp;
         Self {
+            has_complement: instructions
+                .iter()
+                .any(|step| step.op == Op::Log1p && step.a.0 < 0.0 && is_exp(step.a)),
             risky: those(&|register| {
                 op(register).can_leave_range() || can_cancel && op(register) == Op::Add
             }),
@@ -117,6 +123,7 @@ impl Tape {
             has_small |= size < SMALL;
         }
         // An underflow is harmless where it is added to something larger, as in most of a mixture.
+        is_suspect |= !is_finite && self.watch.has_complement;
         is_suspect |= has_small && self.has_small(&self.watch.magnified) && !self.is_outside();
         !is_suspect || !self.has_harmful_loss(is_finite)
     }
@@ -157,8 +164,8 @@ impl Tape {
         let (mut has_underflowed, mut is_delicate) = (false, false);
         for (op, a, b, value) in self.last_run() {
             // 1 − exp(−x) is zero for a small x, and that would be a false edge too.
-            let has_cancelled = !is_finite && op == Op::Add && value == 0.0 && a != 0.0;
-            if has_cancelled || op.overflowed(a, b, value) {
+            let is_zero = op == Op::Add && value == 0.0 && a != 0.0 || op == Op::Log1p && a == -1.0;
+            if is_zero && !is_finite || op.overflowed(a, b, value) {
                 return true;
             }
             has_underflowed |= op.underflowed(a, b, value);

@@ -34,6 +34,11 @@ pub trait Profile {
 
     /// False where rounding has eaten the digits of this value.
     fn is_accurate(&self, x: f64, point: &Point) -> bool;
+
+    /// Whether the density is zero here for all that is known, but perhaps only by rounding.
+    fn is_rounded_away(&self, _x: f64) -> bool {
+        false
+    }
 }
 
 pub struct Job<'a, P> {
@@ -217,6 +222,7 @@ fn check_ends(sides: &[Side]) -> Result<(), Failure> {
         for end in side.ends.iter().filter(|end| end.is_tail || !is_on_slope) {
             match end.remainder(Moment::MASS, [0.0; 2]).fate {
                 Fate::Finite => {}
+                _ if !end.is_tail && log_mass > -VAST && end.rungs[2].point.log < -VAST * VAST => {}
                 _ if end.is_rippled()
                     && end.rungs[2].log_size(Moment::MASS, [0.0; 2]) < log_mass - 12.0 => {}
                 Fate::Unknown => is_unknown = true,
@@ -288,6 +294,8 @@ impl Totals {
                     _ => end.remainder(moment, units.centres),
                 };
                 let size = (remainder.log - units.log_mass).exp();
+                totals.errors.0[moment.wanted()] +=
+                    (end.log_unseen(moment, units.centres) - units.log_mass).exp();
                 if last.log_size(moment, units.centres) > units.log_mass - 700.0 {
                     totals.worsen(moment, remainder.fate);
                 }

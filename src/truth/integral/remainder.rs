@@ -38,6 +38,8 @@ impl Remainder {
             // If the fall is steepening, the remainder is at most what this slope gives.
             let change = (earlier - later).abs() / -later;
             let doubt = if earlier > later { (10.0 * change).min(1.0) } else { 10.0 * change };
+            // A slow fall reaches so far that even a slight bend decides its size.
+            let doubt = doubt.max((3.0 * change / (spacings[1] * -later)).min(1.0));
             return Self { fate: Fate::Finite, log: last - (-later).ln(), doubt };
         }
         // A rise that is slowing may yet turn into a fall, as a lognormal's does.

@@ -36,6 +36,8 @@ pub struct End {
     pub is_tail: bool,
     /// A tail that could not be followed far: its support may simply end there.
     is_cut_short: bool,
+    /// At an edge that only rounding has made, how far the density may go on.
+    overhang: Option<f64>,
 }
 
 impl End {
@@ -50,7 +52,7 @@ impl End {
             let doubt = (last.point.log - second.point.log).abs();
             return Remainder { fate: Fate::Finite, log: last.log_size(moment, centres), doubt };
         }
-        if self.is_tail && last.point.log < -VAST {
+        if self.overhang.is_some() || self.is_tail && last.point.log < -VAST {
             return Remainder::NOTHING;
         }
         let spacings = [(second.t - first.t).abs(), (last.t - second.t).abs()];
@@ -61,6 +63,13 @@ impl End {
             }
             remainder => remainder,
         }
+    }
+
+    /// The log of the most that may have been lost of a moment, around a false edge.
+    pub fn log_unseen(&self, moment: Moment, centres: [f64; 2]) -> f64 {
+        let Some(overhang) = self.overhang else { return f64::NEG_INFINITY };
+        let untrusted = if self.is_regular() { 0.0 } else { 10.0 * self.rungs[2].t.exp() };
+        self.rungs[2].log_height(moment, centres) + overhang.max(untrusted).ln()
     }
 
     /// Whether the rungs only sample ripples that are too fine for numbers of this size.
@@ -159,9 +168,17 @@ impl<P: Profile> Job<'_, P> {
                 near = self.last_trusted(origin, direction, inside, nearest).await;
             }
         }
+        let horizon = far;
         if is_tail && !self.trusts(&far) {
             far = self.last_trusted(origin, direction, near, farthest).await;
         }
+
+        // What is no longer to be trusted may still show that a rise does not go on.
+        let is_lower = horizon.point.log + horizon.t < far.point.log + far.t - 30.0;
+        let is_a_value = horizon.point.log.is_finite() && horizon.point.is_resolved();
+        let falls_later = is_lower && (is_a_value || self.profile.is_rounded_away(horizon.x));
+        let beyond = origin - direction * (1e-3 * origin.abs()).max(1e-30);
+        let overhang = self.profile.is_rounded_away(beyond).then(|| 10.0 * origin.abs());
 
         let mut side = Side { origin, direction, knots: vec![near, far], ends: Vec::new() };
         let close = (16f64.ln()).min(0.5 * (far.t - near.t));
@@ -171,8 +188,14 @@ impl<P: Profile> Job<'_, P> {
             [(near, close, false), (far, -wide, true)].into_iter().take(1 + usize::from(is_tail))
         {
             let second = self.knot(origin, direction, last.t + spacing).await;
-            let is_cut_short = is_tail && far.t - near.t < 36.0 && far.point.log < 1e3;
-            let mut end = End { rungs: [second, second, last], is_tail, is_cut_short };
+            let is_cut_short =
+                is_tail && (far.t - near.t < 36.0 || falls_later) && far.point.log < 1e3;
+            let mut end = End {
+                rungs: [second, second, last],
+                is_tail,
+                is_cut_short,
+                overhang: overhang.filter(|_| !is_tail),
+            };
             if !end.is_regular() {
                 end.rungs[0] = self.knot(origin, direction, last.t + 2.0 * spacing).await;
             }

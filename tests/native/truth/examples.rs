@@ -25,6 +25,13 @@ fn hard_densities_have_their_true_moments() {
         ("lognormal(x,0,3)", &[(e.powf(4.5), e.powi(18) - e.powi(9))]),
         ("log(exp(-x^2/2)*(1+sin(1000x)))", &[(0.0, 1.0)]),
         ("logsumexp(normal(x), normal(x^3,1e6,0.03) + log(3x^2))", &[(50.0, 2500.5)]),
+        // A probability that is, or rounds to, exactly 0 or 1 makes no edge. These are by SciPy.
+        ("dbinom(5,5,plogis(x),log=TRUE)+normal(x,0,100)", &[(81.1117, 3589.83)]),
+        ("dbinom(8,8,pnorm(x),log=TRUE)+normal(x,0,10)", &[(8.8883, 33.60)]),
+        ("dbinom(3,3,min(1,x),log=TRUE), 0<x<2", &[(1.36, 0.1504)]),
+        ("log(dbeta(plogis(x),0.3,0.3)*dlogis(x))", &[(0.0, 24.490_73)]),
+        ("log(pnorm(x+1)-pnorm(x-1))", &[(0.0, 4.0 / 3.0)]),
+        ("0, 0.8<x^2+y^2<1", &[(0.0, 0.45), (0.0, 0.45)]),
         // The variances of these two are by Simpson's rule, on one line.
         ("-(x^2-4)^2-y^2 & beta=3", &[(0.0, 3.978_827), (0.0, 1.0 / 6.0)]),
         ("normal(9,x^2,0.5)+normal(y,x,1)", &[(0.0, 8.986_046), (0.0, 9.986_046)]),
@@ -46,6 +53,7 @@ fn hard_densities_have_their_true_moments() {
     ];
     for (typed, moments) in cases {
         let lab = open(&query(typed));
+        assert!(lab.rows()[0].target.log_pi(&lab.rows()[0].start).is_finite(), "{typed}");
         for (axis, &(mean, variance)) in moments.iter().enumerate() {
             let marginal = lab.rows()[0].target.truth.marginal(axis);
             let found = marginal.mean.and_then(|mean| Ok((mean, marginal.variance?)));
@@ -98,6 +106,26 @@ fn an_infinite_mass_is_refused_with_its_cause_and_a_way_out_that_works() {
         assert_eq!(lab.rows()[0].target.truth.absence(), None, "{typed}");
     }
     assert!(refusal(&query("-log(1+x^2+y^2)")).contains("cannot be normalised"));
+}
+
+#[test]
+fn digits_lost_to_rounding_give_the_right_figure_or_none_and_never_a_refusal() {
+    for (density, variance) in [
+        ("1-(1-exp(-x^2))^3", Some(0.732_05)),
+        ("dbeta(plogis(x),0.05,0.05)*dlogis(x)", Some(803.065)),
+        ("1-tanh(x)^2", Some(std::f64::consts::PI.powi(2) / 12.0)),
+        ("(1-tanh(x)^2)^0.05", None),
+        ("pi/2-atan(x), x>0", None),
+        ("1/(x*log(x)^2), 0<x<0.5", None),
+    ] {
+        let lab = open(&format!("density={}", encoded(density)));
+        let found = lab.rows()[0].target.truth.marginal(0).variance;
+        match variance {
+            Some(variance) => assert_close(found.unwrap(), variance, 3e-4, density),
+            None => assert_eq!(found, Err(UNSETTLED), "{density}"),
+        }
+    }
+    assert!(refusal(&query("dbinom(5,5,plogis(x),log=TRUE)")).contains("cannot be normalised"));
 }
 
 #[test]
