@@ -17,7 +17,9 @@ interface Controller {
   csv(row: number): string[];
   exact(row: number): { work(): object | undefined; free(): void };
   link(): string;
-  address(): string | undefined;
+  address(query: string): string | undefined;
+  keepsake(): string;
+  pause(): void;
   catchUp(): boolean;
   handle(event: Event, target: Element): void;
   resized(): void;
@@ -27,9 +29,10 @@ interface Controller {
 
 declare const wasm_bindgen: {
   (options: { module_or_path: ArrayBuffer }): Promise<unknown>;
-  Controller: new (root: Element, sizes: ResizeObserver, isPage: boolean, query: string, attributes: string[]) => Controller;
+  Controller: new (root: Element, sizes: ResizeObserver, isPage: boolean, query: string, attributes: string[], keepsake?: string) => Controller;
   styleSheet(): string;
   memoryBytes(): number;
+  checkDiagnosable(draws: number): void;
   isSetting(name: string): boolean;
   diagnose(chains: Float64Array[]): object;
 };

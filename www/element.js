@@ -1,23 +1,23 @@
 // <mcmc-lab>: the browser's side of the element. All that it shows and decides is in src/web.
 /* global wasm_bindgen, Guest, load, wake, sleep, until */
 
-const EVENTS = ["input", "change", "click", "keydown", "close", "transitionend", "fullscreenchange",
+const EVENTS = ["input", "change", "click", "keydown", "focusout", "close", "transitionend", "fullscreenchange",
   "pointerdown", "pointermove", "pointerup", "pointercancel"];
 
 /** @type {CSSStyleSheet | undefined} there once the wasm has loaded */
 let sheet;
 
 class McmcLab extends HTMLElement {
-  /** @type {Promise<void>} */
-  ready;
+  /** @type {Promise<void> | undefined} while it is unsettled */
+  #ready;
   #root = document.createElement("div");
   /** @type {Controller | undefined} */
   #controller;
-  /** The state to take up again after removal. */
-  #parked = "";
+  /** @type {string | undefined} the state to take up again after removal */
+  #parked;
   /** Rust is running, and must not be entered again by an event that it causes. */
   #busy = false;
-  #addressTimer = 0;
+  #isAddressResting = false;
   #attributes = new MutationObserver((records) => this.#attributesChanged(records));
   #guest = new Guest(this, (action) => {
     if (!this.#controller) return;
@@ -26,8 +26,11 @@ class McmcLab extends HTMLElement {
   });
   #animated = {
     guest: this.#guest,
-    frame: (/** @type {number} */ elapsed, /** @type {number} */ budget) =>
-      this.#enter(() => this.#controller?.frame(elapsed, budget, this.#guest.visible) ?? false),
+    frame: (/** @type {number} */ elapsed, /** @type {number} */ budget) => {
+      const isActive = this.#enter(() => this.#controller?.frame(elapsed, budget, this.#guest.visible) ?? false);
+      if (!isActive) this.#updateAddress();
+      return isActive;
+    },
   };
   #onPageKey = (/** @type {Event} */ event) => {
     if (this.#isPage && event.target === document.body) this.#handle(event);
@@ -40,16 +43,20 @@ class McmcLab extends HTMLElement {
     this.#root.className = "frame";
     for (const type of EVENTS) shadow.addEventListener(type, (event) => this.#handle(event), true);
     this.#attributes.observe(this, { attributes: true });
-    this.ready = this.#start();
     // The message is on screen; nobody has to await it too.
     this.ready.catch(() => {});
+  }
+
+  /** Of the state as it is now, so a promise that has settled is not handed out again. */
+  get ready() {
+    return (this.#ready ??= this.#becomeReady().finally(() => (this.#ready = undefined)));
   }
 
   get #isPage() {
     return this.hasAttribute("page");
   }
 
-  async #start() {
+  async #becomeReady() {
     try {
       await load();
     } catch (error) {
@@ -58,7 +65,7 @@ class McmcLab extends HTMLElement {
       throw error;
     }
     this.#call(() => {});
-    await until(() => this.#enter(() => this.#controller?.catchUp() ?? true));
+    await until(() => !this.#controller || this.#call((controller) => controller.catchUp()));
     // A formula's mass may turn out to be infinite only after its chain has started.
     const error = this.#controller?.error();
     if (error) throw new Error(error);
@@ -81,7 +88,7 @@ class McmcLab extends HTMLElement {
     setTimeout(() => {
       if (this.isConnected || !this.#controller) return;
       this.#attributesChanged(this.#attributes.takeRecords());
-      this.#parked = this.#controller.link();
+      this.#parked = this.#controller.keepsake();
       this.#controller.free();
       this.#controller = undefined;
       this.#guest.sizes.disconnect();
@@ -93,11 +100,11 @@ class McmcLab extends HTMLElement {
   #open() {
     if (!sheet) throw new Error("mcmc-lab is not ready yet: await its ready promise first.");
     /** @type {ShadowRoot} */ (this.shadowRoot).adoptedStyleSheets = [sheet];
-    const attributes = this.#parked ? [] : [...this.attributes].flatMap(({ name, value }) => [name, value]);
-    const query = this.#parked || (this.#isPage ? location.search : "");
+    const attributes = [...this.attributes].flatMap(({ name, value }) => [name, value]);
+    const query = this.#isPage ? location.search : "";
     if (!this.#parked) this.#attributes.takeRecords();
     if (!this.isConnected) this.#parkIfRemoved();
-    return new wasm_bindgen.Controller(this.#root, this.#guest.sizes, this.#isPage, query, attributes);
+    return new wasm_bindgen.Controller(this.#root, this.#guest.sizes, this.#isPage, query, attributes, this.#parked);
   }
 
   /**
@@ -125,23 +132,25 @@ class McmcLab extends HTMLElement {
     const revision = controller.revision();
     const result = this.#enter(() => action(controller));
     wake(this.#animated);
-    const changed = controller.revision() !== revision;
-    if (this.#isPage && (changed || this.#addressTimer)) this.#updateAddress();
-    if (changed) this.dispatchEvent(new Event("change", { bubbles: true }));
+    this.#updateAddress();
+    if (controller.revision() !== revision) this.dispatchEvent(new Event("change", { bubbles: true }));
     return result;
   }
 
-  /** Browsers limit how often the address may change, so a drag writes it when it rests. */
+  /** Browsers limit how often the address may change, so it rests after each change. */
   #updateAddress() {
-    clearTimeout(this.#addressTimer);
-    this.#addressTimer = setTimeout(() => {
-      const address = this.#controller?.address();
-      try {
-        if (address) history.replaceState(history.state, "", (address === "?" ? location.pathname : address) + location.hash);
-      } catch {
-        // A sandboxed or srcdoc frame has no address to keep.
-      }
-    }, 150);
+    const query = this.#isPage && !this.#isAddressResting && this.#controller?.address(location.search);
+    if (!query) return;
+    try {
+      history.replaceState(history.state, "", (query === "?" ? location.pathname : query) + location.hash);
+    } catch {
+      // A sandboxed or srcdoc frame has no address to keep.
+    }
+    this.#isAddressResting = true;
+    setTimeout(() => {
+      this.#isAddressResting = false;
+      this.#updateAddress();
+    }, 310);
   }
 
   /** @param {MutationRecord[]} records */
@@ -175,7 +184,7 @@ class McmcLab extends HTMLElement {
   }
 
   pause() {
-    this.set({ paused: true });
+    this.#call((controller) => controller.pause());
   }
 
   reset() {
@@ -220,6 +229,7 @@ class McmcLab extends HTMLElement {
       return values;
     };
     if (!sheet) throw new Error("mcmc-lab is not ready yet: await an element's ready promise first.");
+    wasm_bindgen.checkDiagnosable(chains.reduce((draws, chain) => draws + chain.length, 0));
     return wasm_bindgen.diagnose(chains.map(numbers));
   }
 

@@ -1,9 +1,34 @@
 //! What else changes when a user, and not a script, changes a setting.
 
 use super::Lab;
-use crate::settings::{Change, Key, ROW_STEPS, change};
+use crate::settings::{Change, Error, Key, ROW_STEPS, change, formula_key_named};
+
+/// Settings that are reset, rather than stand in the way of a user's change.
+const GIVE_WAY: [Key; 6] =
+    [Key::Start, Key::Sampler, Key::Walkers, Key::Rng, Key::Compare, Key::Coordinate];
 
 impl Lab {
+    /// Makes a user's changes, and gives the refusals of the settings that gave way to them.
+    pub fn request(&mut self, mut changes: Vec<Change>) -> Result<Vec<Error>, Error> {
+        let mut given_way = Vec::new();
+        while let Err(mut error) = self.set(&changes) {
+            // The formula ran until this letter moved.
+            if let [(letter, Some(value))] = &changes[..]
+                && Key::named(letter).is_none()
+                && formula_key_named(&error.key).is_some()
+            {
+                error = error.blaming(letter, value);
+            }
+            let gives_way = GIVE_WAY.iter().any(|key| key.name() == error.key);
+            if !gives_way || changes.iter().any(|change| change.0 == error.key) {
+                return Err(given_way.into_iter().next().unwrap_or(error));
+            }
+            changes.push((error.key.clone(), Some(String::new())));
+            given_way.push(error);
+        }
+        Ok(given_way)
+    }
+
     /// The change, followed by those that go with it.
     pub fn with_companions(&self, asked: Change) -> Vec<Change> {
         let (key, value) = (Key::named(&asked.0), asked.1.clone().unwrap_or_default());
@@ -20,7 +45,11 @@ impl Lab {
         let has_walkers = self.settings.is_set(Key::Walkers);
         let (mut changes, was_slowed, slow_speed) = match key {
             Key::Target => (
-                vec![change(Key::Start, ""), change(Key::Panels, "")],
+                vec![
+                    change(Key::Start, ""),
+                    change(Key::Panels, ""),
+                    change(Key::Inspect, "false"),
+                ],
                 self.settings.target_is("finite"),
                 (value == "finite").then_some("2"),
             ),

@@ -1,16 +1,18 @@
 //! A figure's whole state: settings, the run that they give, and what has been worked out from it.
 
 mod companions;
+mod edits;
 mod estimates;
 mod preparation;
 mod study;
 mod verdict;
 
+pub use edits::Edits;
 pub use estimates::{Agreement, Precision, Shape, TOO_FEW, Window};
 pub use study::{Needs, Study};
 pub use verdict::{Evidence, Finding, Verdict, Warning, findings};
 
-use crate::run::{self, Plan, Row, Run};
+use crate::run::{self, Plan, PlannedRow, Row, Run};
 use crate::settings::{Change, Effect, Error, Key, ROW_STEPS, Settings, Value, link};
 use crate::target::Target;
 use crate::task::{Urgency, finish};
@@ -20,7 +22,7 @@ use preparation::{Preparing, prepare, with_fitted_steps};
 use std::rc::Rc;
 
 /// A change of settings replays at most this many draws, or this many steps of all walkers.
-pub const MOST_REPLAYED: u64 = 100_000;
+const MOST_REPLAYED: u64 = 100_000;
 const MOST_WALKER_STEPS: u64 = 50_000_000;
 
 pub struct Lab {
@@ -65,7 +67,11 @@ impl Lab {
 
     /// The draws that `at` asks for are left to [`Lab::catch_up`], and long preparations to [`Lab::work`].
     pub fn new(settings: Settings) -> Result<Self, Error> {
-        let (plan, preparing) = prepare(Plan::draft(&settings, &[])?)?;
+        Self::after(settings, &[])
+    }
+
+    fn after(settings: Settings, earlier: &[PlannedRow]) -> Result<Self, Error> {
+        let (plan, preparing) = prepare(Plan::draft(&settings, earlier)?)?;
         let run = Run::new(&plan)?;
         check_coordinate(&settings, &run)?;
         Ok(Self {
@@ -106,22 +112,29 @@ impl Lab {
     pub fn set(&mut self, changes: &[Change]) -> Result<(), Error> {
         let next = self.settings.with(changes)?;
         let differs = |key: Key| next.get(key) != self.settings.get(key);
+        let names_length = changes.iter().any(|change| change.0 == Key::At.name());
+        let goes_to_at = names_length || differs(Key::Lesson) || differs(Key::Stage);
+        let length = goes_to_at.then(|| next.count(Key::At));
+        self.change_to(next, length)
+    }
+
+    /// The length that a change of settings replays, where none is asked for.
+    fn length_under(&self, next: &Settings) -> u64 {
+        if self.only_trims(next) {
+            self.length()
+        } else if next.is_set(Key::Walkers) != self.settings.is_set(Key::Walkers) {
+            1
+        } else if next.is_set(Key::Walkers) {
+            self.length().min(MOST_REPLAYED).min(MOST_WALKER_STEPS / next.count(Key::Walkers))
+        } else {
+            self.length().min(MOST_REPLAYED)
+        }
+    }
+
+    pub fn change_to(&mut self, next: Settings, length: Option<u64>) -> Result<(), Error> {
+        let goal = length.unwrap_or_else(|| self.length_under(&next));
         let same_run =
             next.agrees(&self.settings, Effect::Target) && next.agrees(&self.settings, Effect::Run);
-        let goal = match () {
-            _ if differs(Key::Lesson)
-                || differs(Key::Stage)
-                || changes.iter().any(|change| change.0 == Key::At.name()) =>
-            {
-                next.count(Key::At)
-            }
-            _ if same_run || self.only_trims(&next) => self.length(),
-            _ if next.is_set(Key::Walkers) != self.settings.is_set(Key::Walkers) => 1,
-            _ if next.is_set(Key::Walkers) => {
-                self.length().min(MOST_REPLAYED).min(MOST_WALKER_STEPS / next.count(Key::Walkers))
-            }
-            _ => self.length().min(MOST_REPLAYED),
-        };
         if same_run {
             check_coordinate(&next, &self.run)?;
         } else {
@@ -195,6 +208,21 @@ impl Lab {
 
     pub fn backlog(&self) -> u64 {
         self.goal.saturating_sub(self.run.length()).min(self.run.room())
+    }
+
+    /// Roughly how long the backlog will take.
+    pub fn seconds_behind(&self) -> f64 {
+        1e-9 * self.backlog() as f64 * self.run.step_cost()
+    }
+
+    /// Gives up the rest of a replay.
+    pub fn stop_replay(&mut self) {
+        self.goal = self.run.length();
+    }
+
+    /// Whether the length is still the one that `at` gave.
+    pub fn is_as_given(&self) -> bool {
+        self.length() == self.settings.count(Key::At).min(self.settings.count(Key::Draws))
     }
 
     pub fn catch_up(&mut self, most: u64) {

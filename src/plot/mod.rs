@@ -54,6 +54,10 @@ const fn panel(
     Panel { name, title, content, needs, applies, usual }
 }
 
+const INSPECTOR: &str = "inspector";
+/// In `panels`: the inspector, only while a step is acted out.
+pub const AUTO_INSPECTOR: &str = "auto-inspector";
+
 pub static PANELS: &[Panel] = &[
     panel(
         "plane",
@@ -80,7 +84,7 @@ pub static PANELS: &[Panel] = &[
         |_| true,
     ),
     panel(
-        "inspector",
+        INSPECTOR,
         "Step inspector",
         Content::Text(inspector::html),
         Needs::NOTHING,
@@ -166,6 +170,7 @@ pub fn shown(lab: &Lab, acting: bool) -> Vec<&'static Panel> {
     let (settings, rows) = (lab.settings(), lab.rows());
     let mut named: Vec<&Panel> = Vec::new();
     for name in settings.text(Key::Panels).split(',') {
+        let name = if name == AUTO_INSPECTOR && acting { INSPECTOR } else { name };
         if named.iter().all(|panel| panel.name != name) {
             named.extend(possible(lab).find(|panel| panel.name == name));
         }
@@ -181,4 +186,16 @@ pub fn shown(lab: &Lab, acting: bool) -> Vec<&'static Panel> {
         checks_r: settings.text(Key::Rng) == "r",
     };
     possible(lab).filter(|panel| (panel.usual)(&situation)).collect()
+}
+
+/// The value of `panels` once one of them has been ticked or unticked.
+pub fn with_tick(lab: &Lab, acting: bool, ticked: &str, is_on: bool) -> String {
+    let has = |name: &str, acting: bool| shown(lab, acting).iter().any(|panel| panel.name == name);
+    let entry = |panel: &Panel| match panel.name {
+        name if name == ticked => is_on.then_some(name),
+        INSPECTOR if has(INSPECTOR, true) && !has(INSPECTOR, false) => Some(AUTO_INSPECTOR),
+        name => has(name, acting).then_some(name),
+    };
+    let names: Vec<&str> = possible(lab).filter_map(entry).collect();
+    if names.iter().all(|&name| name == AUTO_INSPECTOR) { "none".into() } else { names.join(",") }
 }

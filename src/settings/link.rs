@@ -8,7 +8,7 @@ use crate::text;
 /// Stands in a formula for each `+` that the link leaves in doubt, until the user has been asked.
 pub(super) const PLUS_OR_SPACE: &str = "∔";
 
-/// The changes that a query string asks for, without its tracking keys.
+/// The changes that a query string asks for, without the keys of trackers and hosts.
 pub fn read(query: &str) -> Vec<Change> {
     let pairs = query.trim().trim_start_matches('?').split('&').map(|pair| {
         let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
@@ -17,7 +17,7 @@ pub fn read(query: &str) -> Vec<Change> {
         let form = Key::named(&key).and_then(Key::form);
         (key, Some(form.map_or_else(|| decoded(value), |form| formula_text(value, form))))
     });
-    pairs.filter(|(key, _)| !is_tracking(key)).collect()
+    pairs.filter(|(key, _)| !is_foreign(key)).collect()
 }
 
 /// A key as the table spells it.
@@ -61,8 +61,28 @@ fn decoded(raw: &str) -> String {
         .unwrap_or_default()
 }
 
-fn is_tracking(key: &str) -> bool {
-    key.is_empty() || key.starts_with("utm_") || key.ends_with("clid")
+/// Learning platforms, file hosts and trackers add keys of their own, which are no mistakes.
+fn is_foreign(key: &str) -> bool {
+    const OF_HOSTS: [&str; 14] = [
+        "download",
+        "forcedownload",
+        "inline",
+        "verifier",
+        "wrap",
+        "preview",
+        "embed",
+        "token",
+        "id",
+        "lang",
+        "ref",
+        "raw",
+        "dl",
+        "web",
+    ];
+    let is_marked = key.contains('_')
+        && letters::letter_name(key).is_none()
+        && Key::named(&key.replace('_', "-")).is_none();
+    key.is_empty() || is_marked || key.ends_with("clid") || OF_HOSTS.contains(&key)
 }
 
 /// The query string for these pairs, with its `?`.

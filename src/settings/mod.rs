@@ -1,9 +1,11 @@
 //! Settings: the whole state of a figure, apart from how many draws it has taken.
 
+mod address;
 mod compare;
 mod error;
 mod examples;
 mod formula;
+mod layers;
 mod letter_range;
 pub mod link;
 mod parameter;
@@ -11,10 +13,12 @@ mod step;
 mod table;
 
 pub use crate::number;
+pub use address::Address;
 pub use compare::Comparison;
 pub use error::{Error, Remedy};
 pub use examples::{EXAMPLES, Example};
 pub use formula::{Doubt, FORMULA_KEYS, formula_key_named};
+pub use layers::Layers;
 pub use letter_range::LetterRange;
 pub use parameter::{Choice, Effect, Kind, Parameter, Place, Slider, Value};
 pub use step::{ROW_STEPS, STEP_RANGE, USUAL_STEP};
@@ -66,6 +70,9 @@ impl Settings {
             &changes.iter().filter(|change| !is_lesson(change)).cloned().collect::<Vec<_>>(),
             &base,
         )?;
+        if !next.is_set(Key::Paused) {
+            next.values[Key::Inspect as usize] = Value::Flag(false);
+        }
         Ok(next)
     }
 
@@ -140,6 +147,21 @@ impl Settings {
         let letters = self.letters().iter().filter(|(name, value)| *value != base.letter(name));
         pairs.extend(letters.map(|(name, value)| (name.clone(), text::exact(*value))));
         pairs
+    }
+
+    /// The keys in which other settings differ, with their values there.
+    pub fn changes_to(&self, other: &Self) -> Vec<Change> {
+        let formula = other.formula_key();
+        let has_new_formula = self.get(formula) != other.get(formula);
+        let differs = |&key: &Key| match key.form() {
+            Some(_) => key == formula && has_new_formula,
+            // A formula with no target beside it would select the formula target.
+            None => self.get(key) != other.get(key) || key == Key::Target && has_new_formula,
+        };
+        let keys =
+            KEYS.iter().copied().filter(differs).map(|key| change(key, &other.get(key).text()));
+        let letters = other.letters().iter().filter(|(name, value)| *value != self.letter(name));
+        keys.chain(letters.map(|(name, value)| (name.clone(), Some(text::exact(*value))))).collect()
     }
 
     pub fn get(&self, key: Key) -> &Value {

@@ -232,7 +232,10 @@ impl Parameter {
         let value = match number::read(typed) {
             Some(Reading::One(value)) => Some(value),
             // Nobody writes a count as 10,000 to mean ten, or a real number as 1.500 to mean 1500.
-            Some(Reading::Either { decimal, thousands }) => match (whole, typed.contains(',')) {
+            Some(Reading::Either { decimal, thousands }) => match (
+                whole || matches!(self.kind, Kind::Speed) && typed.contains(','),
+                typed.contains(','),
+            ) {
                 (true, true) => Some(thousands),
                 (false, false) => Some(decimal),
                 _ if fits(decimal) && fits(thousands) => {

@@ -3,7 +3,7 @@
 use super::Settings;
 use super::parameter::{Choice, Kind, Parameter, Place};
 use crate::lesson::LESSONS;
-use crate::plot::PANELS;
+use crate::plot::{AUTO_INSPECTOR, PANELS};
 use crate::sampler::SAMPLERS;
 use crate::target::{TARGETS, finite};
 
@@ -134,9 +134,9 @@ parameters! {
     Rejected = flag("rejected", "Show rejected proposals")
         .of_view().folded().when(|s| is_continuous(s) && has_chains(s))
         .help("Marks rejected proposals on the trace.");
-    Panels = Parameter::new("panels", "Panels", "", Kind::Names(|| PANELS.iter().map(|p| (p.name, p.title)).collect()))
+    Panels = Parameter::new("panels", "Panels", "", Kind::Names(panel_names))
         .of_view().folded()
-        .help("The plots and tables to show. Unless given, those that suit the other settings.");
+        .help("The plots and tables to show. Unless given, those that suit the other settings. auto-inspector is the inspector only while a step is shown.");
     Theme = choice("theme", "Theme", "auto", || vec![("auto", "As the system"), ("light", "Light"), ("dark", "Dark")])
         .of_view().folded()
         .help("Light or dark colours.");
@@ -156,11 +156,14 @@ parameters! {
     Paused = flag("paused", "Paused")
         .of_view().without_control()
         .help("Open without running.");
+    Inspect = flag("inspect", "Inspect")
+        .of_view().without_control()
+        .help("While paused, show the latest step, as the Step button does.");
 }
 
 /// The buttons that `controls` can name, beside the settings.
-pub const BUTTONS: [&str; 8] =
-    ["play", "back", "step-once", "reset", "new-seed", "lessons", "share", "present"];
+pub const BUTTONS: [&str; 9] =
+    ["play", "back", "step-once", "reset", "new-seed", "undo", "lessons", "share", "present"];
 
 impl Key {
     pub fn parameter(self) -> &'static Parameter {
@@ -174,6 +177,10 @@ impl Key {
     pub fn named(name: &str) -> Option<Self> {
         KEYS.iter().copied().find(|key| key.name() == name)
     }
+}
+
+fn panel_names() -> Vec<Choice> {
+    PANELS.iter().map(|panel| (panel.name, panel.title)).chain([(AUTO_INSPECTOR, "")]).collect()
 }
 
 fn control_names() -> Vec<Choice> {

@@ -48,9 +48,7 @@ impl Control {
             (None, None) => Value::Number(settings.letter(&self.name)),
         };
         let is_new = self.markup.html(markup(&self.name, lab));
-        if key == Some(Key::Panels) {
-            return self.tick_panels(lab);
-        } else if !is_new && self.shown.as_ref() == Some(&value) {
+        if key == Some(Key::Panels) || !is_new && self.shown.as_ref() == Some(&value) {
             return;
         }
         let find = |selector: &str| dom::try_find(&self.markup.element, selector);
@@ -97,8 +95,8 @@ impl Control {
         self.shown = None;
     }
 
-    fn tick_panels(&self, lab: &Lab) {
-        let shown = plot::shown(lab, false);
+    pub fn tick_panels(&self, lab: &Lab, is_acting: bool) {
+        let shown = plot::shown(lab, is_acting);
         for panel in plot::possible(lab) {
             let tick = dom::find(&self.markup.element, &format!(r#"[value="{}"]"#, panel.name));
             dom::field(&tick).set_checked(shown.iter().any(|shown| shown.name == panel.name));

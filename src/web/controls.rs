@@ -3,9 +3,12 @@
 use super::control::{self, Control};
 use super::dom::{self, Live};
 use super::editor::Editor;
-use crate::lab::Lab;
+use super::pace::Pace;
+use crate::lab::{Edits, Lab};
 use crate::lesson::LESSONS;
-use crate::settings::{BUTTONS, Effect, FORMULA_KEYS, KEYS, Key, LETTER, Place, Settings};
+use crate::settings::{
+    BUTTONS, Effect, FORMULA_KEYS, KEYS, Key, LETTER, Place, Settings, formula_key_named,
+};
 use crate::text::escape;
 use web_sys::Element;
 
@@ -61,21 +64,16 @@ impl Controls {
         self.unfolded = KEYS.iter().filter(is_used).copied().collect();
     }
 
-    pub fn forget(&mut self) {
-        self.controls.iter_mut().for_each(Control::forget);
-        self.editor.iter_mut().for_each(Editor::forget);
-    }
-
-    /// After a drag, a letter's slider may take a new range.
-    pub fn release(&mut self, lab: &Lab) {
-        self.controls
+    /// Makes the next update write this setting again, over whatever was typed.
+    pub fn forget(&mut self, name: &str) {
+        self.controls.iter_mut().filter(|control| control.name == name).for_each(Control::forget);
+        self.editor
             .iter_mut()
-            .filter(|control| Key::named(&control.name).is_none())
-            .for_each(Control::forget);
-        self.update(lab, None);
+            .filter(|_| formula_key_named(name).is_some())
+            .for_each(Editor::forget);
     }
 
-    pub fn update(&mut self, lab: &Lab, source: Option<&Element>) {
+    pub fn update(&mut self, lab: &Lab, is_acting: bool, source: Option<&Element>) {
         let settings = lab.settings();
         self.make_slots(settings);
         // The compared setting takes its values from the comparison.
@@ -97,6 +95,9 @@ impl Controls {
             let is_visible =
                 applies(&control.name) && !compared(&control.name) && !is_idle(&control.name);
             control.update(lab, is_visible, source);
+            if is_visible && control.name == Key::Panels.name() {
+                control.tick_panels(lab, is_acting);
+            }
             visible += usize::from(is_visible);
         }
         dom::toggle(
@@ -110,6 +111,7 @@ impl Controls {
             settings.is_set(Key::Controls) && visible <= 3 && settings.lesson().is_none(),
         );
         self.update_buttons(settings);
+        self.update_play(Pace::is_running(lab));
         self.update_lesson(settings);
     }
 
@@ -180,8 +182,23 @@ impl Controls {
         }
         dom::toggle(&dom::find(&self.root, "[data-do=help]"), "hidden", !is_shown("present"));
         dom::toggle(&dom::find(&self.root, ".bar"), "hidden", !BUTTONS.into_iter().any(is_shown));
-        dom::toggle(&self.root, "data-paused", settings.is_set(Key::Paused));
-        self.play.text(if settings.is_set(Key::Paused) { "Play" } else { "Pause" }.into());
+    }
+
+    pub fn update_play(&mut self, is_running: bool) {
+        if self.play.text(if is_running { "Pause" } else { "Play" }.into()) {
+            dom::toggle(&self.root, "data-paused", !is_running);
+        }
+    }
+
+    /// The two buttons come with the first change, so that the first screen stays simple.
+    pub fn update_history(&self, settings: &Settings, edits: &Edits) {
+        let is_wanted =
+            settings.lists(Key::Controls, "undo").unwrap_or(edits.can_undo() || edits.can_redo());
+        dom::toggle(&dom::find(&self.root, ".history"), "hidden", !is_wanted);
+        for (action, can) in [("undo", edits.can_undo()), ("redo", edits.can_redo())] {
+            let button = dom::find(&self.root, &format!("[data-do={action}]"));
+            dom::set(&button, "aria-disabled", if can { "false" } else { "true" });
+        }
     }
 
     fn update_lesson(&mut self, settings: &Settings) {

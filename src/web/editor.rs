@@ -4,7 +4,7 @@ use super::dom::{self, Live};
 use super::messages::remedy_button;
 use crate::language::distributions::{DISTRIBUTIONS, Spelling};
 use crate::language::functions::FUNCTIONS;
-use crate::settings::{Change, EXAMPLES, FORMULA_KEYS, Key, Settings, change};
+use crate::settings::{EXAMPLES, FORMULA_KEYS, Key, Settings};
 use crate::text::escape;
 use web_sys::Element;
 
@@ -44,8 +44,8 @@ impl Editor {
         let is_new = self.shown.as_ref().is_none_or(|shown| shown.0 != key || shown.1 != text);
         if is_new {
             self.typeset.html(formula.to_mathml());
-            self.show_key(key);
             if source != Some(&self.field) {
+                self.show_key(key);
                 dom::field(&self.field).set_value(text);
             }
             self.fit_box();
@@ -76,16 +76,16 @@ impl Editor {
         dom::set(&dom::find(&self.root, ".growing"), "data-text", &dom::field(&self.field).value());
     }
 
-    /// The text in the box under another key. An untouched default gives way to that key's own.
-    pub fn switch_to(&self, key: Key) -> Change {
-        let mut text = dom::field(&self.field).value();
+    /// Gives the box another key. An untouched default gives way to that key's own.
+    pub fn switch_to(&self, key: Key) -> Element {
+        let text = dom::field(&self.field).value();
         if text.trim().is_empty()
             || FORMULA_KEYS.iter().any(|key| key.parameter().default == text && self.has_key(*key))
         {
-            text = key.parameter().default.into();
+            dom::field(&self.field).set_value(key.parameter().default);
         }
         self.show_key(key);
-        change(key, &text)
+        self.field.clone()
     }
 
     fn has_key(&self, key: Key) -> bool {

@@ -1,11 +1,12 @@
-//! What pointers, keys and form controls ask for.
+//! What pointers, keys and buttons ask for.
 
-use super::control;
 use super::dom;
-use super::editor;
+use super::editing;
+use super::pace::{self, Pace};
 use super::widget::Widget;
-use crate::plot::{self, figure::Gesture};
-use crate::settings::{Change, Error, Key, Kind, Remedy, change, formula_key_named};
+use crate::lab::Edits;
+use crate::plot::figure::Gesture;
+use crate::settings::{Key, Remedy, change};
 use crate::text;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, PointerEvent};
@@ -21,8 +22,20 @@ pub struct Drag {
 
 impl Widget {
     pub fn handle(&mut self, event: &Event, target: &Element) {
-        match event.type_().as_str() {
-            kind @ ("input" | "change") => self.edit(target, kind == "change"),
+        let kind = event.type_();
+        let is_in_draft = self.draft.as_ref() == Some(target);
+        if !is_in_draft && ["input", "change", "click", "pointerdown"].contains(&kind.as_str()) {
+            self.commit_draft();
+        }
+        let is_slider = target.matches("[type=range]").unwrap_or(false);
+        match kind.as_str() {
+            "input" if editing::is_box(target) => self.type_in(target),
+            "change" | "focusout" if is_in_draft => self.commit_draft(),
+            // A browser's own change event only repeats a commit that has been made.
+            "change" if editing::is_box(target) && !event.is_trusted() => self.commit_box(target),
+            "input" | "change" if is_slider => self.slide(target, kind == "change"),
+            "change" if !editing::is_box(target) => self.choose(target),
+            "input" | "change" | "focusout" => {}
             "click" => self.click(target),
             "keydown" => self.press(event.unchecked_ref(), target),
             "close" if !self.dialog.is_open() => self.dialog.close(),
@@ -37,139 +50,6 @@ impl Widget {
         }
     }
 
-    fn edit(&mut self, input: &Element, is_final: bool) {
-        let (name, typed) = (dom::attribute(input, "name"), dom::field(input).value());
-        let value = match (input.id().as_str(), dom::field(input).type_().as_str()) {
-            ("shortcuts", _) => return self.keys_are_on = dom::field(input).checked(),
-            ("compare-by", _) if is_final && typed != "-" => {
-                dom::field(input).set_value("-");
-                let comparison = control::suggested_comparison(&typed, &self.lab);
-                return self
-                    .request(self.lab.with_companions(change(Key::Compare, &comparison)), None);
-            }
-            (editor::BOX, _) if is_final => return self.commit_formula(vec![(name, Some(typed))]),
-            (editor::BOX, _) => return self.try_formula(name, typed, input),
-            _ if name == editor::FORM && is_final => return self.switch_form(&typed),
-            _ if name.is_empty() => return,
-            (_, "range") => {
-                let value = control::slider_value(&name, &typed);
-                self.request(self.lab.with_companions((name, Some(value))), Some(input));
-                if is_final {
-                    self.controls.release(&self.lab);
-                }
-                return;
-            }
-            // Half-typed text may show its effect, but not yet its mistakes.
-            (_, "text" | "textarea") if !is_final => {
-                let parameter = control::parameter(&name);
-                let is_live = parameter.slider.is_some()
-                    && !matches!(parameter.kind, Kind::Number { whole: true, .. })
-                    || parameter.key == Key::Matrix.name();
-                if is_live && !typed.trim().is_empty() {
-                    _ = self.set(&[(name, Some(typed))], Some(input));
-                }
-                return;
-            }
-            _ if !is_final => return,
-            (_, "checkbox") if name == Key::Panels.name() => {
-                self.panels_with(&typed, dom::field(input).checked())
-            }
-            (_, "checkbox") => dom::field(input).checked().to_string(),
-            _ => typed,
-        };
-        self.controls.forget();
-        self.request(self.lab.with_companions((name, Some(value))), None);
-    }
-
-    /// A half-typed formula may show its effect, but not yet its mistakes.
-    fn try_formula(&mut self, key: String, typed: String, input: &Element) {
-        let runs = !typed.trim().is_empty()
-            && self.set(&self.lab.with_companions((key, Some(typed))), Some(input)).is_ok();
-        if let Some(editor) = &self.controls.editor {
-            editor.fit_box();
-            editor.mark_stale(!runs);
-        }
-    }
-
-    fn commit_formula(&mut self, changes: Vec<Change>) {
-        let changes =
-            changes.into_iter().flat_map(|change| self.lab.with_companions(change)).collect();
-        self.controls.forget();
-        if !self.try_request(changes, None)
-            && let Some(editor) = &self.controls.editor
-        {
-            editor.mark_stale(true);
-        }
-    }
-
-    fn switch_form(&mut self, name: &str) {
-        if let (Some(editor), Some(key)) = (&self.controls.editor, formula_key_named(name)) {
-            self.commit_formula(vec![editor.switch_to(key)]);
-        }
-    }
-
-    /// A button that is gone after its click hands the focus to the formula, if that was its subject.
-    fn apply_remedy(&mut self, changes: Vec<Change>, button: &Element) {
-        if !changes.iter().any(|change| formula_key_named(&change.0).is_some()) {
-            self.controls.forget();
-            return self.request(changes, None);
-        }
-        self.commit_formula(changes);
-        if let Some(typeset) =
-            dom::try_find(&self.root, ".typeset").filter(|_| !button.is_connected())
-        {
-            dom::focus(&typeset);
-        }
-    }
-
-    fn panels_with(&self, name: &str, on: bool) -> String {
-        let shown = plot::shown(&self.lab, false);
-        let is_wanted = |other: &&str| {
-            if *other == name { on } else { shown.iter().any(|panel| panel.name == *other) }
-        };
-        let names: Vec<&str> =
-            plot::possible(&self.lab).map(|panel| panel.name).filter(is_wanted).collect();
-        if names.is_empty() { "none".into() } else { names.join(",") }
-    }
-
-    fn request(&mut self, changes: Vec<Change>, source: Option<&Element>) {
-        self.try_request(changes, source);
-    }
-
-    /// A user's change. Other settings that cannot go with it give way, and a notice says so.
-    /// False if it is refused.
-    fn try_request(&mut self, mut changes: Vec<Change>, source: Option<&Element>) -> bool {
-        if dom::prefers_stillness() && matches!(changes[0].0.as_str(), "lesson" | "stage") {
-            changes.push(change(Key::Paused, "true"));
-        }
-        let (asked, mut dropped) = (changes.len(), Vec::<Error>::new());
-        while let Err(mut error) = self.set(&changes, source) {
-            // The formula ran until this letter moved.
-            if let [(letter, Some(value))] = &changes[..asked]
-                && Key::named(letter).is_none()
-                && formula_key_named(&error.key).is_some()
-            {
-                error = error.blaming(letter, value);
-            }
-            let gives_way = ["start", "sampler", "walkers", "rng", "compare", "coordinate"]
-                .contains(&error.key.as_str());
-            if !gives_way || changes.iter().any(|change| change.0 == error.key) {
-                let typed = changes[..asked]
-                    .iter()
-                    .find(|change| change.0 == error.key)
-                    .and_then(|change| change.1.as_deref());
-                self.messages.refuse(dropped.first().unwrap_or(&error), typed);
-                return false;
-            }
-            changes.push((error.key.clone(), Some(String::new())));
-            dropped.push(error);
-        }
-        self.messages.notice(
-            dropped.iter().map(|error| format!("{} It has been reset. ", error.message)).collect(),
-        );
-        true
-    }
-
     fn click(&mut self, target: &Element) {
         let Ok(Some(button)) = target.closest("button") else { return };
         if let Some(remedy) = button.get_attribute("data-remedy") {
@@ -177,10 +57,7 @@ impl Widget {
         }
         let value = dom::attribute(&button, "value");
         match (button.get_attribute("data-set"), dom::attribute(&button, "data-do").as_str()) {
-            (Some(key), _) => {
-                self.controls.forget();
-                self.request(vec![(key, Some(value)), change(Key::At, "1")], None);
-            }
+            (Some(key), _) => self.request(vec![(key, Some(value)), change(Key::At, "1")]),
             (_, "explain") => {
                 self.messages.explain(dom::attribute(&button, "title"));
                 self.touch();
@@ -196,7 +73,18 @@ impl Widget {
     pub fn act(&mut self, action: &str) {
         let settings = self.lab.settings();
         let (key, value) = match action {
-            "play" => (Key::Paused, (!settings.is_set(Key::Paused)).to_string()),
+            "play" if Pace::is_running(&self.lab) => {
+                if self.lab.seconds_behind() > pace::NOTICED {
+                    self.lab.stop_replay();
+                }
+                (Key::Paused, "true".into())
+            }
+            "play" => {
+                if self.lab.length() == settings.count(Key::Draws) {
+                    self.reset();
+                }
+                (Key::Paused, "false".into())
+            }
             "new-seed" => (Key::Seed, (2 + getrandom::u32().unwrap_or(0) % 999_998).to_string()),
             "faster" | "slower" => {
                 let speed = settings.number(Key::Speed).min(2e6)
@@ -220,11 +108,17 @@ impl Widget {
                 (Key::Stage, stage.to_string())
             }
             "step-once" | "back" => {
+                if self.lab.seconds_behind() > pace::NOTICED {
+                    self.lab.stop_replay();
+                }
                 self.lab.seek(self.lab.one_step_away(action == "step-once"));
-                self.pace.act_by_hand(Some(if dom::prefers_stillness() { 1.0 } else { 0.0 }));
+                self.pace.act_from(if dom::prefers_stillness() { 1.0 } else { 0.0 });
                 self.pace.take(&mut self.lab, 100_000, dom::now() + 8.0, crate::lab::Lab::catch_up);
-                (Key::Paused, "true".into())
+                return self
+                    .request([Key::Paused, Key::Inspect].map(|key| change(key, "true")).into());
             }
+            "undo" => return self.alter(None, Edits::undo),
+            "redo" => return self.alter(None, Edits::redo),
             "metropolise" => return self.metropolise(),
             "reset" => return self.reset(),
             "share" => return self.dialog.share(&self.lab, &self.board, self.is_page),
@@ -233,7 +127,7 @@ impl Widget {
             "present" => return self.present(!self.root.has_attribute("data-presenting")),
             _ => return,
         };
-        self.request(vec![change(key, &value)], None);
+        self.request(vec![change(key, &value)]);
     }
 
     pub fn reset(&mut self) {
@@ -249,30 +143,36 @@ impl Widget {
         self.touch();
     }
 
-    fn metropolise(&mut self) {
-        let weights = dom::field(&dom::find(&self.root, "#weights")).value();
-        match self.lab.rows()[0].target.density.finite().map(|chain| chain.metropolised(&weights)) {
-            Some(Ok(matrix)) => self.request(vec![change(Key::Matrix, &matrix)], None),
-            Some(Err(message)) => self.messages.refuse(&Error::saying("", message), None),
-            None => {}
+    /// Enter and Escape in a box. False for a key that has no use there.
+    fn press_in_box(&mut self, event: &KeyboardEvent, field: &Element) -> bool {
+        let has_lines = field.id() == Key::Matrix.name() && !event.ctrl_key() && !event.meta_key();
+        match event.key().as_str() {
+            "Enter" if field.id() == "weights" => self.metropolise(),
+            "Enter" if editing::is_box(field) && !event.shift_key() && !has_lines => {
+                self.commit_draft()
+            }
+            "Escape" if self.is_edited(field) => self.cancel_box(field),
+            _ => return false,
         }
+        true
     }
 
     fn press(&mut self, event: &KeyboardEvent, target: &Element) {
         let is = |selector: &str| target.matches(selector).unwrap_or(false);
-        if event.ctrl_key() || event.meta_key() || event.alt_key() || self.dialog.is_open() {
+        if event.alt_key() || event.is_composing() || self.dialog.is_open() {
             return;
+        } else if self.press_in_box(event, target) {
+            return event.prevent_default();
         }
-        if target.id() == editor::BOX
-            && event.key() == "Enter"
-            && !event.shift_key()
-            && !event.is_composing()
-        {
-            event.prevent_default();
-            return self.edit(target, true);
-        }
+        let is_command = event.ctrl_key() || event.meta_key();
         let in_lesson = self.lab.settings().lesson().is_some();
         let action = match event.key().to_ascii_lowercase().as_str() {
+            // A draft has the box's own undo.
+            "z" | "y" if is_command && (self.is_edited(target) || is("#weights")) => return,
+            "z" if is_command && event.shift_key() && self.edits.can_redo() => "redo",
+            "z" if is_command && !event.shift_key() && self.edits.can_undo() => "undo",
+            "y" if event.ctrl_key() && self.edits.can_redo() => "redo",
+            _ if is_command => return,
             "escape" if self.root.has_attribute("data-presenting") => "present",
             // A clicker has to work wherever the focus was left.
             "pagedown" if in_lesson => "later",
@@ -295,6 +195,7 @@ impl Widget {
             _ => return,
         };
         event.prevent_default();
+        self.commit_draft();
         self.act(action);
     }
 
@@ -333,7 +234,10 @@ impl Widget {
         };
         self.pointer = (kind == "pointermove").then_some(drag);
         if let Some(wanted) = wanted {
-            self.request(self.lab.with_companions(wanted), None);
+            self.drag_to(wanted, None);
+        }
+        if self.pointer.is_none() {
+            self.edits.release();
         }
     }
 }

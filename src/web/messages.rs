@@ -1,10 +1,11 @@
 //! Errors, notices, warnings and announcements.
 
 use super::dom::{self, Live};
+use super::pace;
 use super::verdict::{self, Judgement};
 use crate::lab::Lab;
 use crate::settings::{Error, Key, ROW_STEPS, Remedy};
-use crate::text::escape;
+use crate::text::{self, escape};
 use web_sys::Element;
 
 /// A warning is announced once it has stood this long, in milliseconds, so that none chatters.
@@ -16,7 +17,35 @@ pub fn remedy_button(remedy: &Remedy) -> String {
     format!(r#"<button class="remedy" data-remedy="{changes}">{label}</button>"#)
 }
 
+/// The message and its remedies, with the character at fault marked in `typed`.
+fn refusal(error: &Error, typed: Option<&str>) -> String {
+    let marked = error.position.zip(typed).map(|(position, typed)| {
+        let part = |from: usize, length: usize| {
+            escape(&typed.trim().chars().chain([' ']).skip(from).take(length).collect::<String>())
+        };
+        let from = position.saturating_sub(20);
+        format!(
+            "<code>{}<mark>{}</mark>{}</code>",
+            part(from, position - from),
+            part(position, 1),
+            part(position + 1, 10)
+        )
+    });
+    let remedies: String = error.remedies.iter().map(remedy_button).collect();
+    let (message, marked) = (escape(&error.message), marked.unwrap_or_default());
+    format!(r#"<p>{message}</p>{marked}<div class="remedies">{remedies}</div>"#)
+}
+
+struct RefusedDraft {
+    field: Element,
+    text: String,
+    html: String,
+}
+
 pub struct Messages {
+    drafts: Vec<RefusedDraft>,
+    /// The refusal of anything but a box.
+    passing: String,
     alert: Live,
     notice: Live,
     judgements: Vec<Judgement>,
@@ -40,6 +69,8 @@ impl Messages {
         let [alert, notice, aside, announcer] =
             [".errors", ".notice", ".aside", ".announcer"].map(|part| Live::find(root, part));
         Self {
+            drafts: Vec::new(),
+            passing: String::new(),
             alert,
             notice,
             judgements: children.skip(1).map(Judgement::new).collect(),
@@ -50,32 +81,53 @@ impl Messages {
         }
     }
 
-    /// `typed` is the refused text, in which the character at fault gets marked.
+    /// Until the next change. `typed` is the refused text.
     pub fn refuse(&mut self, error: &Error, typed: Option<&str>) {
-        let marked = error.position.zip(typed).map(|(position, typed)| {
-            let part = |from: usize, length: usize| {
-                escape(
-                    &typed.trim().chars().chain([' ']).skip(from).take(length).collect::<String>(),
-                )
-            };
-            let from = position.saturating_sub(20);
-            format!(
-                "<code>{}<mark>{}</mark>{}</code>",
-                part(from, position - from),
-                part(position, 1),
-                part(position + 1, 10)
-            )
-        });
-        let remedies: String = error.remedies.iter().map(remedy_button).collect();
-        self.alert.html(format!(
-            r#"<div role="alert"><p>{}</p>{}<div class="remedies">{remedies}</div></div>"#,
-            escape(&error.message),
-            marked.unwrap_or_default()
-        ));
+        self.passing = refusal(error, typed);
+        self.show_refusals();
+    }
+
+    /// For as long as the box holds this text.
+    pub fn refuse_box(&mut self, field: &Element, error: &Error) {
+        let text = dom::field(field).value();
+        let html =
+            refusal(error, Some(&text[..]).filter(|_| dom::attribute(field, "name") == error.key));
+        dom::set(field, "aria-invalid", "true");
+        self.drafts.retain(|draft| draft.field != *field);
+        self.drafts.push(RefusedDraft { field: field.clone(), text, html });
+        self.show_refusals();
+    }
+
+    pub fn has_refused(&self, field: &Element) -> bool {
+        self.drafts.iter().any(|draft| draft.field == *field)
     }
 
     pub fn clear_error(&mut self) {
-        self.alert.html(String::new());
+        self.passing.clear();
+    }
+
+    /// Lets go of the drafts that their boxes no longer hold.
+    pub fn forget_mended(&mut self, mended: Option<&Element>) {
+        self.drafts.retain(|draft| {
+            let is_held =
+                draft.field.is_connected() && dom::field(&draft.field).value() == draft.text;
+            let stands = is_held && Some(&draft.field) != mended;
+            dom::set(&draft.field, "aria-invalid", if stands { "true" } else { "false" });
+            stands
+        });
+    }
+
+    pub fn show_refusals(&mut self) {
+        self.forget_mended(None);
+        let is_in_sight =
+            |draft: &&RefusedDraft| matches!(draft.field.closest("[hidden]"), Ok(None));
+        let drafts = self.drafts.iter().filter(is_in_sight).map(|draft| &draft.html[..]);
+        let all: String = drafts.chain([&self.passing[..]]).collect();
+        self.alert.html(if all.is_empty() {
+            all
+        } else {
+            format!(r#"<div role="alert">{all}</div>"#)
+        });
     }
 
     pub fn notice(&mut self, text: String) {
@@ -121,7 +173,10 @@ impl Messages {
         } else {
             "Drag a slider, and the same seed runs again. Click the density to move the start."
         };
-        self.aside.html(if !self.explanation.is_empty() {
+        self.aside.html(if lab.seconds_behind() > pace::NOTICED {
+            let (done, all) = (text::count(lab.run().length()), text::count(lab.length()));
+            format!("<p>Replaying the seed: {done} of {all}. Pause stops here.</p>")
+        } else if !self.explanation.is_empty() {
             format!("<p>{}</p>", escape(&self.explanation))
         } else if is_quiet && is_full {
             format!(r#"<p class="hint">{hint}</p>"#)

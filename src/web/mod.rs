@@ -6,9 +6,11 @@ mod control;
 mod controls;
 mod dialog;
 mod dom;
+mod editing;
 mod editor;
 mod input;
 mod messages;
+mod opening;
 mod pace;
 mod plot;
 mod print;
@@ -19,15 +21,16 @@ mod verdict;
 mod widget;
 
 use crate::diagnostics::{self, Chains};
-use crate::lab::{Lab, MOST_REPLAYED};
+use crate::lab::Lab;
 use crate::language::letters;
 use crate::run;
-use crate::settings::{Change, Error, Key, Remedy, Settings, change, formula_key_named, link};
+use crate::settings::{Address, Key, Layers, Remedy, change, link};
 use crate::target::Target;
 use crate::task::{Job, Task, finish};
+use crate::text;
 use crate::theory::Exact;
 use js_sys::{Array, Float64Array};
-use messages::Messages;
+use opening::{Refused, open};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event, ResizeObserver};
@@ -35,6 +38,9 @@ use widget::Widget;
 
 /// Milliseconds of work for a promise between two turns of the event loop.
 const SLICE: f64 = 8.0;
+/// The most seconds of replay that a synchronous call finishes before it answers.
+const LONGEST_WAIT: f64 = 10.0;
+const MOST_DIAGNOSED: u64 = 10_000_000;
 
 #[wasm_bindgen(js_name = styleSheet)]
 pub fn style_sheet() -> String {
@@ -44,6 +50,18 @@ pub fn style_sheet() -> String {
 #[wasm_bindgen(js_name = memoryBytes)]
 pub fn memory_bytes() -> f64 {
     core::arch::wasm32::memory_size::<0>() as f64 * 65536.0
+}
+
+/// Asked before any draw is copied.
+#[wasm_bindgen(js_name = checkDiagnosable)]
+pub fn check_diagnosable(draws: f64) -> Result<(), JsError> {
+    if draws <= MOST_DIAGNOSED as f64 {
+        return Ok(());
+    }
+    let (most, draws) = (text::count(MOST_DIAGNOSED), text::count(draws as u64));
+    Err(JsError::new(&format!(
+        "diagnose() takes at most {most} draws in all, not {draws}: thin them first."
+    )))
 }
 
 #[wasm_bindgen]
@@ -73,13 +91,13 @@ pub struct Controller {
     root: Element,
     observer: ResizeObserver,
     is_page: bool,
-    /// While the opening settings are refused, nothing runs, and they wait here to be mended.
-    state: Result<Widget, (Vec<Change>, Error)>,
+    state: Result<Widget, Refused>,
 }
 
 #[wasm_bindgen]
 impl Controller {
-    /// A query with any setting in it stands in for the attributes, which are a flat list.
+    /// A query with any setting in it stands in for the attributes, which are a flat list. A
+    /// keepsake stands in for both.
     #[wasm_bindgen(constructor)]
     pub fn new(
         root: Element,
@@ -87,6 +105,7 @@ impl Controller {
         is_page: bool,
         query: &str,
         attributes: &Array,
+        keepsake: Option<String>,
     ) -> Self {
         let (mut changes, attributes) = (link::read(query), values::changes(attributes));
         if !changes.iter().any(|change| is_setting(&change.0)) {
@@ -98,11 +117,32 @@ impl Controller {
             changes.insert(0, change(Key::Paused, "true"));
         }
         dom::toggle(&root, "data-page", is_page);
-        Self { state: open(&root, &observer, is_page, changes), root, observer, is_page }
+        let layers = keepsake.as_deref().map_or(Layers::new(changes), Layers::decode);
+        let state = open(&root, &observer, is_page, layers, keepsake.is_none());
+        Self { state, root, observer, is_page }
     }
 
+    /// All that a removed element needs to take up where it was.
+    pub fn keepsake(&self) -> String {
+        match &self.state {
+            Ok(widget) if widget.lab.is_as_given() => widget.layers.encode(),
+            Ok(widget) => {
+                let mut layers = widget.layers.clone();
+                layers.change(vec![change(Key::At, &widget.lab.length().to_string())]);
+                layers.encode()
+            }
+            Err(refused) => refused.layers.encode(),
+        }
+    }
+
+    /// The message that stands against the link, the attributes or a script's formula.
     pub fn error(&self) -> Option<String> {
-        self.state.as_ref().err().map(|(_, error)| error.message.clone())
+        let error = match &self.state {
+            Ok(widget) if widget.edits.is_previewing() => None,
+            Ok(widget) => widget.bad_attribute.as_ref().or(widget.lab.late_refusal()),
+            Err(refused) => Some(&refused.error),
+        };
+        error.map(|error| error.message.clone())
     }
 
     pub fn revision(&self) -> u32 {
@@ -110,7 +150,7 @@ impl Controller {
     }
 
     fn widget(&mut self) -> Result<&mut Widget, JsError> {
-        self.state.as_mut().map_err(|(_, error)| JsError::new(&error.message))
+        self.state.as_mut().map_err(|refused| JsError::new(&refused.error.message))
     }
 
     /// The widget, with a check that it has this row.
@@ -126,18 +166,24 @@ impl Controller {
         Ok(widget)
     }
 
-    /// The lab, with its preparation and a short replay finished.
+    /// The lab, with its preparation and its replay finished.
     fn lab(&mut self, row: f64) -> Result<&mut Lab, JsError> {
         let widget = self.with_row(row)?;
         if widget.lab.is_preparing() {
-            widget.lab.settle();
+            widget.lab.finish_preparing();
             widget.show_prepared();
         }
-        if (1..=MOST_REPLAYED).contains(&widget.lab.backlog()) {
-            widget.lab.catch_up(MOST_REPLAYED);
+        if widget.lab.seconds_behind() > LONGEST_WAIT {
+            let length = text::count(widget.lab.length());
+            return Err(JsError::new(&format!(
+                "The run is still far from draw {length}: await ready first, or stop it with pause()."
+            )));
+        } else if widget.lab.backlog() > 0 {
+            widget.lab.catch_up(u64::MAX);
             widget.touch();
         }
-        Ok(&mut widget.lab)
+        // Taking back a refused change may have left fewer rows.
+        Ok(&mut self.with_row(row)?.lab)
     }
 
     /// A link whose formula turns out to be no distribution is refused as if that had been seen at once.
@@ -145,13 +191,9 @@ impl Controller {
         if let Ok(widget) = &self.state
             && let Some(error) = widget.lab.late_refusal().filter(|_| widget.is_as_opened)
         {
-            let changes = link::read(&link::write(&widget.lab.settings().pairs()));
-            self.state = Err(show_refusal(
-                &self.root,
-                blank(&self.root, self.is_page),
-                changes,
-                error.clone(),
-            ));
+            let messages = opening::blank(&self.root, self.is_page);
+            self.state =
+                Err(opening::refuse(&self.root, messages, widget.layers.clone(), error.clone()));
         }
     }
 
@@ -162,37 +204,42 @@ impl Controller {
     pub fn set(&mut self, flat: &Array) -> Result<(), JsError> {
         let changes = values::changes(flat);
         match &mut self.state {
-            Ok(widget) => widget.set(&changes, None).map_err(|error| JsError::new(&error.message)),
+            Ok(widget) => widget.set(&changes).map_err(|error| JsError::new(&error.message)),
             Err(_) => {
-                self.mend(changes);
+                self.mend(|layers| layers.change(changes));
                 self.widget().map(|_| ())
             }
         }
     }
 
-    /// An attribute has no caller to throw to, so a bad one shows its message.
     #[wasm_bindgen(js_name = setAttributes)]
     pub fn set_attributes(&mut self, flat: &Array) {
-        let mut changes = values::changes(flat);
-        let Ok(widget) = &mut self.state else { return self.mend(changes) };
-        while let Err(error) = widget.set(&changes, None) {
-            if !drop_unknown(&mut changes, &error) {
-                return widget.messages.refuse(&error, None);
+        let changes = values::changes(flat);
+        match &mut self.state {
+            Ok(widget) => widget.follow_attributes(&changes),
+            Err(_) => self.mend(|layers| layers.give(&changes)),
+        }
+    }
+
+    fn mend(&mut self, how: impl FnOnce(&mut Layers)) {
+        if let Err(refused) = &mut self.state {
+            let mut layers = std::mem::take(&mut refused.layers);
+            how(&mut layers);
+            self.state = open(&self.root, &self.observer, self.is_page, layers, true);
+            if let Ok(widget) = &mut self.state {
+                // The address still holds what was refused.
+                widget.address = Address::new(vec![Default::default()], widget.lab.settings());
             }
         }
     }
 
-    fn mend(&mut self, changes: Vec<Change>) {
-        if let Err((refused, _)) = &mut self.state {
-            // A new formula takes the place of the old, under whichever key that was.
-            let is_formula = |change: &Change| formula_key_named(&change.0).is_some();
-            let replaces = |new: &Change, old: &Change| {
-                new.0 == old.0 || is_formula(new) && new.1.is_some() && is_formula(old)
-            };
-            refused.retain(|old| !changes.iter().any(|new| replaces(new, old)));
-            refused.extend(changes);
-            self.state = open(&self.root, &self.observer, self.is_page, std::mem::take(refused));
+    /// A replay that a script could wait for is left to finish.
+    pub fn pause(&mut self) -> Result<(), JsError> {
+        let widget = self.widget()?;
+        if widget.lab.seconds_behind() > LONGEST_WAIT {
+            widget.lab.stop_replay();
         }
+        widget.set(&[change(Key::Paused, "true")]).map_err(|error| JsError::new(&error.message))
     }
 
     pub fn reset(&mut self) -> Result<(), JsError> {
@@ -203,10 +250,8 @@ impl Controller {
         if steps.fract() != 0.0 || !(0.0..=1e12).contains(&steps) {
             return Err(JsError::new("advance() takes a whole number of steps, from 0 to 10¹²."));
         }
-        let widget = self.widget()?;
-        widget.lab.advance(steps as u64);
-        widget.touch();
-        Ok(())
+        self.lab(0.0)?.advance(steps as u64);
+        self.widget().map(Widget::touch)
     }
 
     pub fn stats(&mut self, row: f64) -> Result<JsValue, JsError> {
@@ -236,25 +281,25 @@ impl Controller {
         Ok(verdict.map_or(JsValue::UNDEFINED, |verdict| values::verdict(&verdict)))
     }
 
-    /// Refused settings are handed back as they came, so that removal does not lose them.
+    /// Refused settings are handed back as they came.
     pub fn link(&self) -> String {
         match &self.state {
             Ok(widget) => widget.lab.link(),
-            Err((refused, _)) => link::write(
-                &refused
-                    .iter()
-                    .filter_map(|(key, value)| Some((key.clone(), value.clone()?)))
-                    .collect::<Vec<_>>(),
-            ),
+            Err(refused) => {
+                let pairs = refused
+                    .layers
+                    .changes()
+                    .into_iter()
+                    .filter_map(|(key, value)| Some((key, value?)));
+                link::write(&pairs.collect::<Vec<_>>())
+            }
         }
     }
 
-    /// The link for the address bar, where a running chain's length would be stale at once.
-    pub fn address(&self) -> Option<String> {
-        let lab = &self.state.as_ref().ok()?.lab;
-        let mut pairs = lab.pairs();
-        pairs.retain(|pair| pair.0 != Key::At.name() || lab.settings().is_set(Key::Paused));
-        Some(link::write(&pairs))
+    /// What the address's query should become, if it is out of date.
+    pub fn address(&mut self, query: &str) -> Option<String> {
+        let Widget { lab, address, .. } = self.state.as_mut().ok()?;
+        address.updated(query, Widget::lasting_pairs(lab), lab.settings())
     }
 
     /// Works toward the truth, and then toward `at`, for a moment. True once both are reached.
@@ -269,7 +314,7 @@ impl Controller {
         let backlog = widget.lab.backlog();
         widget.pace.take(&mut widget.lab, backlog, dom::now() + SLICE, Lab::catch_up);
         let is_there = widget.lab.backlog() == 0;
-        if is_there {
+        if is_there && backlog > 0 {
             widget.touch();
         }
         is_there
@@ -278,13 +323,13 @@ impl Controller {
     pub fn handle(&mut self, event: &Event, target: &Element) {
         let key = match &mut self.state {
             Ok(widget) => return widget.handle(event, target),
-            Err((_, error)) if event.type_() == "click" => error.key.clone(),
+            Err(refused) if event.type_() == "click" => refused.error.key.clone(),
             Err(_) => return,
         };
         if let Some(remedy) = target.get_attribute("data-remedy") {
-            self.mend(Remedy::decode(&remedy));
+            self.mend(|layers| layers.change(Remedy::decode(&remedy)));
         } else if target.has_attribute("data-do") {
-            self.mend(vec![(key, None)]);
+            self.mend(|layers| layers.change(vec![(key, None)]));
         }
     }
 
@@ -301,63 +346,6 @@ impl Controller {
         self.refuse_late();
         wants_more
     }
-}
-
-/// Takes out a key that names no setting, if that is what the error is about.
-fn drop_unknown(changes: &mut Vec<Change>, error: &Error) -> bool {
-    let is_unknown = *error == link::unknown_key(&error.key);
-    changes.retain(|change| !is_unknown || change.0 != error.key);
-    is_unknown
-}
-
-fn open(
-    root: &Element,
-    observer: &ResizeObserver,
-    is_page: bool,
-    mut changes: Vec<Change>,
-) -> Result<Widget, (Vec<Change>, Error)> {
-    let mut messages = blank(root, is_page);
-    let strangers = changes.iter().filter(|change| !is_setting(&change.0)).take(3);
-    let mut unknown: Vec<String> =
-        strangers.map(|change| link::unknown_key(&change.0).message).collect();
-    changes.retain(|change| is_setting(&change.0));
-    let opened = loop {
-        match Settings::default().with(&changes).and_then(Lab::new) {
-            Err(error) if drop_unknown(&mut changes, &error) => unknown.push(error.message),
-            opened => break opened,
-        }
-    };
-    let idle = opened.as_ref().ok().and_then(|lab| lab.settings().idle_formula(&changes));
-    unknown.extend(idle.iter().map(|doubt| doubt.question.to_string()));
-    messages.notice_with(unknown.join(" "), idle.map(|doubt| doubt.remedy));
-    match opened {
-        Ok(lab) => Ok(Widget::new(lab, root.clone(), is_page, observer.clone(), messages)),
-        Err(error) => Err(show_refusal(root, messages, changes, error)),
-    }
-}
-
-/// Writes the element's markup afresh.
-fn blank(root: &Element, is_page: bool) -> Messages {
-    root.set_inner_html(include_str!("../../www/lab.html"));
-    dom::toggle(root, "data-refused", false);
-    if !is_page {
-        dom::set(&dom::find(root, ".lab"), "tabindex", "0");
-    }
-    Messages::new(root)
-}
-
-fn show_refusal(
-    root: &Element,
-    mut messages: Messages,
-    changes: Vec<Change>,
-    error: Error,
-) -> (Vec<Change>, Error) {
-    let typed =
-        changes.iter().rfind(|change| change.0 == error.key).and_then(|change| change.1.as_deref());
-    messages.refuse(&error, typed);
-    dom::toggle(root, "data-refused", true);
-    dom::toggle(&dom::find(root, "[data-do=drop-setting]"), "hidden", typed.is_none());
-    (changes, error)
 }
 
 /// The work behind one call of `exact()`, for the settings at the time of the call.

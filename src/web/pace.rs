@@ -9,14 +9,17 @@ const ACTING_SPEED: f64 = 5.0;
 /// How long a step taken by hand is acted out, in milliseconds.
 const ACT: f64 = 900.0;
 
+/// A replay of more seconds than this shows its progress, and Pause stops it.
+pub const NOTICED: f64 = 0.5;
+
 #[derive(Default)]
 pub struct Pace {
     /// The part of a step that time has already paid for.
     owed: f64,
     /// About as many steps as fit in half a millisecond.
     chunk: u64,
-    /// How far a step taken by hand has been acted out.
-    by_hand: Option<f64>,
+    /// How much of a step taken by hand is still to be acted out.
+    unacted: f64,
 }
 
 impl Pace {
@@ -25,8 +28,13 @@ impl Pace {
         self.chunk = 0;
     }
 
-    pub fn act_by_hand(&mut self, phase: Option<f64>) {
-        self.by_hand = phase;
+    pub fn act_from(&mut self, phase: f64) {
+        self.unacted = 1.0 - phase;
+    }
+
+    /// Whether there is anything for Pause to stop.
+    pub fn is_running(lab: &Lab) -> bool {
+        Self::is_playing(lab) || lab.seconds_behind() > NOTICED
     }
 
     pub fn is_playing(lab: &Lab) -> bool {
@@ -37,7 +45,7 @@ impl Pace {
         let is_slow = lab.settings().number(Key::Speed) <= ACTING_SPEED;
         match Self::is_playing(lab) {
             true => is_slow.then_some(self.owed),
-            false => self.by_hand.or(is_slow.then_some(1.0)),
+            false => (is_slow || lab.settings().is_set(Key::Inspect)).then_some(1.0 - self.unacted),
         }
     }
 
@@ -48,11 +56,11 @@ impl Pace {
             return true;
         }
         if !Self::is_playing(lab) {
-            let is_acting = self.by_hand.is_some_and(|phase| phase < 1.0);
-            self.by_hand = self.by_hand.map(|phase| (phase + elapsed / ACT).min(1.0));
+            let is_acting = self.unacted > 0.0;
+            self.unacted = (self.unacted - elapsed / ACT).max(0.0);
             return is_acting;
         }
-        self.by_hand = None;
+        self.unacted = 0.0;
         // Steps that do not fit in the frame are dropped, not owed: a slow machine runs slower.
         self.owed += lab.settings().number(Key::Speed).min(1e12) * elapsed / 1000.0;
         let steps = (self.owed as u64).min(lab.run().room());

@@ -36,6 +36,7 @@ pub fn settings(lab: &Lab) -> JsValue {
     let (settings, start) = (lab.settings(), &lab.rows()[0].start);
     let field = |&key: &Key| match settings.get(key) {
         _ if key == Key::Step => (key.name(), number(super::step::in_use(Some(key), lab))),
+        _ if key == Key::At => (key.name(), (lab.length() as f64).into()),
         Value::Unset => (key.name(), JsValue::NULL),
         Value::Flag(on) => (key.name(), (*on).into()),
         Value::Number(value) if value.is_finite() => (key.name(), (*value).into()),

@@ -7,8 +7,8 @@ use super::dom::{self, now};
 use super::messages::Messages;
 use super::pace::Pace;
 use super::plot::Age;
-use crate::lab::{Lab, Needs};
-use crate::settings::{Change, Error, Key};
+use crate::lab::{Edits, Lab, Needs};
+use crate::settings::{Address, Change, Error, Key, Layers};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, ResizeObserver, ShadowRoot};
 
@@ -22,6 +22,12 @@ const REST: f64 = 25.0;
 
 pub struct Widget {
     pub lab: Lab,
+    pub layers: Layers,
+    pub edits: Edits,
+    /// The box that is being typed in.
+    pub draft: Option<Element>,
+    pub bad_attribute: Option<Error>,
+    pub address: Address,
     pub root: Element,
     pub is_page: bool,
     pub pace: Pace,
@@ -49,6 +55,7 @@ pub struct Widget {
 impl Widget {
     pub fn new(
         lab: Lab,
+        layers: Layers,
         root: Element,
         is_page: bool,
         observer: ResizeObserver,
@@ -58,6 +65,11 @@ impl Widget {
             board: Board::new(&root, observer),
             controls: Controls::new(&root),
             dialog: Dialog::new(&root),
+            address: Address::new(Self::lasting_pairs(&lab), lab.settings()),
+            edits: Edits::default(),
+            draft: None,
+            bad_attribute: None,
+            layers,
             pace: Pace::default(),
             pointer: None,
             keys_are_on: true,
@@ -81,14 +93,19 @@ impl Widget {
         widget
     }
 
-    /// `source` is the input that the change comes from, if it is still being dragged or typed in.
-    pub fn set(&mut self, changes: &[Change], source: Option<&Element>) -> Result<(), Error> {
+    /// Does something to the lab, and shows what came of it. `source` is the input that the change
+    /// comes from, if its contents are to be left alone.
+    pub fn alter<T>(
+        &mut self,
+        source: Option<&Element>,
+        action: impl FnOnce(&mut Edits, &mut Lab) -> T,
+    ) -> T {
         let before = self.lab.settings().clone();
-        self.lab.set(changes)?;
+        let outcome = action(&mut self.edits, &mut self.lab);
+        let changes = before.changes_to(self.lab.settings());
         let changed = |key: Key| self.lab.settings().get(key) != before.get(key);
         if changed(Key::Lesson) || changed(Key::Stage) || changed(Key::Target) {
             self.controls.unfold(&self.lab);
-            self.pace.act_by_hand(None);
         }
         if changed(Key::Theme) {
             self.board.is_coloured = false;
@@ -96,12 +113,28 @@ impl Widget {
         if self.dialog.is_open() {
             self.dialog.close();
         }
-        self.revision += u32::from(*self.lab.settings() != before);
-        self.is_as_opened = false;
+        if !changes.is_empty() {
+            self.revision += 1;
+            self.layers.change(changes);
+            self.is_as_opened = false;
+        }
+        self.bad_attribute = None;
         self.pace.forget_cost();
         self.messages.clear_error();
         self.show_settings(source);
-        Ok(())
+        outcome
+    }
+
+    /// A script's change. An error changes nothing.
+    pub fn set(&mut self, changes: &[Change]) -> Result<(), Error> {
+        self.alter(None, |edits, lab| edits.by_script(lab, |lab| lab.set(changes)))
+    }
+
+    /// The keys for the address bar, where a running chain's length would be stale at once.
+    pub fn lasting_pairs(lab: &Lab) -> Vec<(String, String)> {
+        let mut pairs = lab.pairs();
+        pairs.retain(|pair| pair.0 != Key::At.name() || !Pace::is_playing(lab));
+        pairs
     }
 
     /// Works on the starts, the steps and the truth until the deadline.
@@ -115,9 +148,7 @@ impl Widget {
 
     /// A stage of the preparation may have brought a step, a truth or a refusal.
     pub fn show_prepared(&mut self) {
-        if let Some(error) = self.lab.late_refusal() {
-            self.messages.refuse(error, None);
-        }
+        self.hear_late_refusal();
         self.pace.forget_cost();
         self.show_settings(None);
     }
@@ -143,12 +174,14 @@ impl Widget {
         false
     }
 
-    fn show_settings(&mut self, source: Option<&Element>) {
+    pub fn show_settings(&mut self, source: Option<&Element>) {
         let shadow: ShadowRoot = self.root.get_root_node().unchecked_into();
         let focused = shadow.active_element();
         dom::set(&self.root, "data-theme", self.lab.settings().text(Key::Theme));
         dom::toggle(&self.root, "data-compare", self.lab.rows().len() > 1);
-        self.controls.update(&self.lab, source);
+        self.controls.update(&self.lab, self.phase().is_some(), source.or(self.draft.as_ref()));
+        self.controls.update_history(self.lab.settings(), &self.edits);
+        self.messages.show_refusals();
         // A control that was made again takes over the focus from its earlier self.
         if let Some(successor) = focused
             .filter(|old| !old.is_connected())
@@ -267,6 +300,7 @@ impl Widget {
     fn write(&mut self) {
         self.board.write(&self.lab, self.phase());
         self.messages.write(&self.lab);
+        self.controls.update_play(Pace::is_running(&self.lab));
         (self.is_written, self.written_at) = (true, now());
     }
 }

@@ -172,6 +172,7 @@ test("a formula runs as it is typed, and an error points at its character", asyn
   await page.fill("[name=log-density]", "");
   await page.keyboard.type("-a(x-3)^2");
   assert.equal(await page.locator("[type=range][name=a]").count(), 1);
+  await page.keyboard.press("Enter");
   const before = await stats(page);
   assert.ok(Math.abs(before.mean[0] - 3) < 0.2);
   await page.keyboard.type(" + $?");

@@ -23,12 +23,33 @@ async function use([actions, seed]) {
   const slide = () => enter(any("[type=range]"), ({ min, max }) => Number(min) + (max - min) * pick([0, 1, random(), random()]));
   const choose = (selector) => () => enter(any(selector), (menu) => pick([...menu.options]).value);
   const extremes = ["0", "1", "2", "100", "1e-9", "1e6", "1e12", "-1", "0.01", "0.9999", "", "NaN", "<b>", "1/0", "x^2", "-|x|-y^2", "-a x^4+b x", "cauchy(x)", "step:1,9", "0 1; 1 0"];
+  let refusals = 0;
   const choices = {
     slide,
     slideAgain: slide,
     menu: choose("select"),
     scene: choose("[name=target], [name=sampler], [name=lesson]"),
     type: () => enter(any("[type=text], textarea:not([readonly])"), () => pick(extremes)),
+    async typeKeyByKey() {
+      const input = any("[type=text][name], textarea[name]");
+      if (!input) return;
+      element.pause();
+      await element.ready.catch(() => {});
+      const state = () => element.link() + JSON.stringify(element.stats());
+      const [before, text, isCancelled] = [state(), pick(extremes), random() < 0.3];
+      input.focus();
+      for (let length = 0; length <= text.length; length++) {
+        input.value = text.slice(0, length);
+        input.dispatchEvent(new Event("input", { bubbles: true }));
+        if (random() < 0.3) await frame();
+      }
+      input.dispatchEvent(isCancelled ? new KeyboardEvent("keydown", { key: "Escape", bubbles: true }) : new FocusEvent("focusout", { bubbles: true }));
+      await element.ready.catch(() => {});
+      const isRefused = !isCancelled && input.ariaInvalid === "true";
+      refusals += isRefused;
+      if (isRefused && input.value !== text) throw new Error(`${input.name} lost the refused ${text}`);
+      if ((isRefused || isCancelled) && state() !== before) throw new Error(`${input.name} = ${text} changed ${before} to ${state()}`);
+    },
     click: () => any("[type=checkbox], button:not([data-do=present], [data-do=new-seed], dialog *), [data-do=close]")?.click(),
     advance: () => element.advance(pick([1, 10, 100])),
     resize: () => (box.style.width = `${pick([0, 1, 300, 390, 720, 1200])}px`),
@@ -58,6 +79,7 @@ async function use([actions, seed]) {
     }
     if (action % 100 === 0) sizes.push(element.constructor.memoryBytes);
   }
+  if (!refusals) throw new Error("Nothing that was typed was refused");
   return sizes;
 }
 

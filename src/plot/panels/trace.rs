@@ -41,9 +41,7 @@ pub fn figure(view: &View) -> Figure {
         );
     }
     shade_skipped(&mut figure, view);
-    if span.0 == 0.0 {
-        figure.gesture = Gesture::DragsBurnIn;
-    }
+    figure.gesture = Gesture::DragsBurnIn;
 
     // While a step is acted out, its draw waits for the verdict.
     let end =

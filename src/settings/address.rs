@@ -1,0 +1,46 @@
+//! The query of a page's address, which it may share with whoever hosts the page.
+
+use super::{Key, Settings, link};
+
+pub struct Address {
+    /// The keys and values that it was last given.
+    pairs: Vec<(String, String)>,
+    /// The letters that have been sliders. Any other letter in the query is somebody else's.
+    letters: Vec<String>,
+}
+
+impl Address {
+    /// The address that a figure was opened from is left as it is until something changes.
+    pub fn new(pairs: Vec<(String, String)>, settings: &Settings) -> Self {
+        Self { pairs, letters: settings.letters().iter().map(|letter| letter.0.clone()).collect() }
+    }
+
+    /// `query` with these pairs in place of our earlier ones; `None` if they are the same.
+    pub fn updated(
+        &mut self,
+        query: &str,
+        pairs: Vec<(String, String)>,
+        settings: &Settings,
+    ) -> Option<String> {
+        if pairs == self.pairs {
+            return None;
+        }
+        for (letter, _) in settings.letters() {
+            if !self.letters.contains(letter) {
+                self.letters.push(letter.clone());
+            }
+        }
+        let is_ours =
+            |(key, _): &(String, _)| Key::named(key).is_some() || self.letters.contains(key);
+        let others = query
+            .trim_start_matches('?')
+            .split('&')
+            .filter(|pair| !link::read(pair).iter().any(is_ours));
+        let ours = link::write(&pairs);
+        let all: Vec<&str> =
+            [&ours[1..]].into_iter().chain(others).filter(|pair| !pair.is_empty()).collect();
+        let updated = format!("?{}", all.join("&"));
+        self.pairs = pairs;
+        Some(updated)
+    }
+}

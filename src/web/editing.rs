@@ -1,0 +1,207 @@
+//! The form controls. Every box is edited alike: typing makes a draft, Enter or leaving commits it,
+//! and Escape cancels it.
+
+use super::widget::Widget;
+use super::{control, dom, editor};
+use crate::lab::{Edits, Lab};
+use crate::plot;
+use crate::settings::{Change, Error, Key, Kind, change, formula_key_named};
+use web_sys::Element;
+
+type Edit = fn(&mut Edits, &mut Lab, Vec<Change>) -> Result<Vec<Error>, Error>;
+
+/// A box that holds a setting as text.
+pub fn is_box(element: &Element) -> bool {
+    element.matches("[type=text][name], textarea[name]").unwrap_or(false)
+}
+
+fn contents(field: &Element) -> Change {
+    (dom::attribute(field, "name"), Some(dom::field(field).value()))
+}
+
+/// A half-typed count or speed says nothing of the one that is meant.
+fn has_preview(name: &str) -> bool {
+    let parameter = control::parameter(name);
+    let is_real = matches!(parameter.kind, Kind::Number { whole: false, .. });
+    is_real || name == Key::Matrix.name() || formula_key_named(name).is_some()
+}
+
+impl Widget {
+    /// Half-typed text may show its effect, but not yet its mistakes.
+    pub fn type_in(&mut self, field: &Element) {
+        self.draft = Some(field.clone());
+        let draft = contents(field);
+        let is_blank = dom::field(field).value().trim().is_empty();
+        let runs = has_preview(&draft.0)
+            && !is_blank
+            && self.alter(Some(field), |edits, lab| edits.preview(lab, draft)).is_ok();
+        self.messages.show_refusals();
+        self.mark_formula(field, runs);
+    }
+
+    pub fn commit_box(&mut self, field: &Element) {
+        self.draft = None;
+        let changes = self.lab.with_companions(contents(field));
+        match self.edit(Edits::commit, changes, Some(field)) {
+            Ok(()) => {
+                self.messages.forget_mended(Some(field));
+                self.rewrite(&dom::attribute(field, "name"));
+            }
+            Err(error) => self.keep_refused(field, &error),
+        }
+    }
+
+    /// For whatever the user does next, if the box has kept the focus.
+    pub fn commit_draft(&mut self) {
+        if let Some(field) = self.draft.clone() {
+            self.commit_box(&field);
+        }
+    }
+
+    pub fn keep_refused(&mut self, field: &Element, error: &Error) {
+        self.messages.refuse_box(field, error);
+        self.mark_formula(field, false);
+    }
+
+    /// Whether the box holds other text than the setting in force.
+    pub fn is_edited(&self, field: &Element) -> bool {
+        self.draft.as_ref() == Some(field) || self.messages.has_refused(field)
+    }
+
+    pub fn cancel_box(&mut self, field: &Element) {
+        self.draft = None;
+        self.controls.forget(&dom::attribute(field, "name"));
+        self.alter(None, Edits::cancel);
+    }
+
+    fn mark_formula(&self, field: &Element, is_in_force: bool) {
+        if let Some(editor) = self.controls.editor.as_ref().filter(|_| field.id() == editor::BOX) {
+            editor.fit_box();
+            editor.mark_stale(!is_in_force);
+        }
+    }
+
+    /// Makes a control show the setting in force.
+    fn rewrite(&mut self, name: &str) {
+        self.controls.forget(name);
+        self.show_settings(None);
+    }
+
+    pub fn slide(&mut self, slider: &Element, is_released: bool) {
+        let name = dom::attribute(slider, "name");
+        let value = control::slider_value(&name, &dom::field(slider).value());
+        self.drag_to((name.clone(), Some(value)), Some(slider));
+        if is_released {
+            self.edits.release();
+            self.rewrite(&name);
+        }
+    }
+
+    pub fn drag_to(&mut self, wanted: Change, source: Option<&Element>) {
+        if let Err(error) = self.edit(Edits::drag, self.lab.with_companions(wanted), source) {
+            self.messages.refuse(&error, None);
+        }
+    }
+
+    /// A menu, a tick or a radio button.
+    pub fn choose(&mut self, input: &Element) {
+        let (name, field) = (dom::attribute(input, "name"), dom::field(input));
+        let wanted = match field.type_().as_str() {
+            _ if input.id() == "shortcuts" => return self.keys_are_on = field.checked(),
+            _ if input.id() == "compare-by" && field.value() != "-" => {
+                let comparison = control::suggested_comparison(&field.value(), &self.lab);
+                field.set_value("-");
+                change(Key::Compare, &comparison)
+            }
+            _ if name == editor::FORM => return self.switch_form(&field.value()),
+            _ if name.is_empty() => return,
+            "checkbox" if name == Key::Panels.name() => {
+                let is_acting = self.phase().is_some();
+                change(
+                    Key::Panels,
+                    &plot::with_tick(&self.lab, is_acting, &field.value(), field.checked()),
+                )
+            }
+            "checkbox" => (name, Some(field.checked().to_string())),
+            _ => contents(input),
+        };
+        self.request(self.lab.with_companions(wanted));
+    }
+
+    fn switch_form(&mut self, name: &str) {
+        if let (Some(editor), Some(key)) = (&self.controls.editor, formula_key_named(name)) {
+            let field = editor.switch_to(key);
+            self.commit_box(&field);
+        }
+    }
+
+    /// A button that is gone after its click hands the focus to the formula, if that was its subject.
+    pub fn apply_remedy(&mut self, mut changes: Vec<Change>, button: &Element) {
+        let is_formula = changes.iter().any(|change| formula_key_named(&change.0).is_some());
+        if is_formula {
+            changes =
+                changes.into_iter().flat_map(|change| self.lab.with_companions(change)).collect();
+        }
+        self.request(changes);
+        if let Some(typeset) =
+            dom::try_find(&self.root, ".typeset").filter(|_| is_formula && !button.is_connected())
+        {
+            dom::focus(&typeset);
+        }
+    }
+
+    /// A change by a button, a key or a menu. It takes the place of any draft of the same setting.
+    pub fn request(&mut self, changes: Vec<Change>) {
+        let (key, typed) = changes[0].clone();
+        self.controls.forget(&key);
+        if let Err(error) = self.edit(Edits::commit, changes, None) {
+            self.messages.refuse(&error, typed.as_deref().filter(|_| error.key == key));
+        }
+    }
+
+    fn edit(
+        &mut self,
+        how: Edit,
+        mut changes: Vec<Change>,
+        source: Option<&Element>,
+    ) -> Result<(), Error> {
+        if dom::prefers_stillness() && matches!(changes[0].0.as_str(), "lesson" | "stage") {
+            changes.push(change(Key::Paused, "true"));
+        }
+        let given_way = self.alter(source, |edits, lab| how(edits, lab, changes))?;
+        let sentences =
+            given_way.iter().map(|error| format!("{} It has been reset. ", error.message));
+        self.messages.notice(sentences.collect());
+        Ok(())
+    }
+
+    pub fn metropolise(&mut self) {
+        // The rule is for the matrix in the box, and its message stands if that was refused.
+        if self.messages.has_refused(&dom::find(&self.root, "#matrix")) {
+            return;
+        }
+        let weights = dom::field(&dom::find(&self.root, "#weights")).value();
+        match self.lab.rows()[0].target.density.finite().map(|chain| chain.metropolised(&weights)) {
+            Some(Ok(matrix)) => self.request(vec![change(Key::Matrix, &matrix)]),
+            Some(Err(message)) => self.messages.refuse(&Error::saying("", message), None),
+            None => {}
+        }
+    }
+
+    /// A formula may prove to be no distribution only after its chain has started.
+    pub fn hear_late_refusal(&mut self) {
+        let Some(error) = self.lab.late_refusal().filter(|_| !self.edits.is_previewing()).cloned()
+        else {
+            return;
+        };
+        let field = dom::try_find(&self.root, "#formula");
+        self.alter(field.as_ref(), Edits::take_back_refused);
+        let is_draft = |field: &Element| {
+            dom::field(field).value().trim() != self.lab.settings().formula_text()
+        };
+        match field.filter(is_draft) {
+            Some(field) => self.keep_refused(&field, &error),
+            None => self.messages.refuse(&error, None),
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! From attributes or a link to a running figure, or to the message that says why there is none.
+
+use super::messages::Messages;
+use super::widget::Widget;
+use super::{dom, is_setting};
+use crate::lab::Lab;
+use crate::settings::{Change, Error, Key, Layers, Settings, formula_key_named, link};
+use web_sys::{Element, ResizeObserver};
+
+/// Nothing runs, and the settings wait here to be mended.
+pub struct Refused {
+    pub layers: Layers,
+    pub error: Error,
+}
+
+/// Takes out a key that names no setting, if that is what the error is about.
+fn drop_unknown(changes: &mut Vec<Change>, error: &Error) -> bool {
+    let is_unknown = *error == link::unknown_key(&error.key);
+    changes.retain(|change| !is_unknown || change.0 != error.key);
+    is_unknown
+}
+
+/// `gives_notices` is false when a figure is only being taken up again.
+pub fn open(
+    root: &Element,
+    observer: &ResizeObserver,
+    is_page: bool,
+    layers: Layers,
+    gives_notices: bool,
+) -> Result<Widget, Refused> {
+    let (mut messages, mut changes) = (blank(root, is_page), layers.changes());
+    let strangers = changes.iter().filter(|change| !is_setting(&change.0)).take(3);
+    let mut unknown: Vec<String> =
+        strangers.map(|change| link::unknown_key(&change.0).message).collect();
+    changes.retain(|change| is_setting(&change.0));
+    let opened = loop {
+        match Settings::default().with(&changes).and_then(Lab::new) {
+            Err(error) if drop_unknown(&mut changes, &error) => unknown.push(error.message),
+            opened => break opened,
+        }
+    };
+    let idle = opened.as_ref().ok().and_then(|lab| lab.settings().idle_formula(&changes));
+    unknown.extend(idle.iter().map(|doubt| doubt.question.to_string()));
+    if gives_notices {
+        messages.notice_with(unknown.join(" "), idle.map(|doubt| doubt.remedy));
+    }
+    match opened {
+        Ok(lab) => Ok(Widget::new(lab, layers, root.clone(), is_page, observer.clone(), messages)),
+        Err(error) => Err(refuse(root, messages, layers, error)),
+    }
+}
+
+/// Writes the element's markup afresh.
+pub fn blank(root: &Element, is_page: bool) -> Messages {
+    root.set_inner_html(include_str!("../../www/lab.html"));
+    dom::toggle(root, "data-refused", false);
+    if !is_page {
+        dom::set(&dom::find(root, ".lab"), "tabindex", "0");
+    }
+    Messages::new(root)
+}
+
+pub fn refuse(root: &Element, mut messages: Messages, layers: Layers, error: Error) -> Refused {
+    let typed = layers
+        .changes()
+        .into_iter()
+        .rfind(|change| change.0 == error.key)
+        .and_then(|change| change.1);
+    messages.refuse(&error, typed.as_deref());
+    dom::toggle(root, "data-refused", true);
+    dom::toggle(&dom::find(root, "[data-do=drop-setting]"), "hidden", typed.is_none());
+    Refused { layers, error }
+}
+
+impl Widget {
+    /// An attribute has no caller to throw to. A bad one shows its message and leaves its setting
+    /// as it was, and the good ones apply.
+    pub fn follow_attributes(&mut self, changed: &[Change]) {
+        self.layers.give(changed);
+        let (mut layers, mut refusals) = (self.layers.clone(), Vec::<Error>::new());
+        let is_given = |key: Key| changed.iter().any(|change| change.0 == key.name());
+        let goes_to_at = is_given(Key::At)
+            || is_given(Key::Lesson)
+            || is_given(Key::Stage)
+            || self.lab.is_as_given();
+        while let Err(error) = self.become_of(layers.changes(), goes_to_at) {
+            let is_new = refusals.iter().all(|earlier| earlier.key != error.key);
+            if is_new && self.layers.give_way(&error.key) {
+                layers.give_way(&error.key);
+                continue;
+            }
+            layers.change(vec![self.value_in_force(&error.key)]);
+            refusals.push(error);
+            if !is_new {
+                break;
+            }
+        }
+        self.bad_attribute = refusals.into_iter().next();
+        if let Some(error) = &self.bad_attribute {
+            self.messages.refuse(error, None);
+        }
+    }
+
+    fn value_in_force(&self, name: &str) -> Change {
+        let settings = self.lab.settings();
+        match Key::named(name) {
+            Some(_) if formula_key_named(name).is_some() => {
+                (settings.formula_key().name().into(), Some(settings.formula_text().into()))
+            }
+            Some(key) => (name.into(), Some(settings.get(key).text())),
+            None => (name.into(), Some(crate::text::exact(settings.letter(name)))),
+        }
+    }
+
+    fn become_of(&mut self, mut changes: Vec<Change>, goes_to_at: bool) -> Result<(), Error> {
+        changes.retain(|change| is_setting(&change.0));
+        let next = loop {
+            match Settings::default().with(&changes) {
+                Err(error) if drop_unknown(&mut changes, &error) => {}
+                next => break next?,
+            }
+        };
+        let (length, layers) = (goes_to_at.then(|| next.count(Key::At)), self.layers.clone());
+        let outcome = self.alter(None, |edits, lab| {
+            edits.by_script(lab, |lab| lab.change_to(next.clone(), length))
+        });
+        // This change is the attributes' doing, and not the reader's.
+        self.layers = layers;
+        outcome
+    }
+}
