@@ -73,7 +73,7 @@ impl Editor {
 
     /// A hidden copy of the text gives the box its height.
     pub fn fit_box(&self) {
-        dom::set(&dom::find(&self.root, ".growing"), "data-text", &dom::field(&self.field).value());
+        dom::find(&self.root, ".mirror").set_text_content(Some(&dom::field(&self.field).value()));
     }
 
     /// Gives the box another key. An untouched default gives way to that key's own.

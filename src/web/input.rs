@@ -62,7 +62,7 @@ impl Widget {
                 self.messages.explain(dom::attribute(&button, "title"));
                 self.touch();
             }
-            (_, action @ ("copy" | "offline" | "csv" | "png" | "svg" | "as-text")) => {
+            (_, action @ ("copy" | "offline" | "script" | "csv" | "png" | "svg" | "as-text")) => {
                 self.dialog.act(action, &value, &self.lab, &self.board, self.phase())
             }
             (_, action) => self.act(action),
