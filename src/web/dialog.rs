@@ -80,9 +80,7 @@ impl Dialog {
         let index = value.parse().unwrap_or(0);
         match (action, board.plots.get(index)) {
             ("copy", _) => dom::copy_text(&dom::find(&self.body, &format!("#{value}")), &report),
-            ("offline", _) if value == "script" => {
-                self.save("mcmc-lab.js", &Array::of1(&dom::script_source().into()))
-            }
+            ("script", _) => self.save("mcmc-lab.js", &Array::of1(&dom::script_source().into())),
             ("offline", _) => self.save(
                 "mcmc-lab.html",
                 &Array::of1(&share::offline_page(&dom::script_source(), &lab.pairs()).into()),

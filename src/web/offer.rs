@@ -94,7 +94,7 @@ fn element(lab: &Lab) -> String {
     if address.is_some() {
         return html;
     }
-    html + r#"<p class="script"><span>Save the script beside that page.</span><button data-do="offline" value="script">mcmc-lab.js</button></p>"#
+    html + r#"<p class="script"><span>Save the script beside that page.</span><button data-do="script">mcmc-lab.js</button></p>"#
 }
 
 fn name(row: &Row, what: &str) -> String {

@@ -157,7 +157,7 @@ for (const [program, path] of [["notebook", "notebooks"], ["lab", "lab/tree"]]) 
 
     // A notebook has no page to link to, so its state travels as a file.
     await page.locator(".no-link").waitFor();
-    const [saved] = await Promise.all([page.waitForEvent("download"), page.locator("[data-do=offline]:not([value])").click()]);
+    const [saved] = await Promise.all([page.waitForEvent("download"), page.locator("[data-do=offline]").click()]);
     await saved.saveAs(join(folder, "copy.html"));
     assert.deepEqual(await state(await site.open(pathToFileURL(join(folder, "copy.html")).href)), await state(page));
 
