@@ -64,8 +64,10 @@ fn links(lab: &Lab, page: &str, is_page: bool) -> String {
     if page.is_empty() {
         let why = if is_page {
             "This page has no address that keeps its settings, so there is no link."
+        } else if dom::script_address().is_none() {
+            "This figure is written into its page, as in a notebook, so there is no link."
         } else {
-            "There is no link, because mcmc-lab.html was not found beside the script."
+            "There is no link, because mcmc-lab.html was not found on a site beside the script."
         };
         return format!(
             r#"<div><p class="no-link">{why} To pass this state on, or to put it on a learning platform, download the HTML file below.</p>{element}</div>"#

@@ -32,3 +32,8 @@ test("the JavaScript example prints what it says", async () => {
   const printed = await page.evaluate(`(async () => { const lines = [], console = { log: (line) => lines.push(line) }; ${example}; return lines; })()`);
   assert.deepEqual(printed.map((line) => JSON.stringify(line)), [...example.matchAll(/console\.log.*\/\/ (.*)/g)].map((comment) => comment[1]));
 });
+
+test("the workflows use no action older than version 5, the first of each to run on Node 24", () => {
+  const versions = [...(read(".github/workflows/ci.yml") + read(".github/workflows/pages.yml")).matchAll(/uses: \S+@v(\d+)/g)];
+  assert.ok(versions.length > 0 && versions.every((version) => version[1] >= 5));
+});

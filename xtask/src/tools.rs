@@ -239,4 +239,22 @@ mod tests {
         fs::remove_dir_all(cache)?;
         found
     }
+
+    #[test]
+    fn the_script_is_bundled_with_no_optimiser_to_be_had() -> Result<()> {
+        env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;
+        let dist = env::temp_dir().join(format!("mcmc-lab-dist-{}", std::process::id()));
+        fs::create_dir_all(&dist)?;
+        fs::write(dist.join("mcmc-lab_bg.wasm"), b"\0asm\x01\0\0\0")?;
+        fs::write(dist.join("mcmc-lab.js"), "")?;
+        fs::copy("index.html", dist.join("index.html"))?;
+        let mut tools = Tools { cache: dist.join("cache"), path: Vec::new() };
+        assert!(tools.need_optimiser().is_err());
+        crate::bundle::write(&tools, &dist)?;
+        let page = fs::read_to_string(dist.join("mcmc-lab.html"))?;
+        fs::remove_dir_all(dist)?;
+        assert!(page.contains("const WASM = "));
+        assert!(page.contains(r#"data-wasm-opt="0""#), "Trunk must not ask for it either");
+        Ok(())
+    }
 }
