@@ -24,6 +24,7 @@ interface Controller {
   handle(event: Event, target: Element): void;
   resized(): void;
   beforePrint(): void;
+  afterPrint(): void;
   frame(elapsed: number, budget: number, isAwake: boolean): boolean;
 }
 
@@ -34,5 +35,6 @@ declare const wasm_bindgen: {
   memoryBytes(): number;
   checkDiagnosable(draws: number): void;
   isSetting(name: string): boolean;
+  usesKey(event: KeyboardEvent, target: Element): boolean;
   diagnose(chains: Float64Array[]): object;
 };
