@@ -32,14 +32,18 @@ pub fn read_small(text: &str) -> Option<f64> {
     Some(value)
 }
 
-/// Reads numbers separated by spaces or commas, in any brackets. Where spaces separate them, a
-/// comma between digits is a decimal comma. The error is the entry that is not a number.
+/// The error is the entry that is not a number.
 pub fn read_list(text: &str) -> Result<Vec<f64>, String> {
+    entries(text).into_iter().map(|entry| read_small(&entry).ok_or(entry)).collect()
+}
+
+/// Splits at spaces or commas, in any brackets. Where spaces separate the entries, a comma between
+/// digits is a decimal comma.
+pub fn entries(text: &str) -> Vec<String> {
     let text = text.replace(['(', ')', '[', ']', '{', '}', '&', ';', '"'], " ").replace(", ", " ");
     let text = text.trim().trim_matches(',');
     let separators: &[char] = if text.contains([' ', '\t']) { &[' ', '\t'] } else { &[','] };
-    let entries = text.split(separators).filter(|entry| !entry.is_empty());
-    entries.map(|entry| read_small(entry).ok_or_else(|| entry.to_string())).collect()
+    text.split(separators).filter(|entry| !entry.is_empty()).map(String::from).collect()
 }
 
 fn decimal(text: &str) -> Option<f64> {

@@ -142,6 +142,14 @@ pub static PANELS: &[Panel] = &[
         |_| false,
     ),
     panel(
+        "probabilities",
+        "Table of probabilities",
+        Content::Table(probabilities::html),
+        Needs::NOTHING,
+        is_finite,
+        |_| true,
+    ),
+    panel(
         "summary",
         "Summary table",
         Content::Table(summary::html),

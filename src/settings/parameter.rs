@@ -86,6 +86,8 @@ pub struct Parameter {
     pub place: Place,
     pub comparable: bool,
     pub takes_auto: bool,
+    /// The most characters in a value.
+    pub longest: usize,
     pub applies: fn(&Settings) -> bool,
 }
 
@@ -108,6 +110,7 @@ impl Parameter {
             place,
             comparable: true,
             takes_auto: false,
+            longest: LONGEST_VALUE,
             applies: |_| true,
         }
     }
@@ -138,6 +141,10 @@ impl Parameter {
 
     pub const fn for_all_rows(self) -> Self {
         Self { comparable: false, ..self }
+    }
+
+    pub const fn longest(self, longest: usize) -> Self {
+        Self { longest, ..self }
     }
 
     pub const fn or_auto(self) -> Self {
@@ -178,10 +185,10 @@ impl Parameter {
 
     /// The error says what is wrong with the value, without naming it.
     pub fn read(&self, typed: &str) -> Result<Value, String> {
-        if typed.chars().nth(LONGEST_VALUE).is_some() {
+        if typed.chars().nth(self.longest).is_some() {
             return Err(format!(
                 "it is longer than {} characters.",
-                text::count(LONGEST_VALUE as u64)
+                text::count(self.longest as u64)
             ));
         }
         let clean = typed.trim().to_ascii_lowercase();

@@ -27,8 +27,8 @@ parameters! {
         .help("log p, up to a constant, in place of the density.");
     Energy = formula("energy", "Energy", "x^2/2")
         .help("U = −log p, up to a constant, in place of the density.");
-    Matrix = text("matrix", "Transition matrix T", finite::PRESETS[0].1, "2 to 8 rows of probabilities, separated by semicolons")
-        .of_target().for_all_rows().when(|s| s.target_is("finite"))
+    Matrix = text("matrix", "Transition matrix T", finite::PRESETS[0].1, "2 to 30 rows of probabilities, on lines or separated by semicolons")
+        .longest(30_000).of_target().for_all_rows().when(|s| s.target_is("finite"))
         .help("Row a holds the probabilities of moving from state a to each state.");
     Separation = real("separation", "Mode separation", "4", 0.0, 100.0).slider(0.0, 16.0, 0.1)
         .of_target().when(|s| s.target_is("wells"))

@@ -91,6 +91,9 @@ impl Target {
         }
         let refuse = |reason: &str| settings.refuse(Key::Start, reason);
         let typed = settings.text(Key::Start);
+        if let Some(state) = self.density.finite().and_then(|chain| chain.named(typed)) {
+            return Ok(vec![state as f64 + 1.0]);
+        }
         let given = match number::read_small(typed).filter(|_| start.len() == 1) {
             Some(single) => Some(vec![single]),
             None => number::read_list(typed).ok(),
@@ -99,6 +102,9 @@ impl Target {
             (1..=start.len()).contains(&given.len()) && given.iter().all(|x| x.abs() <= 1e12)
         };
         let given = given.filter(fits).ok_or_else(|| match start.len() {
+            1 if self.density.finite().is_some() => {
+                refuse("use the name or the number of a state.")
+            }
             1 => refuse("use one number, from −10¹² to 10¹²."),
             most => refuse(&format!("use up to {most} numbers, such as 1, 2, from −10¹² to 10¹².")),
         })?;

@@ -52,6 +52,11 @@ impl Control {
             return;
         }
         let find = |selector: &str| dom::try_find(&self.markup.element, selector);
+        if let Some((remark, chain)) =
+            find("#matrix-remark").zip(lab.rows()[0].target.density.finite())
+        {
+            remark.set_text_content(Some(&chain.remark()));
+        }
         if let Some(input) = find("[name]:not([type=range])").filter(|input| Some(input) != source)
         {
             match &value {

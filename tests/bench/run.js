@@ -145,6 +145,11 @@ const diagnose = (draws) => {
   const chains = Array.from({ length: 4 }, () => Array.from({ length: draws / 4 }, () => (x = 0.95 * x + Math.random())));
   return bench.median([1, 2, 3].map(() => bench.timed(() => lab.constructor.diagnose(chains))));
 };
+const stepBack = () => bench.median([1, 2, 3, 4, 5].map(() => bench.timed(() => lab.shadowRoot.querySelector("[data-do=back]").click())));
+const denseMatrix = async () => {
+  const row = () => Array.from({ length: 30 }, Math.random).map((weight, _, all) => (weight / all.reduce((a, b) => a + b)).toFixed(7));
+  return (await bench.watch(1, (frame) => frame || lab.set({ matrix: Array.from({ length: 30 }, row) }))).longest;
+};
 const csv = () => bench.median([1, 2, 3].map(() => bench.timed(() => lab.csv())));
 const longestOfExport = async () => {
   const click = (action) => lab.shadowRoot.querySelector(`[data-do=${action}]`).click();
@@ -157,6 +162,9 @@ await table("Waiting", ["For", "ms", "Phone: ms"], [
   waiting("exact read-outs, `separation=13&beta=3.3&step=5`", "at=10000", afterChange, [{ separation: 13, beta: 3.3, step: 5 }, "[data-stat=ess]", "τ"]),
   waiting("the tuning curve, `separation=7`", "panels=tuning", afterChange, [{ separation: 7 }, "figcaption", "best"]),
   waiting("the tuning curve, `separation=13&beta=3.3`", "panels=tuning", afterChange, [{ separation: 13, beta: 3.3 }, "figcaption", "best"]),
+  ...["1e3", "1e8"].map((at) => waiting(`a step back from draw ${at === "1e3" ? "10³" : "10⁸"}`, `paused&at=${at}`, stepBack)),
+  waiting("the same with NUTS, from draw 10⁶", "paused&target=banana&sampler=nuts&at=1e6", stepBack),
+  waiting("a dense matrix of 30 states", "paused&target=finite&at=10000", denseMatrix),
   waiting("`diagnose`, 10⁵ draws", "paused", diagnose, 1e5),
   waiting("`diagnose`, 10⁶ draws", "paused", diagnose, 1e6),
   waiting("`csv()`, 10⁴ draws", "paused&at=10000", csv),

@@ -80,6 +80,24 @@ test("a formula that is refused, at once or late, stays in its box over the earl
   }
 });
 
+test("a matrix with rounded rows runs and says so; a refused one outlasts any click, and is not transformed", async () => {
+  const page = await site.open("?paused&target=finite&at=11");
+  await retype(page, "matrix", "a b c\na .33 .33 .33\nb 0 .5 .5\n<i> 1 0 0");
+  await clickAway(page);
+  await page.getByText("Row 1 misses 1 only by rounding").waitFor();
+  const table = () => page.locator("[data-panel=probabilities] tr").allInnerTexts().then((rows) => rows.map((row) => row.split("\t")));
+  assert.deepEqual((await table()).filter((_, row) => row === 0 || row === 3), [["State", "a", "b", "<i>"], ["Stationary π", "0.4286", "0.2857", "0.2857"]]);
+  const before = await state(page);
+  await retype(page, "matrix", ".9 .5\n.1 .5");
+  await button(page, "Apply the Metropolis rule to T").click();
+  assert.deepEqual([await state(page), await box(page, "matrix").inputValue()], [before, ".9 .5\n.1 .5"]);
+  await button(page, "Transpose it").click();
+  await frames(page);
+  // 5/6 + 0.4¹⁰/6
+  assert.deepEqual((await table())[1], ["πₙ at n = 10", "0.8334", "0.1666"]);
+  assert.equal(await alerts(page), "");
+});
+
 test("Undo and Redo go through drags, menus and typed values, with the length of each run", async () => {
   const page = await site.open("?paused&at=200000");
   const states = [await state(page)];

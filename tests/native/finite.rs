@@ -69,6 +69,152 @@ fn the_metropolis_rule_reaches_any_distribution_and_the_walker_follows() {
     }
 }
 
+fn names(lab: &Lab) -> String {
+    (0..chain(lab).states).map(|state| chain(lab).name(state)).collect::<Vec<_>>().join("/")
+}
+
+#[test]
+fn a_matrix_reads_as_programs_print_it() {
+    for (typed, expected) in [
+        (
+            "     [,1] [,2] [,3]\n[1,] 0.50 0.50  0.0\n[2,] 0.25 0.25  0.5\n[3,] 0.00 1.00  0.0",
+            "1/2/3",
+        ),
+        (
+            "> P\n##      [,1] [,2]\n## [1,] 0.50 0.50\n## [2,] 0.25 0.25\n## [3,] 0 1\n##      [,3]\n## [1,] 0\n## [2,] .5\n## [3,] 0",
+            "1/2/3",
+        ),
+        (
+            "     [,1] [,2] [,3]\nsun 0.50 0.50  0.0\nrain 0.25 0.25  0.5\nsnow 0.00 1.00  0.0",
+            "sun/rain/snow",
+        ),
+        (
+            "      sun rain snow\nsun  0.50 0.50  0.0\nrain 0.25 0.25  0.5\nsnow 0.00 1.00  0.0",
+            "sun/rain/snow",
+        ),
+        ("      a b\na .5 .5\nb .25 .25\nc 0 1\n   c\na 0\nb .5\nc 0", "a/b/c"),
+        (
+            "Weather\n A  3 - dimensional chain with the states: \n a, b, c \n by rows: \n a b c\na .5 .5 0\nb .25 .25 .5\nc 0 1 0",
+            "a/b/c",
+        ),
+        (
+            "    to\nfrom    1    2    3\n   1 0.50 0.50 0.00\n   2 0.25 0.25 0.50\n   3 0.00 1.00 0.00",
+            "1/2/3",
+        ),
+        ("      0     1    2\n0  0.50  0.50  0.0\n1  0.25  0.25  0.5\n2  0.00  1.00  0.0", "0/1/2"),
+        (
+            "\"\",\"V1\",\"V2\",\"V3\"\r\n\"1\",0.5,0.5,0\r\n\"2\",0.25,0.25,0.5\r\n\"3\",0,1,0\r\n",
+            "1/2/3",
+        ),
+        ("a,b,c\n0.5,0.5,0\n0.25,0.25,0.5\n0,1,0", "a/b/c"),
+        (
+            "\u{feff};In work;Sick;Dead\nIn work;0,5;0,5;0\nSick;0,25;0,25;0,5\nDead;0;1;0\n;;;",
+            "In work/Sick/Dead",
+        ),
+        (
+            "\tState 1\tState 2\tState 3\nState 1\t50%\t50%\t\nState 2\t25%\t25%\t50%\nState 3\t\t100%\t\n",
+            "State 1/State 2/State 3",
+        ),
+        (
+            "from,\"wet, cold\",dry,hot\n\"wet, cold\",.5,.5,0\ndry,.25,.25,.5\nhot,0,1,0",
+            "wet, cold/dry/hot",
+        ),
+        ("c a b\na 0 .5 .5\nb .5 .25 .25\nc 0 0 1", "a/b/c"),
+        (
+            "| | A | B | C |\n|---|--:|--:|--:|\n| A | .5 | .5 | 0 |\n| B | .25 | .25 | .5 |\n| C | 0 | 1 | 0 |",
+            "A/B/C",
+        ),
+        (
+            "array([[0.5 , 0.5 ,\n  0.  ],\n       [0.25, 0.25, 0.5 ],\n       [0.  , 1.  , 0.  ]])",
+            "1/2/3",
+        ),
+        (
+            "\\begin{pmatrix} 1/2 & 1/2 & 0 \\\\ 1/4 & 1/4 & 1/2 \\\\ 0 & 1 & 0 \\end{pmatrix}",
+            "1/2/3",
+        ),
+        ("a 0,5 0,5 0; b 0,25 0,25 0,5; c 0 1 0", "a/b/c"),
+    ] {
+        let lab = with_matrix(typed);
+        assert_eq!(chain(&lab).matrix, [0.5, 0.5, 0.0, 0.25, 0.25, 0.5, 0.0, 1.0, 0.0], "{typed}");
+        assert_eq!(names(&lab), expected, "{typed}");
+        // What the product writes of it reads the same.
+        let again = with_matrix(&chain(&lab).metropolised("1 2 1").unwrap());
+        assert_eq!(names(&again), expected, "{typed}");
+    }
+}
+
+#[test]
+fn rounded_rows_run_and_say_so_and_columns_are_offered_a_transpose() {
+    for typed in [
+        ".33 .33 .33; 0 0 1; 1 0 0",
+        "33% 33% 33%; 0 0 1; 1 0 0",
+        "3.334e-1 3.334e-1 3.333e-1; 0 0 1; 1 0 0",
+    ] {
+        let lab = with_matrix(typed);
+        assert_close(mcmc_lab::math::sum(&chain(&lab).matrix), 3.0, 1e-12, typed);
+        assert!(chain(&lab).remark().contains("Row 1 misses 1 only by rounding"));
+    }
+    assert_eq!(chain(&with_matrix("1/3 2/3; .25 .75")).remark(), "");
+    assert!(refusal("target=finite&matrix=.33 .33 .3; 0 0 1; 1 0 0").contains("sums to 0.96"));
+
+    let error =
+        Lab::open(&format!("target=finite&matrix={}", encoded("dry wet\ndry .9 .5\nwet .1 .5")))
+            .err()
+            .unwrap();
+    assert_eq!(error.remedies[0].label, "Transpose it");
+    let mut lab = open("target=finite&start=2");
+    lab.set(&error.remedies[0].changes).unwrap();
+    assert_eq!((&chain(&lab).matrix[..], &names(&lab)[..]), (&[0.9, 0.1, 0.5, 0.5][..], "dry/wet"));
+    lab.set(&changes("start=Dry")).unwrap();
+    assert_eq!(lab.rows()[0].start, [1.0]);
+}
+
+#[test]
+fn thirty_states_have_their_exact_figures_and_thirty_one_are_refused() {
+    // Ehrenfest's urn: its stationary distribution is binomial, and its period 2.
+    let urn = |balls: usize| {
+        let entry = |from: usize, to: usize| match to {
+            _ if to + 1 == from => from as f64 / balls as f64,
+            _ if to == from + 1 => 1.0 - from as f64 / balls as f64,
+            _ => 0.0,
+        };
+        let row = |from| {
+            (0..=balls).map(|to| format!("{:.18e}", entry(from, to))).collect::<Vec<_>>().join(" ")
+        };
+        (0..=balls).map(row).collect::<Vec<_>>().join("\n")
+    };
+    let lab = with_matrix(&urn(29));
+    let mut binomial = 0.5f64.powi(29);
+    for (k, &share) in chain(&lab).stationary.as_ref().unwrap().iter().enumerate() {
+        assert_close(share, binomial, 1e-9, "the stationary distribution");
+        binomial *= (29 - k) as f64 / (k + 1) as f64;
+    }
+    assert_eq!(chain(&lab).period, 2);
+    assert!(
+        refusal(&format!("target=finite&matrix={}", encoded(&urn(30)))).contains("2 to 30 rows")
+    );
+}
+
+#[test]
+fn no_mangled_matrix_can_panic() {
+    let pieces = [
+        "0.5", "1", "0", "a", "é", "[", "]", "[[", "[,", ",]", ",", ";", "\t", "\n", " ", "|", "%",
+        "\"", "\\", "\\begin{", "e-", "#", ".",
+    ];
+    let mut dice = Dice::new(2);
+    for _ in 0..30_000 {
+        let typed: String = (0..dice.pick(&[3, 8, 14, 30])).map(|_| dice.pick(&pieces)).collect();
+        if let Ok(lab) = Lab::open(&format!("target=finite&matrix={}", encoded(&typed))) {
+            assert_close(
+                mcmc_lab::math::sum(&chain(&lab).matrix),
+                chain(&lab).states as f64,
+                1e-9,
+                &typed,
+            );
+        }
+    }
+}
+
 #[test]
 fn a_matrix_reads_as_people_type_it() {
     for typed in [
@@ -88,7 +234,10 @@ fn a_matrix_reads_as_people_type_it() {
         ("1 0; 0.5 0.4", "row 2 sums to 0.9"),
         ("1 0; 1", "row 2 has 1 entries"),
         ("1 0; 2 -1", "not a probability"),
-        ("1", "2 to 8 rows"),
+        ("1", "2 to 30 rows"),
+        ("1 x; 0 1", "“x” in row 1"),
+        ("a b; a NA 1; b 0 1", "“NA” in row 1"),
+        ("a 1 0; a 0 1", "two states are called “a”"),
         ("1 0; a 1", "“a” in row 2"),
     ] {
         assert!(refusal(&format!("target=finite&matrix={typed}")).contains(message), "{typed}");

@@ -6,12 +6,17 @@ use crate::{math, text};
 use std::f64::consts::TAU;
 
 const RADIUS: f64 = 17.0;
+/// More states make a tangle of arrows, and are shown as the matrix instead.
+const MOST_CIRCLES: usize = 8;
 
 pub fn figure(view: &View) -> Figure {
     // Coordinates are pixels from the centre, so that circles stay round.
     let [x, y] = view.size.map(|size| Axis::new("", (-0.5 * size, 0.5 * size), Scale::Linear));
     let mut figure = Figure { bare: true, ..Figure::new("States and transitions", x, y) };
     let Some(chain) = view.row().target.density.finite() else { return figure };
+    if chain.states > MOST_CIRCLES {
+        return super::states::transitions(view, chain);
+    }
     let layout = Layout {
         states: chain.states,
         reach: [
@@ -46,13 +51,18 @@ pub fn figure(view: &View) -> Figure {
         figure.add(Form::Rings, Ink::Truth, vec![layout.centre(state)]).size(RADIUS);
         figure
             .add(Form::Text, Ink::Truth, vec![layout.centre(state)])
-            .label(&(state + 1).to_string());
+            .label(&chain.short_name(state));
+        if chain.name(state) != chain.short_name(state) {
+            let [x, y] = layout.centre(state);
+            let beside = [x, y + (RADIUS + 12.0).copysign(y)];
+            figure.add(Form::Text, Ink::Truth, vec![beside]).label(&chain.name(state));
+        }
     }
     figure.description = format!(
         "{} states joined by {} possible moves. The walker is in state {}.",
         chain.states,
         moves.len(),
-        now + 1
+        chain.name(now)
     );
     figure
 }

@@ -6,6 +6,7 @@ pub mod histogram;
 pub mod inspector;
 pub mod mean;
 pub mod plane;
+pub mod probabilities;
 pub mod rank;
 pub mod readouts;
 pub mod states;

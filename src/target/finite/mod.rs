@@ -1,10 +1,13 @@
 //! A Markov chain on the states 1 to k, given by its transition matrix.
 
+mod table;
+mod transitions;
+
 use super::Distribution;
 use crate::density::Density;
-use crate::settings::{Error, Key, Remedy, Settings, change, number};
+use crate::math;
+use crate::settings::{Error, Settings, number};
 use crate::task::finish;
-use crate::{math, text};
 
 pub const PRESETS: [(&str, &str); 4] = [
     ("Reversible", "0.9 0.1 0; 0.2 0.6 0.2; 0 0.3 0.7"),
@@ -21,90 +24,45 @@ pub struct Finite {
     pub stationary: Option<Vec<f64>>,
     /// The period of the states that the chain ends up in.
     pub period: usize,
+    /// Empty if the states are only numbered.
+    names: Vec<String>,
+    /// The rows that missed 1 by their rounding, and were scaled.
+    rounded_rows: Vec<usize>,
 }
 
 pub fn build(settings: &Settings) -> Result<Box<dyn Distribution>, Error> {
-    let (states, mut matrix) =
-        read(settings.text(Key::Matrix)).map_err(|why| settings.refuse(Key::Matrix, &why))?;
-    let sums: Vec<f64> = matrix.chunks(states).map(math::sum).collect();
-    math::normalise_rows(&mut matrix, states);
-    match sums.iter().position(|sum| (sum - 1.0).abs() > 1e-9) {
-        None => Ok(Box::new(Finite::new(states, matrix))),
-        Some(row) => {
-            let reason = format!(
-                "row {} sums to {}, not 1.",
-                row + 1,
-                text::exact(text::round_to_digits(sums[row], 10))
-            );
-            let remedy = sums.iter().all(|&sum| sum > 0.0).then(|| {
-                Remedy::new(
-                    "Normalise the rows",
-                    vec![change(Key::Matrix, &write(&matrix, states))],
-                )
-            });
-            Err(Error {
-                remedies: remedy.into_iter().collect(),
-                ..settings.refuse(Key::Matrix, &reason)
-            })
-        }
-    }
-}
-
-fn read(typed: &str) -> Result<(usize, Vec<f64>), String> {
-    // Where rows have their own lines, a semicolon is a spreadsheet's column separator.
-    let row_end = if typed.contains(['\n', '\r']) { '\r' } else { ';' };
-    let rows = typed
-        .split([row_end, '\n', ']', '\\'])
-        .map(number::read_list)
-        .filter(|row| *row != Ok(Vec::new()));
-    let rows: Vec<_> = rows.collect();
-    let states = rows.len();
-    if !(2..=8).contains(&states) {
-        return Err(format!("use {}.", Key::Matrix.parameter().allowed()));
-    }
-    let mut matrix = Vec::new();
-    for (number, row) in (1..).zip(rows) {
-        let row = row
-            .map_err(|entry| format!("{} in row {number} is not a number.", text::quote(&entry)))?;
-        if row.len() != states {
-            return Err(format!(
-                "row {number} has {} entries, but there are {states} rows.",
-                row.len()
-            ));
-        } else if row.iter().any(|entry| !(0.0..=1e12).contains(entry)) {
-            return Err(format!("row {number} has an entry that is not a probability."));
-        }
-        matrix.extend(row);
-    }
-    Ok((states, matrix))
-}
-
-/// The matrix as a setting, with simple fractions where decimals would not end.
-pub fn write(matrix: &[f64], states: usize) -> String {
-    let entry = |&value: &f64| {
-        let decimal = text::exact(text::round_to(value, value.max(1e-2) * 1e-11));
-        let below = (2..1000)
-            .map(f64::from)
-            .find(|below| ((value * below).round() - value * below).abs() < 1e-12);
-        match below.filter(|_| decimal.len() > 8) {
-            Some(below) => format!("{}/{below}", (value * below).round()),
-            None => decimal,
-        }
-    };
-    let rows = matrix.chunks(states).map(|row| row.iter().map(entry).collect::<Vec<_>>().join(" "));
-    rows.collect::<Vec<_>>().join("; ")
+    Ok(Box::new(transitions::read(settings)?))
 }
 
 impl Finite {
     fn new(states: usize, matrix: Vec<f64>) -> Self {
-        let mut chain = Self { states, matrix, stationary: None, period: 1 };
+        let mut chain = Self {
+            states,
+            matrix,
+            stationary: None,
+            period: 1,
+            names: Vec::new(),
+            rounded_rows: Vec::new(),
+        };
         // A chain that rests half the time has the same stationary distributions, and no period.
         let limit = chain.squared(chain.lazy(), 200);
         let first = &limit[..states];
         if limit.chunks(states).all(|row| math::total_variation(row, first) < 1e-9) {
             let home = first.iter().position(|&share| share == math::largest(first)).unwrap_or(0);
-            let returns: Vec<usize> =
-                (1..=3 * states).filter(|&n| chain.after(home, n as u64)[home] > 0.0).collect();
+            // Only whether a state can be reached counts, however small the probability.
+            let reached = std::iter::successors(Some(chain.after(home, 0)), |now| {
+                Some(
+                    math::row_times(now, &chain.matrix)
+                        .iter()
+                        .map(|&share| f64::from(share > 0.0))
+                        .collect(),
+                )
+            });
+            let returns: Vec<usize> = (0..=3 * states)
+                .zip(reached)
+                .filter(|(_, now)| now[home] > 0.0)
+                .map(|(n, _)| n)
+                .collect();
             chain.period = (1..=states)
                 .rev()
                 .find(|period| returns.iter().all(|n| n % period == 0))
@@ -113,6 +71,36 @@ impl Finite {
                 Some(first.iter().map(|&share| if share < 1e-100 { 0.0 } else { share }).collect());
         }
         chain
+    }
+
+    /// Of a state counted from 0.
+    pub fn name(&self, state: usize) -> String {
+        self.names.get(state).cloned().unwrap_or((state + 1).to_string())
+    }
+
+    /// For where there is little room: the names if they are all short, or else the numbers.
+    pub fn short_name(&self, state: usize) -> String {
+        let are_short = self.names.iter().all(|name| name.chars().count() <= 3);
+        if are_short { self.name(state) } else { (state + 1).to_string() }
+    }
+
+    /// The state of this name, counted from 0.
+    pub fn named(&self, name: &str) -> Option<usize> {
+        let is_alike = |other: &String| other.to_lowercase() == name.to_lowercase();
+        self.names.iter().position(|other| other == name).or(self.names.iter().position(is_alike))
+    }
+
+    /// What was done about rounded entries, if anything.
+    pub fn remark(&self) -> String {
+        match self.rounded_rows[..] {
+            [] => String::new(),
+            [row] => {
+                format!("Row {} misses 1 only by rounding, and is scaled to sum to 1.", row + 1)
+            }
+            ref rows => {
+                format!("{} rows miss 1 only by rounding, and are scaled to sum to 1.", rows.len())
+            }
+        }
     }
 
     /// The probability of a move between two states, counted from 0.
@@ -167,7 +155,11 @@ impl Finite {
     /// the typed weights for its stationary distribution.
     pub fn metropolised(&self, weights: &str) -> Result<String, String> {
         let states = self.states;
-        let weights = number::read_list(&weights.replace([':', '%'], " ")).ok();
+        let counting = (1..=states).map(|weight| weight as f64).collect();
+        let weights = match weights.trim() {
+            "" => Some(counting),
+            typed => number::read_list(&typed.replace([':', '%'], " ")).ok(),
+        };
         let weights = weights.filter(|weights| {
             weights.len() == states && weights.iter().all(|&weight| weight > 0.0)
         });
@@ -181,7 +173,7 @@ impl Finite {
             row[a] = (1.0 - math::sum(row)).max(0.0);
         }
         match Self::new(states, matrix) {
-            Self { stationary: Some(_), matrix, .. } => Ok(write(&matrix, states)),
+            Self { stationary: Some(_), matrix, .. } => Ok(transitions::write(&matrix, &self.names)),
             _ => Err("The Metropolis rule rejects every move that T cannot undo, and the rest do not connect the states.".into()),
         }
     }

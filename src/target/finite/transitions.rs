@@ -1,0 +1,74 @@
+//! From a table to a transition matrix, and back to text.
+
+use super::Finite;
+use super::table::{self, Entry};
+use crate::settings::{Error, Key, Remedy, Settings, change};
+use crate::{math, text};
+
+/// No row misses 1 by more than this through rounding alone.
+const MOST_ROUNDING: f64 = 0.05;
+const EXACT: f64 = 1e-9;
+
+fn sum(line: &[Entry]) -> f64 {
+    line.iter().map(|entry| entry.value).sum()
+}
+
+fn could_sum_to_one(line: &[Entry]) -> bool {
+    let rounding: f64 = line.iter().map(|entry| entry.rounding).sum();
+    (sum(line) - 1.0).abs() <= rounding.min(MOST_ROUNDING) + EXACT
+}
+
+fn values(rows: &[Vec<Entry>]) -> Vec<f64> {
+    rows.iter().flatten().map(|entry| entry.value).collect()
+}
+
+pub fn read(settings: &Settings) -> Result<Finite, Error> {
+    let refuse = |reason: &str| settings.refuse(Key::Matrix, reason);
+    let table::Table { names, rows } =
+        table::read(settings.text(Key::Matrix)).map_err(|why| refuse(&why))?;
+    let (states, mut matrix) = (rows.len(), values(&rows));
+    math::normalise_rows(&mut matrix, states);
+    let Some(wrong) = rows.iter().position(|row| !could_sum_to_one(row)) else {
+        let rounded_rows =
+            (0..states).filter(|&row| (sum(&rows[row]) - 1.0).abs() > EXACT).collect();
+        return Ok(Finite { names, rounded_rows, ..Finite::new(states, matrix) });
+    };
+
+    let total = text::exact(text::round_to_digits(sum(&rows[wrong]), 10));
+    let mut reason = format!("row {} sums to {total}, not 1.", wrong + 1);
+    let remedy = |label: &str, matrix: &[f64]| {
+        Remedy::new(label, vec![change(Key::Matrix, &write(matrix, &names))])
+    };
+    let mut remedies = Vec::new();
+    let columns: Vec<Vec<Entry>> =
+        (0..states).map(|column| rows.iter().map(|row| row[column]).collect()).collect();
+    if columns.iter().all(|column| could_sum_to_one(column)) {
+        reason += " Its columns do, but here a row holds the moves from one state.";
+        remedies.push(remedy("Transpose it", &values(&columns)));
+    }
+    if rows.iter().all(|row| sum(row) > 0.0) {
+        remedies.push(remedy("Normalise the rows", &matrix));
+    }
+    Err(Error { remedies, ..refuse(&reason) })
+}
+
+/// The matrix as a setting, with simple fractions where decimals would not end.
+pub fn write(matrix: &[f64], names: &[String]) -> String {
+    let entry = |&value: &f64| {
+        let decimal = text::exact(text::round_to(value, value.max(1e-2) * 1e-11));
+        let below = (2..1000)
+            .map(f64::from)
+            .find(|below| ((value * below).round() - value * below).abs() < 1e-12);
+        match below.filter(|_| decimal.len() > 8) {
+            Some(below) => format!("{}/{below}", (value * below).round()),
+            None => decimal,
+        }
+    };
+    let rows =
+        matrix.chunks(matrix.len().isqrt()).map(|row| row.iter().map(entry).collect::<Vec<_>>());
+    if names.is_empty() {
+        return rows.map(|row| row.join(" ")).collect::<Vec<_>>().join("; ");
+    }
+    let lines = rows.zip(names).map(|(row, name)| format!("\n{name}\t{}", row.join("\t")));
+    format!("T\t{}{}", names.join("\t"), lines.collect::<String>())
+}
