@@ -35,6 +35,6 @@ declare const wasm_bindgen: {
   memoryBytes(): number;
   checkDiagnosable(draws: number): void;
   isSetting(name: string): boolean;
-  usesKey(event: KeyboardEvent, target: Element): boolean;
+  usesKey(event: Event, target: Element): boolean;
   diagnose(chains: Float64Array[]): object;
 };

@@ -74,8 +74,8 @@ class Guest {
     if (event.type === "keydown") {
       const target = /** @type {Element} */ (path[0]);
       const { key, code, repeat, isComposing, ctrlKey, metaKey, altKey, shiftKey } = event;
-      // Not being composed, the copy stays inside the shadow root.
-      const copy = new KeyboardEvent("keydown", { key, code, repeat, isComposing, ctrlKey, metaKey, altKey, shiftKey, bubbles: true, cancelable: true });
+      // A plain event stays inside the shadow root. In Firefox a KeyboardEvent would not.
+      const copy = Object.assign(new Event("keydown", { bubbles: true, cancelable: true }), { key, code, repeat, isComposing, ctrlKey, metaKey, altKey, shiftKey });
       if (!target.dispatchEvent(copy)) event.preventDefault();
       this.#held[wasm_bindgen.usesKey(copy, target) ? "add" : "delete"](code);
     }

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { ROOT, SCRIPT, assertMoves, drag, frames, notes, picture, setting, settled, startForTests, stats } from "./support/harness.js";
+import { BROWSER, ROOT, SCRIPT, assertMoves, drag, frames, notes, picture, setting, settled, startForTests, stats } from "./support/harness.js";
 
 const site = await startForTests();
 const script = readFileSync(`${ROOT}dist/mcmc-lab.js`, "utf8");
@@ -151,7 +151,7 @@ test("CSS properties and the system's theme recolour a paused picture", async ()
   assert.equal(seen.size, 3);
 });
 
-test("printed without notice, it is its picture", async () => {
+test("printed without notice, it is its picture", { skip: BROWSER === "firefox" && "this browser's driver cannot ask for print media" }, async () => {
   const page = await site.embed('<mcmc-lab paused at="500"></mcmc-lab>');
   await page.emulateMedia({ media: "print" });
   await frames(page);

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { ROOT, assertMoves, picture, setting, settled, startForTests, stats } from "./support/harness.js";
+import { ROOT, assertMoves, setting, settled, startForTests, stats } from "./support/harness.js";
 
 const site = await startForTests();
 
@@ -85,18 +85,26 @@ for (const width of [1280, 390]) {
   });
 }
 
+/** Runs in the page: a hash of what a canvas or an image shows. */
+async function pixels(source) {
+  await source.decode?.();
+  const context = new OffscreenCanvas(960, 540).getContext("2d");
+  context.drawImage(source, 0, 0, 960, 540);
+  return context.getImageData(0, 0, 960, 540).data.reduce((hash, byte) => Math.imul(hash ^ byte, 16777619), 1);
+}
+
 test("a right-to-left page gets the same figure, and the same export", async () => {
   const looks = [];
   for (const direction of ["ltr", "rtl"]) {
     const page = await site.embed(`<script>document.dir = "${direction}"</script><mcmc-lab paused at="500"></mcmc-lab>`);
     await settled(page);
-    const look = [await picture(page, "histogram"), await page.locator(".side").boundingBox()];
+    const look = [await page.locator("canvas").first().evaluate(pixels), await page.locator(".side").boundingBox()];
     await page.getByRole("button", { name: "Share" }).click();
     await page.locator("#link").waitFor();
     await page.locator("[data-do=png]").first().click();
-    looks.push(JSON.stringify([...look, await page.locator(".report img").getAttribute("src")]));
+    looks.push([...look, await page.locator(".report img").evaluate(pixels)]);
   }
-  assert.ok(looks[0] === looks[1]);
+  assert.deepEqual(looks[1], looks[0]);
 });
 
 test("colours need neither light-dark() nor a canvas that can be read", async () => {

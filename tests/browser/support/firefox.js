@@ -8,10 +8,10 @@ export async function launchFirefox() {
   const firefoxUserPrefs = { "focusmanager.testmode": true, "ui.useOverlayScrollbars": 1 };
   const browser = await firefox.launch({ channel: "moz-firefox", executablePath: onPath("firefox"), firefoxUserPrefs });
   // Playwright sets the colour scheme of every new context, by a command that Firefox 157 lacks.
-  const session = browser._connection.toImpl(browser)._browserSession;
-  const send = session.send.bind(session);
-  session.send = async (method, options) => {
-    if (method !== "emulation.setMediaFeaturesOverride") return send(method, options);
+  const sessions = Object.getPrototypeOf(browser._connection.toImpl(browser)._browserSession);
+  const { send } = sessions;
+  sessions.send = async function (method, options) {
+    if (method !== "emulation.setMediaFeaturesOverride") return send.call(this, method, options);
     return options.features["prefers-color-scheme"] === "dark" ? cannot("change the system's theme") : {};
   };
   return browser;

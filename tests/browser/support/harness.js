@@ -47,6 +47,9 @@ export const SCRIPT = '<script src="mcmc-lab.js"></script>';
 /** Chromium, unless `cargo xtask integration` asks for another. */
 export const BROWSER = process.env.TEST_BROWSER ?? "chromium";
 
+/** Under a strict policy Firefox also reports its own request for an icon, and a refusal that the page has caught. */
+const FIREFOX_POLICY_NOTE = /^The page’s settings blocked (WebAssembly|.*favicon\.ico)/;
+
 function launch(host, args) {
   if (BROWSER === "firefox") return launchFirefox();
   if (BROWSER === "webkit") return launchWebKit(host);
@@ -63,7 +66,7 @@ export async function start(args = []) {
     const context = await browser.newContext({ ...PROJECTOR, ...options });
     const page = await context.newPage();
     page.faults = [];
-    page.on("pageerror", (error) => page.faults.push(error.message));
+    page.on("pageerror", (error) => FIREFOX_POLICY_NOTE.test(error.message) || page.faults.push(error.message));
     page.on("console", (message) => message.type() === "error" && page.faults.push(message.text()));
     await context.route?.(
       (url) => url.protocol.startsWith("http") && !url.href.startsWith(host.base) && !url.pathname.endsWith(".ico"),
