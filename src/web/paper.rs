@@ -27,10 +27,16 @@ pub fn lay_out(lab: &Lab, root: &Element, phase: Option<f64>) {
     paper.set_inner_html(r#"<div class="inks"></div>"#);
     let mut style = Style { palette: Default::default(), type_size: PLOT_TYPE };
     inks::read(&inks::make_probes(&paper), &mut style.palette);
+    // A hidden figure has no width to go by.
+    let on_screen = Some(f64::from(root.client_width())).filter(|&width| width > 0.0);
+    let on_screen = on_screen.unwrap_or(SHEETS[2].1);
+    dom::set_style(&paper, "--on-screen", &format!("{on_screen}px"));
+    let likely = SHEETS.iter().rfind(|sheet| 0.83 * sheet.1 <= on_screen).unwrap_or(&SHEETS[0]).0;
     for (name, width) in SHEETS {
         let Some(element) = dom::insert(&paper, "beforeend", "div") else { return };
         let mut sheet = Sheet { lab, phase, width, style: &style, rastered: Vec::new() };
-        dom::set(&element, "class", &format!("sheet {name}"));
+        let mark = if name == likely { " likely" } else { "" };
+        dom::set(&element, "class", &format!("sheet {name}{mark}"));
         dom::set_style(&element, "--width", &(width / EM).to_string());
         element.set_inner_html(&sheet.markup());
         sheet.paint_rasters(&element);

@@ -6,6 +6,8 @@ import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { launchFirefox, printInFirefox } from "../browser/support/firefox.js";
+import { fiveFigures } from "../browser/support/five-figures.js";
 import { ROOT, assertMoves, startForTests, stats } from "../browser/support/harness.js";
 
 const site = await startForTests();
@@ -187,5 +189,22 @@ test("the loading scripts that Share offers find the page's figures in its file"
       const found = Number(run(program, "script").trim().split(/\s/).at(-1));
       assert.ok(Math.abs(found / own - 1) < 1e-6, `${program} on ${query}: ${found} against ${own}`);
     }
+  }
+});
+
+test("Chromium and Firefox put five finished figures in a PDF, each on one page", async (context) => {
+  const address = site.host.add(fiveFigures("40em"));
+  const firefox = await launchFirefox();
+  context.after(() => firefox.close());
+  const page = await firefox.newPage();
+  await page.goto(address);
+  for (const frame of page.frames()) await frame.evaluate(() => document.querySelector("mcmc-lab").ready);
+  for (const input of [await (await site.open(address)).pdf(), await printInFirefox(page)]) {
+    const sheets = execFileSync("pdftotext", ["-", "-"], { input, encoding: "utf8" }).split("\f");
+    const count = (pattern) => sheets.map((text) => text.match(pattern)?.length ?? 0);
+    // A figure opens with its histogram or diagram, and ends with its caption.
+    assert.deepEqual(count(/Histogram(?! error)|States and transitions/g), count(/Seed: 1/g));
+    assert.equal(sheets.join().match(/Seed: 1/g).length, 5);
+    assert.ok(!sheets.join().includes("…"));
   }
 });

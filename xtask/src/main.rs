@@ -16,8 +16,16 @@ const USAGE: &str = "usage: cargo xtask <command>
   lint            run rustfmt, clippy, ESLint and tsc
   bench [FILTER]  print the benchmark table, measured in a browser";
 
-const INTEGRATION_PACKAGES: [&str; 7] =
-    ["notebook=7", "quarto=1.9", "mdbook=0.5", "r-posterior", "arviz", "pandas", "firefox"];
+const INTEGRATION_PACKAGES: [&str; 8] = [
+    "notebook=7",
+    "quarto=1.9",
+    "mdbook=0.5",
+    "r-posterior",
+    "arviz",
+    "pandas",
+    "firefox",
+    "poppler",
+];
 
 fn main() -> Result<()> {
     std::env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))?;

@@ -16,3 +16,10 @@ export async function launchFirefox() {
   };
   return browser;
 }
+
+/** Playwright makes PDFs only in Chromium. */
+export async function printInFirefox(page) {
+  const session = page._connection.toImpl(page).delegate._session;
+  const { data } = await session.send("browsingContext.print", { context: session.sessionId });
+  return Buffer.from(data, "base64");
+}
