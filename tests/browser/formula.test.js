@@ -132,7 +132,7 @@ test("an example brings its letters, and attributes set formulas and letters", a
   await button(page, "Double well").click();
   assert.deepEqual([await page.inputValue("[name=energy]"), await setting(page, "h")], ["h * (x^2 - 1)^2", 3]);
 
-  const notes = await site.embed('<mcmc-lab paused density="dnorm(x,mu1,SD)" mu1="4" sd="2" controls="log-density,letters"></mcmc-lab>');
+  const notes = await site.embed('<mcmc-lab paused target="formula" density="dnorm(x,mu1,SD)" mu1="4" sd="2" controls="log-density,letters"></mcmc-lab>');
   assert.deepEqual([await setting(notes, "mu1"), await notes.inputValue("[type=text][name=sd]")], [4, "2"]);
   await notes.evaluate(() => {
     lab.removeAttribute("density");

@@ -114,7 +114,7 @@ test("resizing loses nothing, and canvases have device pixels", async () => {
 test("the address follows the settings", async () => {
   const page = await site.open("?utm_source=x");
   await type(page, "step", "1/8");
-  await page.waitForURL(/\?step=0.125$/);
+  await page.waitForURL(/\?step=0.125&utm_source=x$/);
   await page.reload();
   await page.evaluate(() => lab.ready);
   assert.equal(await setting(page, "step"), 0.125);
