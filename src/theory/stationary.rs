@@ -41,6 +41,9 @@ impl Walk<'_> {
             else {
                 break;
             };
+            // Two grids can step over a cliff alike, but then both lose or gain mass.
+            let mass: f64 = discrete.grid.log_pi.iter().map(|&log| self.line.density(log)).sum();
+            let has_its_mass = (mass * discrete.grid.width - 1.0).abs() < AGREEMENT / 4.0;
             let fine = self
                 .figures(discrete, &extent, crossing, settled.map(|figure| figure.is_none()))
                 .await;
@@ -50,7 +53,9 @@ impl Walk<'_> {
                 *figure = match (coarse.map(|coarse| coarse[index]), fine[index]) {
                     (_, Err(reason)) => Some(Err(reason)),
                     (_, Ok(time)) if !all && time > AS_GOOD_AS_NEVER => Some(Ok(f64::INFINITY)),
-                    (Some(Ok(coarse)), Ok(fine)) if (fine - coarse).abs() < AGREEMENT * fine => {
+                    (Some(Ok(coarse)), Ok(fine))
+                        if has_its_mass && (fine - coarse).abs() < AGREEMENT * fine =>
+                    {
                         Some(Ok(fine + (fine - coarse) / 3.0))
                     }
                     _ => None,

@@ -221,8 +221,8 @@ impl Op {
         match self {
             Add | Multiply | Abs | Sign | Max | Below | AtMost | Gate | Within | Supported => 3,
             Divide | Sqrt => 6,
-            Exp | Expm1 | Log | Log1p | Sin | Cos | Atan | Tanh | Erf | LogSumExp | LogSum => 20,
-            LogDifference => 40,
+            Exp | Expm1 | Log | Log1p | Atan | Tanh | Erf | LogSumExp | LogSum => 20,
+            Sin | Cos | LogDifference => 40,
             Power | LogGamma | LogPhi => 60,
         }
     }

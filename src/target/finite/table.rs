@@ -199,7 +199,7 @@ fn filled(line: &[String]) -> impl Iterator<Item = &String> {
 
 fn is_text(line: &[String]) -> bool {
     2 * filled(line).filter(|cell| entry(cell).is_some()).count() < filled(line).count()
-        && filled(line).last().is_some_and(|cell| entry(cell).is_none() || line.len() > 2)
+        && filled(line).last().is_some_and(|cell| entry(cell).is_none_or(|last| last.value > 1.0))
 }
 
 /// Names that are numbers are known by standing down the left as well.

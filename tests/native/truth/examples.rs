@@ -139,6 +139,20 @@ fn a_heavy_tail_has_no_exact_time_and_no_best_step() {
 }
 
 #[test]
+fn an_exact_acceptance_beside_a_cliff_is_right_or_absent() {
+    let mut given = 0;
+    for (sd, step) in [(100, 130), (100, 60), (70, 130), (30, 40), (10, 13), (3, 4)] {
+        let query = format!("density=dbinom(0,8,pnorm(x))*dnorm(x,0,{sd})&step={step}&at=3000000");
+        let mut lab = open(&query);
+        if let Ok(exact) = lab.exact(0).acceptance {
+            assert_close(exact, lab.stats(0).acceptance.unwrap(), 0.01, &query);
+            given += 1;
+        }
+    }
+    assert!(given >= 3, "{given}");
+}
+
+#[test]
 fn the_tuning_curve_reaches_the_best_step_on_any_scale() {
     for sd in [1e-6, 0.03, 0.1, 8.0, 15.0, 40.0, 3e5] {
         let lab = open(&query(&format!("normal(x,100,{sd})")));
