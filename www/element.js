@@ -164,6 +164,8 @@ class McmcLab extends HTMLElement {
   #handle(event) {
     const isHover = event.type === "pointermove" && !(/** @type {PointerEvent} */ (event).buttons);
     if (this.#busy || isHover || !this.#controller) return;
+    // These end an action, and come no faster than a hand moves.
+    if (["click", "focusout", "keydown"].includes(event.type) && !(/** @type {KeyboardEvent} */ (event).repeat)) this.#isAddressResting = false;
     this.#call((controller) => controller.handle(event, /** @type {Element} */ (event.target)));
   }
 

@@ -29,7 +29,14 @@ impl Snapshot {
     }
 
     fn restore(self, lab: &mut Lab) {
-        let transport = TRANSPORT.map(|key| change(key, &lab.settings.get(key).text()));
+        // A lesson's stage sets these too, and so takes them back with it.
+        let is_same = |key: Key| self.settings.get(key) == lab.settings.get(key);
+        let watching = if is_same(Key::Lesson) && is_same(Key::Stage) {
+            &lab.settings
+        } else {
+            &self.settings
+        };
+        let transport = TRANSPORT.map(|key| change(key, &watching.get(key).text()));
         // These settings have run before, so they cannot be refused.
         _ = self.settings.with(&transport).and_then(|next| lab.change_to(next, Some(self.length)));
         lab.has_own_step = self.has_own_step;

@@ -225,6 +225,10 @@ impl Parameter {
                     listed.map(|name| choose(name, choices)).collect::<Result<_, _>>()?;
                 Ok(if listed.is_empty() { Value::Unset } else { Value::Text(listed.join(",")) })
             }
+            // A tab at either end of a matrix is a spreadsheet's empty cell.
+            Kind::Text(_) if self.key == "matrix" => {
+                Ok(Value::Text(typed.trim_matches([' ', '\n', '\r']).into()))
+            }
             Kind::Text(_) => Ok(Value::Text(typed.trim().into())),
         }
     }

@@ -91,8 +91,12 @@ impl Target {
         }
         let refuse = |reason: &str| settings.refuse(Key::Start, reason);
         let typed = settings.text(Key::Start);
-        if let Some(state) = self.density.finite().and_then(|chain| chain.named(typed)) {
-            return Ok(vec![state as f64 + 1.0]);
+        if let Some(chain) = self.density.finite() {
+            match chain.named(typed) {
+                Some(state) => return Ok(vec![state as f64 + 1.0]),
+                None if chain.has_own_numbers() => return Err(refuse("no state has that name.")),
+                None => {}
+            }
         }
         let given = match number::read_small(typed).filter(|_| start.len() == 1) {
             Some(single) => Some(vec![single]),

@@ -135,18 +135,18 @@ impl Widget {
         }
     }
 
-    /// A button that is gone after its click hands the focus to the formula, if that was its subject.
+    /// A button that is gone after its click hands the focus on, so that keys stay in the figure.
     pub fn apply_remedy(&mut self, mut changes: Vec<Change>, button: &Element) {
         let is_formula = changes.iter().any(|change| formula_key_named(&change.0).is_some());
         if is_formula {
             changes =
                 changes.into_iter().flat_map(|change| self.lab.with_companions(change)).collect();
         }
+        let region = button.closest(".status, .messages").ok().flatten();
         self.request(changes);
-        if let Some(typeset) =
-            dom::try_find(&self.root, ".typeset").filter(|_| is_formula && !button.is_connected())
-        {
-            dom::focus(&typeset);
+        let typeset = dom::try_find(&self.root, ".typeset").filter(|_| is_formula);
+        if let Some(heir) = typeset.filter(|_| !button.is_connected()).or(region) {
+            dom::focus(&heir);
         }
     }
 

@@ -132,6 +132,35 @@ fn a_matrix_reads_as_programs_print_it() {
             "\\begin{pmatrix} 1/2 & 1/2 & 0 \\\\ 1/4 & 1/4 & 1/2 \\\\ 0 & 1 & 0 \\end{pmatrix}",
             "1/2/3",
         ),
+        (
+            ",to c,to a,to b\nFrom A,0,.5,.5\nFrom B,.5,.25,.25\nFrom C,0,0,1",
+            "From A/From B/From C",
+        ),
+        ("  X2 X0 X1\n0 0 .5 .5\n1 .5 .25 .25\n2 0 0 1", "0/1/2"),
+        (",1,3,2\n1,.5,0,.5\n2,.25,.5,.25\n3,0,0,1", "1/2/3"),
+        ("col_0 0 1 2\nrow_0\n0 .5 .5 0\n1 .25 .25 .5\n2 0 1 0", "0/1/2"),
+        ("col_0 c a b\nrow_0\na 0 .5 .5\nb .5 .25 .25\nc 0 0 1", "a/b/c"),
+        ("  0 1\n0 .5 .5\n1 .25 .25\n2 0 1\n  2\n0 0\n1 .5\n2 0", "0/1/2"),
+        (
+            "   Snow Nice day Rain\nNice day 0 .5 .5\nRain .5 .25 .25\nSnow 0 0 1",
+            "Nice day/Rain/Snow",
+        ),
+        (
+            "  State 1 State 2 State 3\nState 1 .5 .5 0\nState 2 .25 .25 .5\nState 3 0 1 0",
+            "State 1/State 2/State 3",
+        ),
+        (
+            "$$P = \\left(\\begin{array}{ccc}\n\\frac{1}{2} & \\tfrac12 & 0 \\\\[2pt]\n .25 & .25\n & .5 \\\\\n 0 & 1 & 0\n\\end{array}\\right)$$",
+            "1/2/3",
+        ),
+        (
+            "\\bordermatrix{~ & \\text{a} & b & c \\cr a & .5 & .5 & 0 \\cr b & .25 & .25 & .5 \\cr c & 0 & 1 & 0}",
+            "a/b/c",
+        ),
+        ("P <- matrix(c(.5, .5, 0,\n .25, .25, .5,\n 0, 1, 0), nrow = 3, byrow = TRUE)", "1/2/3"),
+        ("matrix(c(1/2, 1/4, 0, 1/2, 1/4, 1, 0, 1/2, 0), 3, 3)", "1/2/3"),
+        ("rbind(c(.5, .5, 0), c(.25, .25, .5), c(0, 1, 0))", "1/2/3"),
+        ("P = [.5 .5 0; .25 .25 .5; 0 1 0];", "1/2/3"),
         ("a 0,5 0,5 0; b 0,25 0,25 0,5; c 0 1 0", "a/b/c"),
     ] {
         let lab = with_matrix(typed);
@@ -141,6 +170,24 @@ fn a_matrix_reads_as_programs_print_it() {
         let again = with_matrix(&chain(&lab).metropolised("1 2 1").unwrap());
         assert_eq!(names(&again), expected, "{typed}");
     }
+}
+
+#[test]
+fn a_spreadsheet_may_leave_any_zero_empty() {
+    for (typed, matrix) in [
+        ("\t1\t\n0.5\t\t0.5\n\t1\t\n", [0.0, 1.0, 0.0, 0.5, 0.0, 0.5, 0.0, 1.0, 0.0]),
+        ("\t0.5\t0.5\n0.5\t\t0.5\n0.5\t0.5\t", [0.0, 0.5, 0.5, 0.5, 0.0, 0.5, 0.5, 0.5, 0.0]),
+        ("\t1\t\n\t\t1\n\t1\t", [0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 0.0]),
+        ("\t0\t1\t2\n0\t\t1\t\n1\t\t\t1\n2\t1\t\t", [0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 0.0]),
+    ] {
+        let lab = with_matrix(typed);
+        assert_eq!(chain(&lab).matrix, matrix, "{typed}");
+        assert_eq!(chain(&open(&lab.link())).matrix, matrix, "{typed}");
+    }
+    assert!(
+        refusal("target=finite&matrix=0 1; 0 0 1; 1 1 0&start=2")
+            .contains("no state has that name")
+    );
 }
 
 #[test]
@@ -199,7 +246,7 @@ fn thirty_states_have_their_exact_figures_and_thirty_one_are_refused() {
 fn no_mangled_matrix_can_panic() {
     let pieces = [
         "0.5", "1", "0", "a", "é", "[", "]", "[[", "[,", ",]", ",", ";", "\t", "\n", " ", "|", "%",
-        "\"", "\\", "\\begin{", "e-", "#", ".",
+        "\"", "\\", "\\begin{", "\\frac", "&", "e-", "#", ".",
     ];
     let mut dice = Dice::new(2);
     for _ in 0..30_000 {
@@ -237,6 +284,8 @@ fn a_matrix_reads_as_people_type_it() {
         ("1", "2 to 30 rows"),
         ("1 x; 0 1", "“x” in row 1"),
         ("a b; a NA 1; b 0 1", "“NA” in row 1"),
+        ("b c z; a 1 0 0; b 0 1 0; c 0 0 1", "no row is called “z”"),
+        (".70 .31; .30 .69", "Its columns do"),
         ("a 1 0; a 0 1", "two states are called “a”"),
         ("1 0; a 1", "“a” in row 2"),
     ] {

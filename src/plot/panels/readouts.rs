@@ -124,11 +124,12 @@ pub fn readouts(view: &View) -> Vec<Readout> {
         Err(PENDING) => "true …".into(),
         Err(reason) => format!("true –: {reason}"),
     };
+    let counts_rows = row.target.density.finite().is_some_and(|chain| chain.has_own_numbers());
     let truth = truly(view.marginal().mean, &number);
-    all.push(readout("mean", "Mean ± MCSE", Some(summary.mean().ok_or("no draw has been counted yet")), &mean, truth,
+    all.push(readout("mean", if counts_rows { "Mean row ± MCSE" } else { "Mean ± MCSE" }, Some(summary.mean().ok_or("no draw has been counted yet")), &mean, truth,
         "The Monte Carlo standard error is the standard deviation over √ESS. The true mean should usually lie within two of them."));
     let three_digits = |variance: f64| significant(variance, 3);
-    all.push(readout("variance", "Variance", Some(summary.variance().ok_or(TOO_FEW)), &three_digits, truly(view.marginal().variance, &three_digits),
+    all.push(readout("variance", if counts_rows { "Variance of the row" } else { "Variance" }, Some(summary.variance().ok_or(TOO_FEW)), &three_digits, truly(view.marginal().variance, &three_digits),
         "The square of the standard deviation. A chain that has not yet seen the whole target usually has too little."));
     let gap = if_known(|exact| exact.spectral_gap, &|gap| {
         format!("spectral gap {}", significant(gap, 2))

@@ -90,6 +90,11 @@ impl Finite {
         self.names.iter().position(|other| other == name).or(self.names.iter().position(is_alike))
     }
 
+    /// Whether the states are called by other numbers than their rows', such as 0, 1, 2.
+    pub fn has_own_numbers(&self) -> bool {
+        self.names.iter().any(|name| number::read_small(name).is_some())
+    }
+
     /// What was done about rounded entries, if anything.
     pub fn remark(&self) -> String {
         match self.rounded_rows[..] {
@@ -196,7 +201,7 @@ impl Density for Finite {
     }
 
     fn names(&self) -> [&'static str; 2] {
-        ["state", ""]
+        [if self.has_own_numbers() { "row" } else { "state" }, ""]
     }
 
     fn transitions(&self, state: usize) -> &[f64] {

@@ -28,9 +28,15 @@ pub fn read(settings: &Settings) -> Result<Finite, Error> {
         table::read(settings.text(Key::Matrix)).map_err(|why| refuse(&why))?;
     let (states, mut matrix) = (rows.len(), values(&rows));
     math::normalise_rows(&mut matrix, states);
-    let Some(wrong) = rows.iter().position(|row| !could_sum_to_one(row)) else {
-        let rounded_rows =
-            (0..states).filter(|&row| (sum(&rows[row]) - 1.0).abs() > EXACT).collect();
+    let columns: Vec<Vec<Entry>> =
+        (0..states).map(|column| rows.iter().map(|row| row[column]).collect()).collect();
+    let is_exact = |line: &Vec<Entry>| (sum(line) - 1.0).abs() <= EXACT;
+    // Columns do not all sum to exactly 1 by chance, so rounding is then no excuse.
+    let is_strict = columns.iter().all(is_exact);
+    let is_wrong =
+        |row: &Vec<Entry>| if is_strict { !is_exact(row) } else { !could_sum_to_one(row) };
+    let Some(wrong) = rows.iter().position(is_wrong) else {
+        let rounded_rows = (0..states).filter(|&row| !is_exact(&rows[row])).collect();
         return Ok(Finite { names, rounded_rows, ..Finite::new(states, matrix) });
     };
 
@@ -40,8 +46,6 @@ pub fn read(settings: &Settings) -> Result<Finite, Error> {
         Remedy::new(label, vec![change(Key::Matrix, &write(matrix, &names))])
     };
     let mut remedies = Vec::new();
-    let columns: Vec<Vec<Entry>> =
-        (0..states).map(|column| rows.iter().map(|row| row[column]).collect()).collect();
     if columns.iter().all(|column| could_sum_to_one(column)) {
         reason += " Its columns do, but here a row holds the moves from one state.";
         remedies.push(remedy("Transpose it", &values(&columns)));
