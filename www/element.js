@@ -64,6 +64,8 @@ class McmcLab extends HTMLElement {
       this.#root.textContent = /** @type {Error} */ (error).message;
       throw error;
     }
+    // The parser adds the attributes only after this has run, and Firefox tells no observer of them.
+    if (!this.isConnected && !this.#controller) await new Promise((resolve) => setTimeout(resolve));
     this.#call(() => {});
     await until(() => !this.#controller || this.#call((controller) => controller.catchUp()));
     // A formula's mass may turn out to be infinite only after its chain has started.
