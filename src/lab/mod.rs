@@ -242,6 +242,7 @@ impl Lab {
             self.hear_witnesses();
         }
         let is_prepared = !self.is_preparing();
+        let is_growing = !self.settings.is_set(Key::Paused) && self.run.room() > 0;
         for ((study, row), planned) in
             self.studies.iter_mut().zip(&self.run.rows).zip(&self.plan.rows)
         {
@@ -249,7 +250,7 @@ impl Lab {
                 study.plan_theory(row, needs);
             }
             if is_settled {
-                study.plan_estimates(row, axis, needs, renew);
+                study.plan_estimates(row, axis, needs, renew, is_growing);
             }
             if is_prepared
                 && is_settled

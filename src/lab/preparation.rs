@@ -7,8 +7,8 @@ use crate::task::{Job, Task};
 use crate::truth::{UNSETTLED, WITHDRAWN};
 use std::rc::Rc;
 
-/// A change of settings waits for this many breaths, about 12 ms, before it runs on a draft.
-const PATIENCE: usize = 60;
+/// A change of settings waits for this many breaths, a third of a frame, before it runs on a draft.
+const PATIENCE: usize = 18;
 /// How far back a chain is searched for a witness.
 const RECENT: usize = 4096;
 

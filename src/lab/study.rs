@@ -132,7 +132,14 @@ impl Study {
         }
     }
 
-    pub(super) fn plan_estimates(&mut self, row: &Row, axis: usize, needs: Needs, renew: bool) {
+    pub(super) fn plan_estimates(
+        &mut self,
+        row: &Row,
+        axis: usize,
+        needs: Needs,
+        renew: bool,
+        is_growing: bool,
+    ) {
         let will_do = |draws: u64| !renew || draws == row.draws();
         if !self.precision(0).is_some_and(|precision| will_do(precision.draws))
             && !self.precisions.is_running()
@@ -142,15 +149,28 @@ impl Study {
         // Of a lone chain, R-hat shows only in the summary.
         let has_agreement =
             self.agreement.result.as_ref().is_some_and(|agreement| will_do(agreement.window.draws));
-        if row.chains.len() > 1 && !has_agreement && !self.agreement.is_running() {
-            self.agreement.start(Agreement::of(row));
-        }
+        let wants_agreement = row.chains.len() > 1 && !has_agreement;
         let needs = Needs(needs.0 & Needs::SUMMARY.and(Needs::RANKS).and(Needs::AUTOCORRELATION).0);
         if self.shape.result.as_ref().is_some_and(|shape| shape.needs != needs) {
             self.shape = Job::default();
         }
         let has_shape = self.shape.result.as_ref().is_some_and(|shape| will_do(shape.window.draws));
-        if needs != Needs::NOTHING && !has_shape && !self.shape.is_running() {
+        let wants_shape = needs != Needs::NOTHING && !has_shape;
+        let agreement_draws =
+            self.agreement.result.as_ref().map(|agreement| agreement.window.draws);
+        let shape_draws = self.shape.result.as_ref().map(|shape| shape.window.draws);
+        // Each sorts a copy of all the kept draws, so in a growing run they take turns.
+        let ages = agreement_draws
+            .zip(shape_draws)
+            .filter(|_| is_growing && wants_agreement && wants_shape);
+        if ages.is_some() && (self.agreement.is_running() || self.shape.is_running()) {
+            return;
+        }
+        let is_agreement_older = ages.map(|(agreement, shape)| agreement <= shape);
+        if wants_agreement && !self.agreement.is_running() && is_agreement_older != Some(false) {
+            self.agreement.start(Agreement::of(row));
+        }
+        if wants_shape && !self.shape.is_running() && is_agreement_older != Some(true) {
             self.shape.start(Shape::of(row, axis, needs));
         }
     }

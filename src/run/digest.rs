@@ -141,6 +141,7 @@ impl Digest {
         if self.closed.len() == self.most_blocks {
             std::mem::swap(&mut self.closed, &mut self.finer);
             self.closed.clear();
+            self.closed.reserve_exact(self.most_blocks);
             self.closed.extend(self.finer.chunks(2).map(|pair| pair[0].merge(pair[1])));
             self.block_length *= 2;
         }

@@ -6,7 +6,7 @@ use super::{Row, Run};
 
 /// Roughly the nanoseconds of stepping between two marks.
 const BETWEEN_MARKS: f64 = 2e6;
-const MOST_MARKS: usize = 3;
+const MOST_MARKS: usize = 2;
 
 pub(super) struct Mark {
     length: u64,
@@ -25,7 +25,7 @@ impl Run {
             let stride = (BETWEEN_MARKS / self.step_cost()).max(2.0) as u64;
             let latest = self.marks.last().map_or(1, |mark| mark.length);
             // A mark far from the goal would be dropped before anyone could use it.
-            let due = (latest + stride).max(goal.saturating_sub(2 * stride)).max(self.length + 1);
+            let due = (latest + stride).max(goal.saturating_sub(stride + 1)).max(self.length + 1);
             // A young run does not yet know what its steps cost.
             self.advance_to(due.min(goal).min(4 * self.length + 64));
             if self.length == due {
