@@ -105,7 +105,8 @@ class McmcLab extends HTMLElement {
     const attributes = [...this.attributes].flatMap(({ name, value }) => [name, value]);
     const query = this.#isPage ? location.search : "";
     if (!this.#parked) this.#attributes.takeRecords();
-    if (!this.isConnected) this.#parkIfRemoved();
+    const park = () => this.#parkIfRemoved();
+    if (!this.isConnected) Promise.resolve(this.#ready).then(park, park);
     return new wasm_bindgen.Controller(this.#root, this.#guest.sizes, this.#isPage, query, attributes, this.#parked);
   }
 

@@ -52,6 +52,13 @@ impl Lab {
         self.late_refusal.as_ref()
     }
 
+    /// Prepares as far as the starts and the steps, which decide the draws. True if that took any work.
+    pub fn fix_draws(&mut self) -> bool {
+        let was_open = !self.plan.has_draws();
+        while !self.plan.has_draws() && self.prepare().is_some() {}
+        was_open
+    }
+
     pub fn finish_preparing(&mut self) {
         while self.prepare().is_some() {}
     }

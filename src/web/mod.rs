@@ -201,7 +201,18 @@ impl Controller {
         }
     }
 
+    /// A step that is still being fitted would otherwise be told wrongly.
+    fn fix_draws(&mut self) {
+        if let Ok(widget) = &mut self.state
+            && widget.lab.is_preparing()
+            && widget.lab.fix_draws()
+        {
+            widget.show_prepared();
+        }
+    }
+
     pub fn settings(&mut self) -> Result<JsValue, JsError> {
+        self.fix_draws();
         Ok(values::settings(&self.widget()?.lab))
     }
 
@@ -286,7 +297,8 @@ impl Controller {
     }
 
     /// Refused settings are handed back as they came.
-    pub fn link(&self) -> String {
+    pub fn link(&mut self) -> String {
+        self.fix_draws();
         match &self.state {
             Ok(widget) => widget.lab.link(),
             Err(refused) => {

@@ -105,6 +105,15 @@ test("an element's state is a function of its attributes, in any order and throu
   assert.deepEqual(mismatches, []);
 });
 
+test("a script that asks at once is told the fitted step", async () => {
+  const page = await site.open("?paused&target=donut");
+  const [early, late] = await page.evaluate(async () => {
+    lab.set({ sampler: "hmc", step: "auto" });
+    return [[lab.link(), lab.settings.step], await lab.ready.then(() => [lab.link(), lab.settings.step])];
+  });
+  assert.deepEqual(early, late);
+});
+
 test("a good attribute applies beside a bad one, and none undoes what the reader changed", async () => {
   const page = await site.embed('<mcmc-lab paused beta="2"></mcmc-lab>');
   await type(page, "step", "3");
