@@ -5,7 +5,7 @@ use super::estimates::{Agreement, LAST_LAG, Precision, Shape};
 use super::verdict::{Advice, Evidence, Finding, Trouble, advise, findings};
 use crate::run::pilot::Fit;
 use crate::run::{Inspection, PlannedRow, Row, options};
-use crate::settings::Key;
+use crate::settings::{Key, USUAL_STEP};
 use crate::task::{Job, Task, Urgency};
 use crate::theory::{Evolution, Exact, Kernel, Tuning};
 use crate::truth::Known;
@@ -34,6 +34,13 @@ impl Needs {
     pub fn has(self, any: Self) -> bool {
         self.0 & any.0 != 0
     }
+}
+
+/// Nobody chose the usual step, so nobody is lectured on it while it works.
+pub(super) fn may_get_tip(row: &Row) -> bool {
+    row.settings.uses_step()
+        && row.walkers.is_none()
+        && row.settings.number(Key::Step) != USUAL_STEP
 }
 
 #[derive(Default)]
@@ -182,7 +189,7 @@ impl Study {
             (self.trouble, self.advice) = (Some(trouble), Job::default());
             self.advice.start(advise(planned.clone(), trouble, fixed));
         }
-        if trouble.is_none() && row.settings.uses_step() && !self.fit.was_started() {
+        if trouble.is_none() && may_get_tip(row) && !self.fit.was_started() {
             let pilot = planned.pilot();
             self.fit.start(async move { pilot.fit().await });
         }

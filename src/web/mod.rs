@@ -193,7 +193,7 @@ impl Controller {
     /// A link whose formula turns out to be no distribution is refused as if that had been seen at once.
     fn refuse_late(&mut self) {
         if let Ok(widget) = &self.state
-            && let Some(error) = widget.lab.late_refusal().filter(|_| widget.is_as_opened)
+            && let Some(error) = widget.lab.late_refusal().filter(|_| widget.revision == 0)
         {
             let messages = opening::blank(&self.root, self.is_page);
             self.state =

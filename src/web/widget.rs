@@ -39,8 +39,6 @@ pub struct Widget {
     pub keys_are_on: bool,
     /// Counts changes of settings.
     pub revision: u32,
-    /// No setting has been changed since it was opened.
-    pub is_as_opened: bool,
     /// Everything has to be shown afresh in the next frame.
     is_urgent: bool,
     is_written: bool,
@@ -74,7 +72,6 @@ impl Widget {
             pointer: None,
             keys_are_on: true,
             revision: 0,
-            is_as_opened: true,
             is_urgent: true,
             is_written: false,
             was_acting: false,
@@ -116,7 +113,6 @@ impl Widget {
         if !changes.is_empty() {
             self.revision += 1;
             self.layers.change(changes);
-            self.is_as_opened = false;
         }
         self.bad_attribute = None;
         self.pace.forget_cost();

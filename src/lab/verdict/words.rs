@@ -1,10 +1,11 @@
 //! Findings and advice, as whole sentences.
 
 use super::{Advice, Departure, Finding, Misfit, Verdict, Warning};
+use crate::lab::study::may_get_tip;
 use crate::lab::{Lab, Study};
 use crate::run::Row;
 use crate::sampler::SAMPLERS;
-use crate::settings::{Key, ROW_STEPS, Remedy, USUAL_STEP, change};
+use crate::settings::{Key, ROW_STEPS, Remedy, change};
 use crate::text::{self, significant};
 use crate::truth::WITHDRAWN;
 
@@ -190,10 +191,8 @@ impl Lab {
         let mut verdict =
             Verdict { warnings: findings.iter().map(warning).collect(), ..Verdict::default() };
         let advice = if findings.is_empty() {
-            // Nobody chose the usual step, so nobody is lectured on it while it works.
             let step = row.settings.number(Key::Step);
-            let fit =
-                study.fit.result.as_ref().filter(|_| row.walkers.is_none() && step != USUAL_STEP);
+            let fit = study.fit.result.as_ref().filter(|_| may_get_tip(row));
             fit.filter(|fit| Misfit::of(step, fit).is_some()).map(|fit| Advice::Step(fit.best))
         } else {
             study.advice(&findings).cloned()
