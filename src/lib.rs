@@ -16,12 +16,14 @@
 pub mod bins;
 pub mod density;
 pub mod diagnostics;
+pub mod draws;
 pub mod lab;
 pub mod language;
 pub mod lesson;
 pub mod math;
 pub mod number;
 pub mod plot;
+pub mod reference;
 pub mod run;
 pub mod sampler;
 pub mod scout;
@@ -31,7 +33,7 @@ pub mod target;
 pub mod task;
 pub mod text;
 pub mod theory;
-pub mod truth;
+pub mod unknown;
 #[cfg(target_arch = "wasm32")]
 mod web;
 

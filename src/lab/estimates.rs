@@ -4,11 +4,11 @@
 use super::Needs;
 use crate::diagnostics::{self, Chains, RANK_BINS, Ranked};
 use crate::math;
+use crate::reference::Known;
 use crate::run::Row;
 use crate::settings::Key;
 use crate::task::breathe;
 use crate::text;
-use crate::truth::Known;
 
 pub const TOO_FEW: &str = "too few draws so far";
 const CONSTANT: &str = "the chain has not moved enough";

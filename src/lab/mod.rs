@@ -1,23 +1,23 @@
 //! A figure's whole state: settings, the run that they give, and what has been worked out from it.
 
+mod analysis;
 mod companions;
 mod edits;
 mod estimates;
 mod preparation;
-mod study;
 mod verdict;
 
+pub use analysis::{Analysis, Needs};
 pub use edits::Edits;
 pub use estimates::{Agreement, Precision, Shape, TOO_FEW, Window};
-pub use study::{Needs, Study};
 pub use verdict::{Evidence, Finding, Verdict, Warning, findings};
 
+use crate::reference::Known;
 use crate::run::{self, Plan, PlannedRow, Row, Run};
 use crate::settings::{Change, Effect, Error, Key, ROW_STEPS, Settings, Value, link};
 use crate::target::Target;
 use crate::task::{Urgency, finish};
 use crate::theory::{Exact, Kernel};
-use crate::truth::Known;
 use preparation::{Preparing, prepare, with_fitted_steps};
 use std::rc::Rc;
 
@@ -35,7 +35,7 @@ pub struct Lab {
     run: Run,
     /// The length that a replay, or `at`, has yet to reach.
     goal: u64,
-    studies: Vec<Study>,
+    analyses: Vec<Analysis>,
     /// Counts pieces of work, so that the figures being renewed take turns.
     turn: usize,
 }
@@ -78,7 +78,7 @@ impl Lab {
             goal: settings.count(Key::At),
             has_own_step: gives_step(&settings),
             settings: with_fitted_steps(settings, &plan),
-            studies: run.rows.iter().map(|_| Study::default()).collect(),
+            analyses: run.rows.iter().map(|_| Analysis::default()).collect(),
             late_refusal: None,
             turn: 0,
             plan,
@@ -99,8 +99,8 @@ impl Lab {
         &self.run.rows
     }
 
-    pub fn study(&self, row: usize) -> &Study {
-        &self.studies[row]
+    pub fn analysis(&self, row: usize) -> &Analysis {
+        &self.analyses[row]
     }
 
     /// The coordinate that one-dimensional views follow, counted from 0.
@@ -145,7 +145,7 @@ impl Lab {
             self.replace_run(run);
         }
         if next.get(Key::Coordinate) != self.settings.get(Key::Coordinate) {
-            self.studies.iter_mut().for_each(|study| study.shape = Default::default());
+            self.analyses.iter_mut().for_each(|analysis| analysis.shape = Default::default());
         }
         if [Key::Step]
             .into_iter()
@@ -169,11 +169,13 @@ impl Lab {
     }
 
     fn replace_run(&mut self, run: Run) {
-        let mut earlier = std::mem::take(&mut self.studies).into_iter().zip(&self.run.rows);
-        let study = |row| {
-            earlier.next().map_or_else(Study::default, |(study, before)| study.carried(before, row))
+        let mut earlier = std::mem::take(&mut self.analyses).into_iter().zip(&self.run.rows);
+        let analysis = |row| {
+            earlier
+                .next()
+                .map_or_else(Analysis::default, |(analysis, before)| analysis.carried(before, row))
         };
-        self.studies = run.rows.iter().map(study).collect();
+        self.analyses = run.rows.iter().map(analysis).collect();
         self.run = run;
     }
 
@@ -184,8 +186,8 @@ impl Lab {
             return;
         }
         if self.run.rewind(self.goal) {
-            let studies = std::mem::take(&mut self.studies).into_iter().zip(&self.run.rows);
-            self.studies = studies.map(|(study, row)| study.carried(row, row)).collect();
+            let analyses = std::mem::take(&mut self.analyses).into_iter().zip(&self.run.rows);
+            self.analyses = analyses.map(|(analysis, row)| analysis.carried(row, row)).collect();
         } else if let Ok(run) = Run::new(&self.plan) {
             // This plan has run before, so it cannot be refused.
             self.replace_run(run);
@@ -243,14 +245,14 @@ impl Lab {
         }
         let is_prepared = !self.is_preparing();
         let is_growing = !self.settings.is_set(Key::Paused) && self.run.room() > 0;
-        for ((study, row), planned) in
-            self.studies.iter_mut().zip(&self.run.rows).zip(&self.plan.rows)
+        for ((analysis, row), planned) in
+            self.analyses.iter_mut().zip(&self.run.rows).zip(&self.plan.rows)
         {
             if is_prepared {
-                study.plan_theory(row, needs);
+                analysis.plan_theory(row, needs);
             }
             if is_settled {
-                study.plan_estimates(row, axis, needs, renew, is_growing);
+                analysis.plan_estimates(row, axis, needs, renew, is_growing);
             }
             if is_prepared
                 && is_settled
@@ -258,22 +260,22 @@ impl Lab {
                 && needs.has(Needs::ADVICE)
                 && self.late_refusal.is_none()
             {
-                study.plan_advice(row, planned, fixed);
+                analysis.plan_advice(row, planned, fixed);
             }
         }
     }
 
     /// Does a little of the most urgent calculation. `None` if there is none; else whether it ended.
     pub fn work(&mut self) -> Option<bool> {
-        let (rows, is_preparing) = (self.studies.len(), self.is_preparing());
-        let (urgency, count) = (self.urgency_of_studies(), Study::JOBS * rows);
+        let (rows, is_preparing) = (self.analyses.len(), self.is_preparing());
+        let (urgency, count) = (self.urgency_of_analyses(), Analysis::JOBS * rows);
         // What is missing comes in order. Renewals take turns, or a quick one would starve the rest.
         self.turn = self.turn.wrapping_add(1);
         if is_preparing && (urgency == Urgency::Idle || !self.turn.is_multiple_of(4)) {
             return self.prepare();
         }
         let mut urgent = (0..count)
-            .filter(|job| self.studies[job % rows].jobs()[job / rows].urgency() == urgency);
+            .filter(|job| self.analyses[job % rows].jobs()[job / rows].urgency() == urgency);
         let job = match urgency {
             Urgency::Idle => None,
             Urgency::Awaited => urgent.next(),
@@ -282,20 +284,20 @@ impl Lab {
                 Some(renewing[self.turn % renewing.len()])
             }
         }?;
-        self.studies[job % rows].jobs()[job / rows].work()
+        self.analyses[job % rows].jobs()[job / rows].work()
     }
 
-    fn urgency_of_studies(&mut self) -> Urgency {
-        self.studies.iter_mut().map(Study::urgency).fold(Urgency::Idle, Urgency::max)
+    fn urgency_of_analyses(&mut self) -> Urgency {
+        self.analyses.iter_mut().map(Analysis::urgency).fold(Urgency::Idle, Urgency::max)
     }
 
     /// Whether a figure that was asked for has no value at all yet.
     pub fn is_waiting(&mut self) -> bool {
-        self.is_preparing() || self.urgency_of_studies() == Urgency::Awaited
+        self.is_preparing() || self.urgency_of_analyses() == Urgency::Awaited
     }
 
     pub fn is_busy(&mut self) -> bool {
-        self.is_preparing() || self.urgency_of_studies() != Urgency::Idle
+        self.is_preparing() || self.urgency_of_analyses() != Urgency::Idle
     }
 
     /// Completes the plan, and any replay that this causes.
@@ -321,7 +323,7 @@ impl Lab {
     pub fn stats(&mut self, row: usize) -> Stats {
         self.settle();
         // Two sets of scratch space at once would double the memory.
-        self.studies.iter_mut().for_each(Study::cancel_estimates);
+        self.analyses.iter_mut().for_each(Analysis::cancel_estimates);
         let row = &self.run.rows[row];
         let axes = || 0..row.target.dimension();
         let (precision, rhat) = (finish(Precision::of_all(row)), finish(Agreement::of(row)).rhat);

@@ -1,10 +1,10 @@
 //! Brings a lab's plan to completion while its chains already run, and keeps its truth honest.
 
-use super::{Lab, Study};
+use super::{Analysis, Lab};
+use crate::reference::{UNSETTLED, WITHDRAWN};
 use crate::run::{Plan, Row, Run};
 use crate::settings::{Error, Key, Settings, Value};
 use crate::task::{Job, Task};
-use crate::truth::{UNSETTLED, WITHDRAWN};
 use std::rc::Rc;
 
 /// A change of settings waits for this many breaths, a third of a frame, before it runs on a draft.
@@ -98,12 +98,12 @@ impl Lab {
     }
 
     fn update_targets(&mut self) {
-        for ((row, planned), study) in
-            self.run.rows.iter_mut().zip(&self.plan.rows).zip(&mut self.studies)
+        for ((row, planned), analysis) in
+            self.run.rows.iter_mut().zip(&self.plan.rows).zip(&mut self.analyses)
         {
             if !Rc::ptr_eq(&row.target, &planned.target) {
                 row.target = planned.target.clone();
-                Study::forget_theory(study);
+                Analysis::forget_theory(analysis);
             }
         }
     }

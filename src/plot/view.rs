@@ -1,10 +1,10 @@
 //! What a panel is given to draw from.
 
 use super::figure::Point;
-use crate::lab::{Lab, Study, Window};
+use crate::lab::{Analysis, Lab, Window};
+use crate::reference::Marginal;
 use crate::run::{Inspection, Row};
 use crate::theory::Exact;
-use crate::truth::Marginal;
 use std::rc::Rc;
 
 #[derive(Clone, Copy)]
@@ -22,8 +22,8 @@ impl<'a> View<'a> {
         &self.lab.rows()[self.index]
     }
 
-    pub fn study(&self) -> &'a Study {
-        self.lab.study(self.index)
+    pub fn analysis(&self) -> &'a Analysis {
+        self.lab.analysis(self.index)
     }
 
     pub fn axis(&self) -> usize {
@@ -41,19 +41,19 @@ impl<'a> View<'a> {
 
     /// `None` while it is being worked out.
     pub fn exact(&self) -> Option<&'a Exact> {
-        self.study().exact.result.as_ref()
+        self.analysis().exact.result.as_ref()
     }
 
     /// The autocorrelation time that the run's ESS implies.
     pub fn estimated_time(&self) -> Option<f64> {
-        let precision = self.study().precision(self.axis())?;
+        let precision = self.analysis().precision(self.axis())?;
         Some(precision.counted / precision.ess.ok()?)
     }
 
     /// The step being acted out, and how far.
     pub fn act(&self) -> Option<(Rc<Inspection>, f64)> {
         let phase = self.phase?;
-        Some((self.study().inspection(self.row())?, phase))
+        Some((self.analysis().inspection(self.row())?, phase))
     }
 
     /// The range that covers every row's, so that rows share their axes.
@@ -70,8 +70,12 @@ impl<'a> View<'a> {
 
     /// A title that owns up to covering only some of the draws.
     pub fn title_of_kept(&self, title: &str) -> String {
-        let window =
-            self.study().shape.result.as_ref().map_or(Window::of(self.row()), |shape| shape.window);
+        let window = self
+            .analysis()
+            .shape
+            .result
+            .as_ref()
+            .map_or(Window::of(self.row()), |shape| shape.window);
         window.scope(self.row()).map_or(title.into(), |scope| format!("{title}, {scope}"))
     }
 }

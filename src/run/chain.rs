@@ -141,29 +141,32 @@ impl Chain {
 
     fn take(&mut self, steps: usize, budget: u64, tally: &mut Tally) {
         let first = self.state.draws;
-        let tape =
-            self.history.extend(steps, |tape| self.sampler.run(&mut self.state, tape, budget));
-        tally.record(tape.x, first, &mut self.early, &mut self.counted);
+        let records = self
+            .history
+            .extend(steps, |records| self.sampler.run(&mut self.state, records, budget));
+        tally.record(records.x, first, &mut self.early, &mut self.counted);
         if first < tally.skip {
             return;
         }
         let outcomes = &mut self.outcomes;
         match self.acceptance {
             Acceptance::Averaged => {
-                tape.log_ratio.iter().for_each(|&log| outcomes.accepted += Step::alpha(log))
+                records.log_ratio.iter().for_each(|&log| outcomes.accepted += Step::alpha(log))
             }
-            _ => outcomes.accepted += f64::from(count_flag(tape.flags, ACCEPTED)),
+            _ => outcomes.accepted += f64::from(count_flag(records.flags, ACCEPTED)),
         }
-        if count_flag(tape.flags, DIVERGENT) > 0 {
-            outcomes.exits += u64::from(count_flag(tape.flags, LEFT_SUPPORT));
-            for index in (0..tape.flags.len()).filter(|&index| tape.flags[index] & DIVERGENT != 0) {
+        if count_flag(records.flags, DIVERGENT) > 0 {
+            outcomes.exits += u64::from(count_flag(records.flags, LEFT_SUPPORT));
+            for index in
+                (0..records.flags.len()).filter(|&index| records.flags[index] & DIVERGENT != 0)
+            {
                 if outcomes.divergences.len() == DIVERGENCES_SHOWN {
                     outcomes.divergences.pop_front();
                 }
                 let dimension = self.state.x.len();
                 outcomes
                     .divergences
-                    .push_back(Sketch::point(&tape.candidate[index * dimension..][..dimension]));
+                    .push_back(Sketch::point(&records.candidate[index * dimension..][..dimension]));
                 outcomes.divergent += 1;
             }
         }

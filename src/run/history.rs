@@ -1,6 +1,6 @@
 //! The most recent steps of a chain, in a ring.
 
-use crate::sampler::Tape;
+use crate::sampler::Records;
 use std::ops::Range;
 
 /// The ring holds up to this many draws beyond those kept, which come back as the chain steps back.
@@ -79,7 +79,7 @@ impl History {
     }
 
     /// Lets `write` fill in up to `most` steps and say how many it took. Returns their record.
-    pub fn extend(&mut self, most: usize, write: impl FnOnce(Tape) -> usize) -> Tape<'_> {
+    pub fn extend(&mut self, most: usize, write: impl FnOnce(Records) -> usize) -> Records<'_> {
         let first = self.head;
         let end = (first + most).min(self.capacity);
         if end > self.flags.len() {
@@ -94,16 +94,16 @@ impl History {
             self.log_ratio.resize(size, 0.0);
             self.flags.resize(size, 0);
         }
-        let taken = write(self.tape(first..end));
+        let taken = write(self.records(first..end));
         self.length += taken as u64;
         self.head = (first + taken) % self.capacity;
         self.oldest = self.oldest.max(self.length.saturating_sub(self.capacity as u64));
-        self.tape(first..first + taken)
+        self.records(first..first + taken)
     }
 
-    fn tape(&mut self, slots: Range<usize>) -> Tape<'_> {
+    fn records(&mut self, slots: Range<usize>) -> Records<'_> {
         let points = slots.start * self.dimension..slots.end * self.dimension;
-        Tape {
+        Records {
             x: &mut self.x[points.clone()],
             candidate: &mut self.candidate[points],
             log_ratio: &mut self.log_ratio[slots.clone()],

@@ -5,11 +5,11 @@ use super::{Chain, Cloud, Digest, PlannedRow, Summary, Walkers, options, sampler
 use crate::bins::Bins;
 use crate::diagnostics::Chains;
 use crate::math;
+use crate::reference::Known;
 use crate::sampler::noise::{RStream, Stream};
 use crate::sampler::{Acceptance, Proposal, State};
 use crate::settings::{Error, Key, Settings};
 use crate::target::Target;
-use crate::truth::Known;
 use std::ops::Range;
 use std::rc::Rc;
 

@@ -33,7 +33,7 @@ impl Sampler for Hmc {
     fn step(&mut self, state: &mut State) -> Step {
         // A fixed length can be a whole orbit, which would bring every path back to its start.
         let size = self.step * (0.8 + 0.4 * state.noise.uniform());
-        self.here.kick(state);
+        self.here.refresh_momentum(state);
         self.there.copy_from(&self.here);
         math::copy(&mut state.candidate, &state.x);
         let (mut path, mut divergent) = (Vec::new(), false);

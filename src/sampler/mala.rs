@@ -27,7 +27,7 @@ struct Mala {
 
 impl Sampler for Mala {
     fn step(&mut self, state: &mut State) -> Step {
-        self.here.kick(state);
+        self.here.refresh_momentum(state);
         self.there.copy_from(&self.here);
         self.there.leapfrog(state, self.step);
         math::copy(&mut state.candidate, &self.there.x);

@@ -1,8 +1,8 @@
 //! Metropolis-Hastings (Metropolis et al. 1953; Hastings 1970).
 
 use super::{
-    ACCEPTED, Acceptance, Local, Look, Proposal, Sampler, SamplerKind, Sketch, State, Step, Tape,
-    accepts, run_by_steps,
+    ACCEPTED, Acceptance, Local, Look, Proposal, Records, Sampler, SamplerKind, Sketch, State,
+    Step, accepts, run_by_steps,
 };
 use crate::density::{Curve, Lanes};
 use crate::math::Real;
@@ -38,11 +38,17 @@ impl Proposal {
         (y, log_ratio, accepted)
     }
 
-    /// The inner loop for one dimension. The tape holds the random numbers until they are used.
+    /// The inner loop for one dimension. The records holds the random numbers until they are used.
     #[inline(never)]
-    fn run_on<R: Real>(self, curve: impl Curve<R>, state: &mut State, tape: Tape, steps: usize) {
-        let (xs, candidates) = (&mut tape.x[..steps], &mut tape.candidate[..steps]);
-        let (log_ratios, flags) = (&mut tape.log_ratio[..steps], &mut tape.flags[..steps]);
+    fn run_on<R: Real>(
+        self,
+        curve: impl Curve<R>,
+        state: &mut State,
+        records: Records,
+        steps: usize,
+    ) {
+        let (xs, candidates) = (&mut records.x[..steps], &mut records.candidate[..steps]);
+        let (log_ratios, flags) = (&mut records.log_ratio[..steps], &mut records.flags[..steps]);
         self.draw(&mut state.noise, xs, candidates, log_ratios);
         let (mut x, mut log_pi, beta) =
             (R::of(state.x[0]), R::of(state.log_pi), R::of(state.target.beta));
@@ -105,17 +111,18 @@ impl Sampler for Proposal {
         step
     }
 
-    fn run(&mut self, state: &mut State, tape: Tape, budget: u64) -> usize {
+    fn run(&mut self, state: &mut State, records: Records, budget: u64) -> usize {
         if state.x.len() > 1 || state.r_noise.is_some() {
-            return run_by_steps(self, state, tape, budget);
+            return run_by_steps(self, state, records, budget);
         }
-        let steps = budget.saturating_sub(state.evaluations).min(tape.flags.len() as u64) as usize;
+        let steps =
+            budget.saturating_sub(state.evaluations).min(records.flags.len() as u64) as usize;
         let target = state.target.clone();
         match target.density.lanes() {
             // A cheap density is best waited for; a dearer one repays guessing the verdict.
-            Some(Lanes::Normal(curve)) => self.run_on::<f64x2>(curve, state, tape, steps),
-            Some(Lanes::Wells(curve)) => self.run_on::<f64>(curve, state, tape, steps),
-            None => self.run_on(&*target.density, state, tape, steps),
+            Some(Lanes::Normal(curve)) => self.run_on::<f64x2>(curve, state, records, steps),
+            Some(Lanes::Wells(curve)) => self.run_on::<f64>(curve, state, records, steps),
+            None => self.run_on(&*target.density, state, records, steps),
         }
         steps
     }

@@ -67,7 +67,7 @@ pub const DIVERGENT: u8 = 2;
 pub const LEFT_SUPPORT: u8 = 4;
 
 /// Room for the facts of some steps. Points are stored one after another.
-pub struct Tape<'a> {
+pub struct Records<'a> {
     pub x: &'a mut [f64],
     pub candidate: &'a mut [f64],
     pub log_ratio: &'a mut [f64],
@@ -78,9 +78,9 @@ pub trait Sampler: dyn_clone::DynClone {
     /// Moves `state.x`, and leaves what was proposed in `state.candidate`.
     fn step(&mut self, state: &mut State) -> Step;
 
-    /// Fills the tape, or stops when `budget` evaluations are spent. Returns the steps taken.
-    fn run(&mut self, state: &mut State, tape: Tape, budget: u64) -> usize {
-        run_by_steps(self, state, tape, budget)
+    /// Fills the records, or stops when `budget` evaluations are spent. Returns the steps taken.
+    fn run(&mut self, state: &mut State, records: Records, budget: u64) -> usize {
+        run_by_steps(self, state, records, budget)
     }
 }
 
@@ -90,17 +90,17 @@ dyn_clone::clone_trait_object!(Sampler);
 fn run_by_steps<S: Sampler + ?Sized>(
     sampler: &mut S,
     state: &mut State,
-    tape: Tape,
+    records: Records,
     budget: u64,
 ) -> usize {
     let mut taken = 0;
-    while taken < tape.flags.len() && state.evaluations < budget {
+    while taken < records.flags.len() && state.evaluations < budget {
         let step = sampler.step(state);
         let slot = taken * state.x.len()..(taken + 1) * state.x.len();
-        math::copy(&mut tape.x[slot.clone()], &state.x);
-        math::copy(&mut tape.candidate[slot], &state.candidate);
-        tape.log_ratio[taken] = step.log_ratio;
-        tape.flags[taken] = u8::from(step.accepted) * ACCEPTED
+        math::copy(&mut records.x[slot.clone()], &state.x);
+        math::copy(&mut records.candidate[slot], &state.candidate);
+        records.log_ratio[taken] = step.log_ratio;
+        records.flags[taken] = u8::from(step.accepted) * ACCEPTED
             + u8::from(step.divergent) * DIVERGENT
             + u8::from(step.left_support) * LEFT_SUPPORT;
         state.draws += 1;

@@ -151,7 +151,7 @@ impl Sampler for Nuts {
     fn step(&mut self, state: &mut State) -> Step {
         let (warming, evaluations) = (state.draws < self.warm_up, state.evaluations);
         let step = if warming { self.tuner.trial } else { self.tuner.settled };
-        self.here.kick(state);
+        self.here.refresh_momentum(state);
         self.ends.iter_mut().for_each(|end| end.copy_from(&self.here));
         self.spans[0].become_point(&self.here, 0.0);
         let (mut alphas, mut was_forward, mut doublings) = (0.0, true, 0);

@@ -49,7 +49,7 @@ impl Phase {
         !self.log_pi.is_finite()
     }
 
-    pub fn kick(&mut self, state: &mut State) {
+    pub fn refresh_momentum(&mut self, state: &mut State) {
         state.noise.normals(&mut self.momentum);
         self.kinetic = 0.5 * math::dot(&self.momentum, &self.momentum);
     }

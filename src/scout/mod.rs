@@ -3,13 +3,13 @@
 
 mod grid;
 mod line;
+mod maximum;
 pub mod outline;
 mod plane;
-mod summit;
 
 pub use line::Line;
+pub use maximum::climb;
 pub use plane::spread;
-pub use summit::climb;
 
 /// The share of the probability that each end of a plot, and of the starts, leaves out.
 pub fn tail_share(has_mean: bool, has_variance: bool) -> f64 {

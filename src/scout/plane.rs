@@ -2,7 +2,7 @@
 
 use super::grid::{Axis, Node, REACH, along, integrate, moment, refit};
 use super::line::Line;
-use super::summit::{Summit, climb};
+use super::maximum::{Maximum, climb};
 use crate::bins::{Range, steady_range};
 use crate::task::Meter;
 
@@ -21,13 +21,13 @@ pub async fn spread(
     meter: &Meter,
 ) -> Option<[Range; 2]> {
     // A thin ring would fool a grid that grew from one point on it, so a frame comes first.
-    let (summit, reach) = match frame {
-        Some(frame) => (Summit { point: [0.0; 2], scales: [frame.1; 2], rivals: Vec::new() }, 4.0),
+    let (maximum, reach) = match frame {
+        Some(frame) => (Maximum { point: [0.0; 2], scales: [frame.1; 2], rivals: Vec::new() }, 4.0),
         None => (climb(log_pi, landmarks, meter).await?, REACH),
     };
     let mut axes = [0, 1].map(|axis| Axis {
-        centre: summit.point[axis],
-        scale: summit.scales[axis],
+        centre: maximum.point[axis],
+        scale: maximum.scales[axis],
         span: (-reach, reach),
     });
     for _ in 0..3 {
@@ -51,7 +51,7 @@ pub async fn spread(
 
     // The coarse grids may have lost a ridge, and cut its tails off.
     for axis in (0..2).filter(|_| frame.is_none()) {
-        let least = slice(axis, summit.point[axis]).await - 25.0;
+        let least = slice(axis, maximum.point[axis]).await - 25.0;
         axes[axis].widen_while(async |value| slice(axis, value).await > least).await;
     }
 
@@ -73,7 +73,7 @@ pub async fn spread(
     let bulks = [bulk(&nodes[0], axes[0], meter).await?, bulk(&nodes[1], axes[1], meter).await?];
     let is_covered = |rival: &[f64; 2]| axes[0].covers(rival[0]) && axes[1].covers(rival[1]);
     let is_resolved =
-        summit.rivals.iter().all(is_covered) && nodes.iter().all(|nodes| agrees(nodes));
+        maximum.rivals.iter().all(is_covered) && nodes.iter().all(|nodes| agrees(nodes));
     // A rough answer is rounded outward.
     Some(if is_resolved { bulks } else { bulks.map(|bulk| steady_range(bulk, frame)) })
 }

@@ -2,7 +2,7 @@
 
 use super::Distribution;
 use crate::density::Density;
-use crate::truth::Marginal;
+use crate::reference::Marginal;
 
 pub struct Banana;
 

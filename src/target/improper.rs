@@ -1,9 +1,9 @@
 //! Refuses a formula that is no distribution, and offers the nearest that are.
 
 use super::{Target, formula};
+use crate::reference::{self, Endless, Improper, Probe};
 use crate::settings::{Change, Error, Key, Remedy, Settings, change};
 use crate::text;
-use crate::truth::{self, Endless, Improper, Probe};
 
 impl Target {
     pub(super) async fn refusal(&self, settings: &Settings, improper: Improper) -> Error {
@@ -95,5 +95,5 @@ async fn other_sign(settings: &Settings) -> Option<Remedy> {
 async fn mends(settings: &Settings, change: &Change) -> bool {
     let Ok(settings) = settings.with(std::slice::from_ref(change)) else { return false };
     let Ok(distribution) = formula::build(&settings) else { return false };
-    truth::seems_proper(&Probe::new(&*distribution, settings.number(Key::Beta))).await
+    reference::seems_proper(&Probe::new(&*distribution, settings.number(Key::Beta))).await
 }

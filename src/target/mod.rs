@@ -17,9 +17,9 @@ mod wells;
 
 use crate::bins::Range;
 use crate::density::{Density, Tempered};
+use crate::reference::{self, Contours, Marginal, Probe, Truth};
 use crate::settings::{Error, Key, Settings};
 use crate::task::finish;
-use crate::truth::{self, Marginal, Probe, Relief, Truth};
 use finite::Finite;
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -113,7 +113,7 @@ pub struct Target {
     is_scouted: bool,
     /// The ranges over which further chains start, once they have been needed.
     spread: Option<Vec<Range>>,
-    relief: Rc<OnceCell<Relief>>,
+    relief: Rc<OnceCell<Contours>>,
 }
 
 impl Target {
@@ -132,10 +132,10 @@ impl Target {
             spread: closed_form.as_ref().map(bulks),
             is_scouted: density.start().is_some(),
             truth: closed_form.unwrap_or_else(|| match similar {
-                Some(similar) => Truth::absent(similar.truth.bins(), truth::PENDING),
+                Some(similar) => Truth::absent(similar.truth.bins(), reference::PENDING),
                 None => Truth::absent_around(
                     &start::surroundings(&*density, beta, &own_start),
-                    truth::PENDING,
+                    reference::PENDING,
                 ),
             }),
             relief: Rc::default(),
@@ -169,14 +169,15 @@ impl Target {
     }
 
     /// The density of the first two coordinates, ready to draw; `None` if that is still to come.
-    pub fn relief(&self) -> Option<&Relief> {
+    pub fn relief(&self) -> Option<&Contours> {
         if self.density.cost() > DRAWN_AT_ONCE {
             return self.relief.get();
         }
         Some(self.relief.get_or_init(|| finish(self.make_relief())))
     }
 
-    async fn make_relief(&self) -> Relief {
-        Relief::new(&self.probe(), [0, 1].map(|axis| self.truth.marginal(axis).bins.range())).await
+    async fn make_relief(&self) -> Contours {
+        Contours::new(&self.probe(), [0, 1].map(|axis| self.truth.marginal(axis).bins.range()))
+            .await
     }
 }

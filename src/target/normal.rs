@@ -4,8 +4,8 @@
 use super::Distribution;
 use crate::density::{Curve, Density, Lanes, Standard};
 use crate::math;
+use crate::reference::Marginal;
 use crate::settings::{Error, Key, Settings};
-use crate::truth::Marginal;
 
 struct Normal {
     dimension: usize,

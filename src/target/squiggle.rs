@@ -3,7 +3,7 @@
 use super::Distribution;
 use crate::density::Density;
 use crate::math::normal_log_density;
-use crate::truth::Marginal;
+use crate::reference::Marginal;
 
 pub struct Squiggle;
 

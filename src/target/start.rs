@@ -68,8 +68,9 @@ impl Target {
         let log_pi = |point: [f64; 2]| probe.log_pi(&point);
         let (mut start, mut spread) = (None, None);
         if !self.is_scouted {
-            let summit = scout::climb(&log_pi, &landmarks, &probe.meter).await;
-            start = summit.filter(|_| !probe.meter.is_spent()).map(|summit| summit.point.to_vec());
+            let maximum = scout::climb(&log_pi, &landmarks, &probe.meter).await;
+            start =
+                maximum.filter(|_| !probe.meter.is_spent()).map(|maximum| maximum.point.to_vec());
         }
         if has_several_chains {
             let ranges =

@@ -1,14 +1,14 @@
 //! Gives a target its truth, or takes it away again.
 
 use super::{DRAWN_AT_ONCE, Target, start};
+use crate::reference::{self, Improper, Surveyed, Truth};
 use crate::settings::{Error, Settings};
-use crate::truth::{self, Improper, Surveyed, Truth};
 use std::cell::OnceCell;
 use std::rc::Rc;
 
 impl Target {
     pub fn needs_survey(&self) -> bool {
-        self.truth.absence() == Some(truth::PENDING)
+        self.truth.absence() == Some(reference::PENDING)
     }
 
     /// With its truth, or with the word that it could not be worked out.
@@ -27,7 +27,7 @@ impl Target {
                 };
                 let bulks =
                     bulks.unwrap_or_else(|| start::surroundings(&*self.density, self.beta, point));
-                (Truth::absent_around(&bulks, truth::UNSETTLED), typical)
+                (Truth::absent_around(&bulks, reference::UNSETTLED), typical)
             }
             Surveyed::Improper(improper) => return Err(self.refusal(settings, improper).await),
         };

@@ -14,11 +14,11 @@ mod tuning;
 pub use evolution::{Evolution, MIXED};
 pub use tuning::Tuning;
 
+use crate::reference::{Known, Line};
 use crate::run::Row;
 use crate::sampler::Proposal;
 use crate::target::Target;
 use crate::task::Meter;
-use crate::truth::{Known, Line};
 use std::rc::Rc;
 
 /// The long-run figures of a chain.

@@ -6,8 +6,8 @@ use super::spectrum::{relaxation_time, standardised, times};
 use super::tails::SLOW_TAILS;
 use super::{Exact, Walk};
 use crate::math;
+use crate::reference::Known;
 use crate::task::breathe;
-use crate::truth::Known;
 
 const TOO_FINE: &str = "the step and the target differ too much in size for a grid";
 const UNSETTLED: &str = "finer grids do not agree on it to 1%";

@@ -3,7 +3,7 @@
 use super::Walk;
 use super::grid::{Extent, Grid, NEGLIGIBLE};
 use crate::math;
-use crate::truth::Known;
+use crate::reference::Known;
 
 const LIGHT_TAILS: &str =
     "the global proposal's tails are too light for the target, so it may be infinite";

@@ -1,9 +1,9 @@
 //! The Share dialog with its exports, and the sheet of keys.
 
-use super::board::Board;
 use super::canvas::Canvas;
 use super::dom::{self, Live};
 use super::offer::Offer;
+use super::panels::Panels;
 use super::widget::Widget;
 use crate::lab::Lab;
 use crate::plot::draw::{self, Drawing, Style};
@@ -69,16 +69,23 @@ impl Dialog {
         dom::field(&dom::find(&self.body, "#shortcuts")).set_checked(keys_are_on);
     }
 
-    pub fn share(&mut self, lab: &Lab, board: &Board, is_page: bool) {
-        self.offer.insert(Offer::new(&self.body, lab, is_page)).write(lab, board, false);
+    pub fn share(&mut self, lab: &Lab, panels: &Panels, is_page: bool) {
+        self.offer.insert(Offer::new(&self.body, lab, is_page)).write(lab, panels, false);
         self.open("Share and export");
     }
 
     /// Carries out a button of the Share dialog.
-    pub fn act(&mut self, action: &str, value: &str, lab: &Lab, board: &Board, phase: Option<f64>) {
+    pub fn act(
+        &mut self,
+        action: &str,
+        value: &str,
+        lab: &Lab,
+        panels: &Panels,
+        phase: Option<f64>,
+    ) {
         let Some(report) = dom::try_find(&self.body, ".report") else { return };
         let index = value.parse().unwrap_or(0);
-        match (action, board.plots.get(index)) {
+        match (action, panels.plots.get(index)) {
             ("copy", _) => dom::copy_text(&dom::find(&self.body, &format!("#{value}")), &report),
             ("script", _) => self.save("mcmc-lab.js", &Array::of1(&dom::script_source().into())),
             ("offline", _) => self.save(
@@ -97,7 +104,7 @@ impl Dialog {
             }
             ("png" | "svg", Some(plot)) => {
                 let (style, scratch) =
-                    (Style { type_size: SLIDE_TYPE, ..board.style }, Canvas::detached());
+                    (Style { type_size: SLIDE_TYPE, ..panels.style }, Canvas::detached());
                 let mut figure = plot.figure(lab, phase, SLIDE, &style);
                 figure.title += &Some(&lab.rows()[plot.row].label)
                     .filter(|label| !label.is_empty())
@@ -163,7 +170,7 @@ impl Widget {
     pub fn serve_dialog(&mut self, deadline: f64) -> bool {
         if let Some(mut offer) = self.dialog.offer.take() {
             let has_figures = self.has_finished_figures();
-            if !offer.write(&self.lab, &self.board, has_figures) {
+            if !offer.write(&self.lab, &self.panels, has_figures) {
                 self.dialog.offer = Some(offer);
             }
         }

@@ -43,7 +43,7 @@ impl Widget {
             "fullscreenchange" => self.present(self.root.matches(":fullscreen").unwrap_or(false)),
             // The colour probes have a transition, so that any change of theme shows up here.
             "transitionend" => {
-                self.board.is_coloured = false;
+                self.panels.is_coloured = false;
                 self.touch();
             }
             kind => self.point(kind, event.unchecked_ref(), target),
@@ -63,7 +63,7 @@ impl Widget {
                 self.touch();
             }
             (_, action @ ("copy" | "offline" | "script" | "csv" | "png" | "svg" | "as-text")) => {
-                self.dialog.act(action, &value, &self.lab, &self.board, self.phase())
+                self.dialog.act(action, &value, &self.lab, &self.panels, self.phase())
             }
             (_, action) => self.act(action),
         }
@@ -121,7 +121,7 @@ impl Widget {
             "redo" => return self.alter(None, Edits::redo),
             "metropolise" => return self.metropolise(),
             "reset" => return self.reset(),
-            "share" => return self.dialog.share(&self.lab, &self.board, self.is_page),
+            "share" => return self.dialog.share(&self.lab, &self.panels, self.is_page),
             "help" => return self.dialog.help(self.keys_are_on),
             "close" => return self.dialog.close(),
             "present" => return self.present(!self.root.has_attribute("data-presenting")),
@@ -139,7 +139,7 @@ impl Widget {
     fn present(&mut self, on: bool) {
         dom::toggle(&self.root, "data-presenting", on);
         dom::set_full_screen(&self.root, on);
-        self.board.is_measured = false;
+        self.panels.is_measured = false;
         self.touch();
     }
 
@@ -204,7 +204,7 @@ impl Widget {
         let at = [event.offset_x(), event.offset_y()].map(f64::from);
         if kind == "pointerdown" {
             self.pointer = self
-                .board
+                .panels
                 .plot_of(target)
                 .filter(|_| event.button() == 0)
                 .map(|plot| Drag { plot, from: at, has_moved: false });
@@ -216,7 +216,7 @@ impl Widget {
         let Some(mut drag) = self.pointer.take().filter(|_| kind != "pointercancel") else {
             return;
         };
-        let Some(plot) = self.board.plots.get(drag.plot) else { return };
+        let Some(plot) = self.panels.plots.get(drag.plot) else { return };
         drag.has_moved |= (at[0] - drag.from[0]).abs() > SLOP
             || event.pointer_type() == "mouse" && (at[1] - drag.from[1]).abs() > SLOP;
         let [x, y] = plot.frame.data(at);

@@ -1,6 +1,5 @@
 //! The only code that knows the DOM. `www/element.js` is a thin shell over [`Controller`].
 
-mod board;
 mod canvas;
 mod control;
 mod controls;
@@ -15,6 +14,7 @@ mod messages;
 mod offer;
 mod opening;
 mod pace;
+mod panels;
 mod paper;
 mod plot;
 mod print;
@@ -351,7 +351,7 @@ impl Controller {
 
     pub fn resized(&mut self) {
         if let Ok(widget) = &mut self.state {
-            widget.board.is_measured = false;
+            widget.panels.is_measured = false;
             widget.touch();
         }
     }

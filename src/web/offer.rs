@@ -1,7 +1,7 @@
 //! What the Share dialog offers: only links and snippets that work from here, and only finished files.
 
-use super::board::Board;
 use super::dom::{self, Live};
+use super::panels::Panels;
 use crate::lab::Lab;
 use crate::run::Row;
 use crate::share;
@@ -30,7 +30,7 @@ impl Offer {
     }
 
     /// True once nothing more will be added.
-    pub fn write(&mut self, lab: &Lab, board: &Board, has_figures: bool) -> bool {
+    pub fn write(&mut self, lab: &Lab, panels: &Panels, has_figures: bool) -> bool {
         let page = dom::shared_page(self.is_page);
         self.links.html(match &page {
             Some(page) => links(lab, page, self.is_page),
@@ -45,7 +45,7 @@ impl Offer {
             "The plots follow once they have been worked out.".into()
         });
         self.draws.html(draws(lab, has_draws));
-        self.plots.html(plots(lab, board, has_figures));
+        self.plots.html(plots(lab, panels, has_figures));
         page.is_some() && has_figures
     }
 }
@@ -128,8 +128,8 @@ fn draws(lab: &Lab, is_ready: bool) -> String {
     items.collect()
 }
 
-fn plots(lab: &Lab, board: &Board, is_ready: bool) -> String {
-    let items = board.plots.iter().enumerate().map(|(index, plot)| {
+fn plots(lab: &Lab, panels: &Panels, is_ready: bool) -> String {
+    let items = panels.plots.iter().enumerate().map(|(index, plot)| {
         let name = name(&lab.rows()[plot.row], plot.panel.title);
         let [png, svg] = ["png", "svg"].map(|action| button(action, index, &name, is_ready));
         format!("<li><span>{name}</span>{png}{svg}")

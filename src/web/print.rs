@@ -56,7 +56,7 @@ impl Widget {
 
     /// Starts whatever calculation is missing or outdated.
     pub fn has_finished_figures(&mut self) -> bool {
-        self.lab.plan(self.board.needs, true);
+        self.lab.plan(self.panels.needs, true);
         self.lab.backlog() == 0 && !self.lab.is_busy()
     }
 }

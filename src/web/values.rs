@@ -1,9 +1,9 @@
 //! Rust values as JavaScript values, and back.
 
 use crate::lab::{Lab, Stats, Verdict, Warning};
+use crate::reference::Known;
 use crate::settings::{Change, KEYS, Key, Value, link};
 use crate::theory::Exact;
-use crate::truth::Known;
 use js_sys::{Array, Object, Reflect};
 use wasm_bindgen::prelude::*;
 
@@ -90,7 +90,7 @@ pub fn verdict(verdict: &Verdict) -> JsValue {
 }
 
 pub fn exact(target: &crate::target::Target, exact: &Exact) -> JsValue {
-    let each = |figure: fn(&crate::truth::Marginal) -> Known| {
+    let each = |figure: fn(&crate::reference::Marginal) -> Known| {
         list(
             &(0..target.dimension())
                 .map(|axis| figure(target.truth.marginal(axis)))

@@ -1,11 +1,11 @@
 //! A running element: event → action → settings → run → picture.
 
-use super::board::Board;
 use super::controls::Controls;
 use super::dialog::Dialog;
 use super::dom::{self, now};
 use super::messages::Messages;
 use super::pace::Pace;
+use super::panels::Panels;
 use super::plot::Age;
 use crate::lab::{Edits, Lab, Needs};
 use crate::settings::{Address, Change, Error, Key, Layers};
@@ -31,7 +31,7 @@ pub struct Widget {
     pub root: Element,
     pub is_page: bool,
     pub pace: Pace,
-    pub board: Board,
+    pub panels: Panels,
     pub controls: Controls,
     pub dialog: Dialog,
     pub messages: Messages,
@@ -60,7 +60,7 @@ impl Widget {
         messages: Messages,
     ) -> Self {
         let mut widget = Self {
-            board: Board::new(&root, observer),
+            panels: Panels::new(&root, observer),
             controls: Controls::new(&root),
             dialog: Dialog::new(&root),
             address: Address::new(Self::lasting_pairs(&lab), lab.settings()),
@@ -105,7 +105,7 @@ impl Widget {
             self.controls.unfold(&self.lab);
         }
         if changed(Key::Theme) {
-            self.board.is_coloured = false;
+            self.panels.is_coloured = false;
         }
         if self.dialog.is_open() {
             self.dialog.close();
@@ -155,7 +155,7 @@ impl Widget {
         let backlog = self.lab.backlog();
         self.pace.take(&mut self.lab, backlog, deadline, Lab::catch_up);
         while self.lab.backlog() == 0 && now() < deadline {
-            self.lab.plan(self.board.needs.and(Needs::EXACT), true);
+            self.lab.plan(self.panels.needs.and(Needs::EXACT), true);
             let is_done = if Pace::is_playing(&self.lab) {
                 !self.lab.is_waiting()
             } else {
@@ -190,7 +190,7 @@ impl Widget {
 
     fn arrange(&mut self) {
         self.was_acting = self.phase().is_some();
-        self.board.arrange(&self.lab, self.was_acting);
+        self.panels.arrange(&self.lab, self.was_acting);
         self.touch();
     }
 
@@ -228,16 +228,16 @@ impl Widget {
         };
         self.show(is_moving, unseen, patience);
         // A calculation that has just ended may have been begun on fewer draws.
-        self.lab.plan(self.board.needs, !is_moving);
+        self.lab.plan(self.panels.needs, !is_moving);
 
         let is_acting = is_awake && self.phase().is_some_and(|phase| phase < 1.0);
         let is_behind =
-            self.lab.is_busy() || self.board.age() >= unseen || self.messages.has_news();
+            self.lab.is_busy() || self.panels.age() >= unseen || self.messages.has_news();
         is_moving || is_acting || is_exporting || is_behind
     }
 
     fn outdate(&mut self, age: Age) {
-        self.board.outdate(age);
+        self.panels.outdate(age);
         self.is_written = false;
     }
 
@@ -249,7 +249,7 @@ impl Widget {
     /// A missing figure gets all the time until the deadline; renewing one is never in a hurry.
     fn calculate(&mut self, is_moving: bool, deadline: f64, least: f64) {
         let renews = self.is_due(is_moving, self.renewed_at, RENEWAL_PERIOD);
-        self.lab.plan(self.board.needs, renews);
+        self.lab.plan(self.panels.needs, renews);
         self.renewed_at = if renews { now() } else { self.renewed_at };
         let deadline =
             (now() + least).max(if self.lab.is_waiting() || !is_moving { deadline } else { 0.0 });
@@ -258,7 +258,7 @@ impl Widget {
             if self.lab.work() == Some(true) {
                 if was_preparing {
                     self.show_prepared();
-                    self.lab.plan(self.board.needs, true);
+                    self.lab.plan(self.panels.needs, true);
                 }
                 self.outdate(if was_waiting { Age::Wrong } else { Age::Behind });
                 self.written_at = if was_waiting { 0.0 } else { self.written_at };
@@ -270,9 +270,9 @@ impl Widget {
     fn show(&mut self, is_moving: bool, unseen: Age, patience: f64) {
         let start = now();
         self.changed_at = if self.is_urgent { start } else { self.changed_at };
-        if self.board.age() > Age::Current {
+        if self.panels.age() > Age::Current {
             let deadline = if self.is_urgent { f64::INFINITY } else { start + patience };
-            self.board.paint(
+            self.panels.paint(
                 &self.lab,
                 self.phase(),
                 Some(unseen).filter(|_| start - self.changed_at > REST),
@@ -288,7 +288,7 @@ impl Widget {
     }
 
     fn write(&mut self) {
-        self.board.write(&self.lab, self.phase());
+        self.panels.write(&self.lab, self.phase());
         self.messages.write(&self.lab);
         self.controls.update_play(Pace::is_running(&self.lab));
         (self.is_written, self.written_at) = (true, now());

@@ -156,7 +156,7 @@ fn no_sampler_is_told_where_the_other_well_is() {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/sampler")).unwrap();
     for path in folder.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
         let source = std::fs::read_to_string(&path).unwrap();
-        for forbidden in ["truth::", "target::", "scout::", "run::", "Settings"] {
+        for forbidden in ["reference::", "target::", "scout::", "run::", "Settings"] {
             assert!(!source.contains(forbidden), "{} uses {forbidden}", path.display());
         }
     }

@@ -284,9 +284,9 @@ fn a_figure_of_draws_long_gone_says_which_and_is_renewed_in_its_turn() {
         lab.plan(Needs::RANKS, true);
         lab.work();
     }
-    let study = lab.study(0);
-    assert!(study.agreement.result.as_ref().unwrap().window.draws > 300_000);
-    assert!(study.shape.result.as_ref().unwrap().window.draws > 300_000);
+    let analysis = lab.analysis(0);
+    assert!(analysis.agreement.result.as_ref().unwrap().window.draws > 300_000);
+    assert!(analysis.shape.result.as_ref().unwrap().window.draws > 300_000);
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! What is wrong with a run, judged against the truth where the usual diagnostics cannot see it.
 
 use crate::math;
+use crate::reference::{self, Known};
 use crate::run::Row;
-use crate::truth::{self, Known};
 
 /// A younger chain has had no fair chance.
 pub const FAIR_CHANCE: u64 = 300;
@@ -104,7 +104,9 @@ fn structure(row: &Row) -> Option<Finding> {
     match (row.target.density.finite(), row.target.truth.absence()) {
         (Some(chain), _) if chain.stationary.is_none() => Some(Finding::Reducible),
         (Some(chain), _) if chain.period > 1 => Some(Finding::Periodic { period: chain.period }),
-        (None, Some(reason)) if reason != truth::PENDING => Some(Finding::UnknownTruth { reason }),
+        (None, Some(reason)) if reason != reference::PENDING => {
+            Some(Finding::UnknownTruth { reason })
+        }
         _ => None,
     }
 }

@@ -1,13 +1,13 @@
 //! Findings and advice, as whole sentences.
 
 use super::{Advice, Departure, Finding, Misfit, Verdict, Warning};
-use crate::lab::study::may_get_tip;
-use crate::lab::{Lab, Study};
+use crate::lab::analysis::may_get_tip;
+use crate::lab::{Analysis, Lab};
+use crate::reference::WITHDRAWN;
 use crate::run::Row;
 use crate::sampler::SAMPLERS;
 use crate::settings::{Key, ROW_STEPS, Remedy, change};
 use crate::text::{self, significant};
-use crate::truth::WITHDRAWN;
 
 impl Finding {
     pub fn code(&self) -> &'static str {
@@ -32,7 +32,7 @@ impl Finding {
         }
     }
 
-    fn sentence(&self, row: &Row, study: &Study) -> String {
+    fn sentence(&self, row: &Row, analysis: &Analysis) -> String {
         match *self {
             Self::Reducible => "There is no unique stationary distribution: the states form groups with no way out, so where the chain ends up depends on its start and on luck.".into(),
             Self::Periodic { period } => format!(
@@ -41,7 +41,7 @@ impl Finding {
             Self::UnknownTruth { reason: WITHDRAWN } => format!("The true curve has been withdrawn: {WITHDRAWN}."),
             Self::UnknownTruth { .. } => "The page could not work out this density's true curve, so the draws are not checked against it.".into(),
             Self::MissedMode { axis, centre, mass, was_visited } => {
-                missed_mode(row, axis, centre, mass, was_visited) + &blindness(row, axis, study)
+                missed_mode(row, axis, centre, mass, was_visited) + &blindness(row, axis, analysis)
             }
             Self::Stuck => "Under 1% of the proposals are accepted, so the chain hardly moves.".into(),
             Self::Frozen => "The chain has not moved at all.".into(),
@@ -77,9 +77,9 @@ fn missed_mode(row: &Row, axis: usize, centre: f64, mass: f64, was_visited: bool
 }
 
 /// What the ESS makes of a missed mode, beside what the exact theory does.
-fn blindness(row: &Row, axis: usize, study: &Study) -> String {
-    let (exact, mut words) = (study.exact.result.as_ref(), String::new());
-    let ess = study.precision(axis).and_then(|precision| precision.ess.ok());
+fn blindness(row: &Row, axis: usize, analysis: &Analysis) -> String {
+    let (exact, mut words) = (analysis.exact.result.as_ref(), String::new());
+    let ess = analysis.precision(axis).and_then(|precision| precision.ess.ok());
     // A small ESS deceives nobody.
     if let Some(ess) = ess.filter(|&ess| ess >= 30.0) {
         words += &format!(" The ESS of {} cannot see that", significant(ess, 2));
@@ -181,21 +181,21 @@ fn advice_in_words(advice: &Advice, row: &Row) -> (String, String) {
 impl Lab {
     /// From the figures that have been worked out so far.
     pub fn verdict_so_far(&self, index: usize) -> Verdict {
-        let (row, study) = (&self.rows()[index], self.study(index));
-        let findings = study.findings(row);
+        let (row, analysis) = (&self.rows()[index], self.analysis(index));
+        let findings = analysis.findings(row);
         let warning = |finding: &Finding| Warning {
             code: finding.code(),
             axis: finding.axis(),
-            text: finding.sentence(row, study),
+            text: finding.sentence(row, analysis),
         };
         let mut verdict =
             Verdict { warnings: findings.iter().map(warning).collect(), ..Verdict::default() };
         let advice = if findings.is_empty() {
             let step = row.settings.number(Key::Step);
-            let fit = study.fit.result.as_ref().filter(|_| may_get_tip(row));
+            let fit = analysis.fit.result.as_ref().filter(|_| may_get_tip(row));
             fit.filter(|fit| Misfit::of(step, fit).is_some()).map(|fit| Advice::Step(fit.best))
         } else {
-            study.advice(&findings).cloned()
+            analysis.advice(&findings).cloned()
         };
         let Some(advice) = advice else { return verdict };
         let (sentence, label) = advice_in_words(&advice, row);

@@ -38,14 +38,14 @@ pub fn figure(view: &View) -> Figure {
                 .label(&label);
             figure.description += &format!(" It falls to a quarter at the {label}.");
         }
-    } else if let Some(Err(reason)) = &view.study().evolution.result {
+    } else if let Some(Err(reason)) = &view.analysis().evolution.result {
         figure.note = format!("No exact curve: {reason}.");
     }
     figure
 }
 
 fn evolution<'a>(view: &View<'a>) -> Option<&'a Evolution> {
-    view.study().evolution.result.as_ref()?.as_ref().ok()
+    view.analysis().evolution.result.as_ref()?.as_ref().ok()
 }
 
 fn steps(view: &View) -> (f64, f64) {

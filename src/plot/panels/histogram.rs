@@ -4,8 +4,8 @@ use super::acting;
 use crate::bins::Bins;
 use crate::plot::View;
 use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Ink, Point, Scale, bars};
+use crate::reference::Line;
 use crate::sampler::{Height, Local, Proposal};
-use crate::truth::Line;
 use crate::{math, text};
 
 /// The energies above the lowest that are drawn, in the upper part of the plot.
@@ -26,7 +26,7 @@ pub fn figure(view: &View) -> Figure {
         figure.add(Form::Line, Ink::Truth, marginal.curve.clone()).size(2.6).label("true density");
     }
     if let Some(Ok(evolution)) =
-        view.study().evolution.result.as_ref().filter(|_| row.walkers.is_some())
+        view.analysis().evolution.result.as_ref().filter(|_| row.walkers.is_some())
     {
         let exact = densities(marginal.bins, &evolution.after(row.draws() as f64 - 1.0));
         figure.add(Form::Line, Ink::Chain(1), exact).size(2.0).label("exact πₙ");

@@ -5,7 +5,7 @@ use crate::sampler::Step;
 use crate::text::{self, escape};
 
 pub fn html(view: &View) -> String {
-    let Some(inspection) = view.study().inspection(view.row()) else {
+    let Some(inspection) = view.analysis().inspection(view.row()) else {
         return "<p>Take a step to see its arithmetic.</p>".into();
     };
     let point = |x: &[f64]| match x {

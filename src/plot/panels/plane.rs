@@ -3,10 +3,10 @@
 use super::{acting, histogram};
 use crate::plot::View;
 use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Ink, Point, Raster, Scale};
+use crate::reference::Contours;
 use crate::run::Cloud;
 use crate::sampler::{Height, Sketch};
 use crate::text;
-use crate::truth::Relief;
 
 const PATH: u64 = 30;
 /// The share of each axis's range that is added for the other's marginal.
@@ -102,14 +102,14 @@ pub fn figure(view: &View) -> Figure {
 
 /// The density's shading, and the draws over it. A lone draw is a clear dot while draws are few;
 /// in a crowd, their opacity follows the density.
-fn opacity(relief: &Relief, cloud: &Cloud, draws: f64) -> Vec<[u8; 2]> {
-    const COARSER: usize = Cloud::SIDE / Relief::SIDE;
+fn opacity(relief: &Contours, cloud: &Cloud, draws: f64) -> Vec<[u8; 2]> {
+    const COARSER: usize = Cloud::SIDE / Contours::SIDE;
     let expected_peak = draws / (relief.mean_height * (Cloud::SIDE * Cloud::SIDE) as f64);
     let per_draw = (1.0 / expected_peak).min(1.0) as f32;
     let mut opacity = vec![[0; 2]; Cloud::SIDE * Cloud::SIDE];
     for (line, from_bottom) in opacity.chunks_mut(Cloud::SIDE).zip((0..Cloud::SIDE).rev()) {
         let (shades, counts) =
-            (&relief.shades[from_bottom / COARSER * Relief::SIDE..], cloud.row(from_bottom));
+            (&relief.shades[from_bottom / COARSER * Contours::SIDE..], cloud.row(from_bottom));
         for (column, pixel) in line.iter_mut().enumerate() {
             let count = counts[column];
             *pixel = [

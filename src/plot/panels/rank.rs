@@ -20,7 +20,7 @@ pub fn figure(view: &View) -> Figure {
         x,
         Axis::new("chain", (0.0, lanes as f64), names),
     );
-    let shares = view.study().shape.result.as_ref().map_or(&[][..], |shape| &shape.ranks);
+    let shares = view.analysis().shape.result.as_ref().map_or(&[][..], |shape| &shape.ranks);
     for (chain, shares) in shares.iter().enumerate() {
         let heights = shares.map(|share| (share * RANK_BINS as f64 / LANE).min(0.97));
         let outline = bars(0.0, 100.0 / RANK_BINS as f64, &heights)

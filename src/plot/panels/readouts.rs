@@ -2,12 +2,12 @@
 
 use crate::lab::TOO_FEW;
 use crate::plot::View;
+use crate::reference::{Known, PENDING};
 use crate::run::sampler_kind;
 use crate::sampler::Acceptance;
 use crate::settings::Key;
 use crate::text::{self, percent, significant};
 use crate::theory::Exact;
-use crate::truth::{Known, PENDING};
 
 #[derive(Default)]
 pub struct Readout {
@@ -41,7 +41,7 @@ fn readout(
 
 pub fn readouts(view: &View) -> Vec<Readout> {
     let (row, axis, kind) = (view.row(), view.axis(), sampler_kind(&view.row().settings));
-    let (summary, precision) = (row.summary(axis), view.study().precision(axis));
+    let (summary, precision) = (row.summary(axis), view.analysis().precision(axis));
     let has_theory =
         crate::theory::Kernel::of(row).is_walk() || row.target.density.finite().is_some();
     let exactly = |figure: fn(&Exact) -> Known, show: &dyn Fn(f64) -> String| match view
@@ -61,8 +61,11 @@ pub fn readouts(view: &View) -> Vec<Readout> {
     let count = |value: f64| text::count(value as u64);
     // A sampler is only as good as its slowest coordinate, so a race is judged by that.
     let is_race = view.lab.run().is_race();
-    let judged =
-        if is_race { view.study().slowest() } else { precision.map(|precision| (axis, precision)) };
+    let judged = if is_race {
+        view.analysis().slowest()
+    } else {
+        precision.map(|precision| (axis, precision))
+    };
     let ess = judged.map(|(_, precision)| precision.ess);
     let worst = |axis: usize| {
         (row.target.dimension() > 1).then(|| format!("worst: {}", row.target.name(axis)))
@@ -137,7 +140,7 @@ pub fn readouts(view: &View) -> Vec<Readout> {
     all.push(readout("distance", "Histogram error", Some(row.distance(axis)), &percent, gap,
         "The share of the histogram that would have to move to match the truth. The spectral gap is the rate at which a chain forgets its start."));
     if row.chains.len() > 1 {
-        let agreement = view.study().agreement.result.as_ref();
+        let agreement = view.analysis().agreement.result.as_ref();
         let scope = agreement.and_then(|agreement| agreement.window.scope(row));
         let beside: Vec<String> = agreement
             .and_then(|agreement| worst(agreement.worst().0))

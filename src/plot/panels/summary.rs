@@ -1,9 +1,9 @@
 //! One line of statistics for each row.
 
 use crate::lab::{Lab, Shape, TOO_FEW};
+use crate::reference::Known;
 use crate::settings::Key;
 use crate::text::{self, escape};
-use crate::truth::Known;
 
 pub fn html(lab: &Lab) -> String {
     let axis = lab.axis();
@@ -15,11 +15,11 @@ pub fn html(lab: &Lab) -> String {
     let mut reasons: Vec<&str> = Vec::new();
     let mut lines = String::new();
     for (index, row) in lab.rows().iter().enumerate() {
-        let (summary, study) = (row.summary(axis), lab.study(index));
+        let (summary, analysis) = (row.summary(axis), lab.analysis(index));
         let resolution = (row.target.truth.marginal(axis).bins.width / 10.0).min(0.01);
         let so_far =
             |figure: Option<f64>| Some(figure.filter(|figure| figure.is_finite()).ok_or(TOO_FEW));
-        let of_shape = |figure: fn(&Shape) -> Known| study.shape.result.as_ref().map(figure);
+        let of_shape = |figure: fn(&Shape) -> Known| analysis.shape.result.as_ref().map(figure);
         let cells = [
             (so_far(Some(summary.min)), resolution),
             (of_shape(|shape| shape.quartiles[0]), resolution),
@@ -28,7 +28,7 @@ pub fn html(lab: &Lab) -> String {
             (so_far(Some(summary.max)), resolution),
             (so_far(summary.variance().map(f64::sqrt)), resolution),
             (Some(Ok(summary.count)), 1.0),
-            (study.precision(axis).map(|precision| precision.ess), 1.0),
+            (analysis.precision(axis).map(|precision| precision.ess), 1.0),
             (of_shape(|shape| shape.ess_bulk), 1.0),
             (of_shape(|shape| shape.ess_tail), 1.0),
             (of_shape(|shape| shape.rhat), 0.001),
@@ -51,7 +51,7 @@ pub fn html(lab: &Lab) -> String {
         }
     }
     let mut notes: String = reasons.iter().map(|reason| format!("A dash: {reason}. ")).collect();
-    let scope = |(index, row)| lab.study(index).shape.result.as_ref()?.window.scope(row);
+    let scope = |(index, row)| lab.analysis(index).shape.result.as_ref()?.window.scope(row);
     if let Some(scope) = lab.rows().iter().enumerate().find_map(scope) {
         notes += &format!(
             "Quartiles, bulk and tail ESS and R-hat cover only the {scope} of each chain."

@@ -16,7 +16,7 @@ pub fn figure(view: &View) -> Figure {
         x,
         Axis::new("efficiency 1/τ", (0.0, 1.0), Scale::Named(Vec::new())),
     );
-    let tuning = match &view.study().tuning.result {
+    let tuning = match &view.analysis().tuning.result {
         Some(Ok(tuning)) => tuning,
         Some(Err(reason)) => {
             figure.note = format!("No tuning curve: {reason}.");

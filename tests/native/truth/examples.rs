@@ -2,9 +2,9 @@
 
 use crate::support::*;
 use mcmc_lab::Lab;
+use mcmc_lab::reference::{NO_MEAN, NO_VARIANCE, UNSETTLED};
 use mcmc_lab::task::finish;
 use mcmc_lab::theory::Kernel;
-use mcmc_lab::truth::{NO_MEAN, NO_VARIANCE, UNSETTLED};
 
 fn query(typed: &str) -> String {
     let (formula, rest) = typed.split_once(" & ").unwrap_or((typed, ""));

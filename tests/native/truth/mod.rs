@@ -7,7 +7,7 @@ mod withdrawal;
 use crate::support::*;
 use generator::Moments;
 use mcmc_lab::Lab;
-use mcmc_lab::truth::{Known, Marginal, NO_MEAN, NO_VARIANCE, UNSETTLED};
+use mcmc_lab::reference::{Known, Marginal, NO_MEAN, NO_VARIANCE, UNSETTLED};
 
 /// Whether the truth was given in full. An error says what was wrong about it.
 fn judge(marginal: &Marginal, expected: Moments) -> Result<bool, String> {

@@ -1,7 +1,7 @@
 //! A chain that stands on mass which the truth knows nothing of.
 
 use crate::support::*;
-use mcmc_lab::truth::WITHDRAWN;
+use mcmc_lab::reference::WITHDRAWN;
 
 /// A plain normal, and a second mode at 100π that no constant, zero or probe points to.
 const HIDDEN: &str = "-x^2/2 + 49400exp(1e4*(cos(x/50)-1))*(1-exp(-x^2/9000))^40";

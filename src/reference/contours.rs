@@ -6,7 +6,7 @@ use crate::math;
 /// The probabilities, of what is in view, that the contours enclose.
 const ENCLOSED: [f64; 3] = [0.5, 0.9, 0.99];
 
-pub struct Relief {
+pub struct Contours {
     /// The root of the density at each cell's centre, out of 255, in rows from the bottom.
     pub shades: Vec<u8>,
     /// The mean density, as a share of the highest.
@@ -14,7 +14,7 @@ pub struct Relief {
     pub contours: Vec<Vec<[f64; 2]>>,
 }
 
-impl Relief {
+impl Contours {
     pub const SIDE: usize = 128;
 
     /// Any further coordinates are independent of the first two, and are held at zero.
@@ -61,12 +61,12 @@ impl Relief {
 }
 
 fn cell(index: usize) -> [f64; 2] {
-    [(index % Relief::SIDE) as f64, (index / Relief::SIDE) as f64]
+    [(index % Contours::SIDE) as f64, (index / Contours::SIDE) as f64]
 }
 
 /// Marching squares. Edge 2i joins node i to its right-hand neighbour, and edge 2i + 1 to the one above.
 fn contours(values: &[f64], level: f64) -> Vec<Vec<[f64; 2]>> {
-    const SIDE: usize = Relief::SIDE;
+    const SIDE: usize = Contours::SIDE;
     let (mut next, mut is_entered) = (vec![None; 2 * values.len()], vec![false; 2 * values.len()]);
     for corner in (0..SIDE * (SIDE - 1)).filter(|corner| corner % SIDE != SIDE - 1) {
         let inside =

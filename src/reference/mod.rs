@@ -2,21 +2,21 @@
 //! closed form, or two methods agree on it, or it is absent.
 
 mod agreement;
+mod contours;
 mod hints;
 mod integral;
 mod line;
 mod marginal;
 mod probe;
-mod relief;
 mod simplex;
 mod survey;
 mod witness;
 
+pub use contours::Contours;
 pub use integral::Endless;
 pub use line::Line;
 pub use marginal::{Marginal, Mode};
 pub use probe::Probe;
-pub use relief::Relief;
 pub use survey::seems_proper;
 
 use crate::bins::{Bins, Range, steady_range};

@@ -3,12 +3,12 @@
 
 use super::estimates::{Agreement, LAST_LAG, Precision, Shape};
 use super::verdict::{Advice, Evidence, Finding, Trouble, advise, findings};
+use crate::reference::Known;
 use crate::run::pilot::Fit;
 use crate::run::{Inspection, PlannedRow, Row, options};
 use crate::settings::{Key, USUAL_STEP};
 use crate::task::{Job, Task, Urgency};
 use crate::theory::{Evolution, Exact, Kernel, Tuning};
-use crate::truth::Known;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -44,7 +44,7 @@ pub(super) fn may_get_tip(row: &Row) -> bool {
 }
 
 #[derive(Default)]
-pub struct Study {
+pub struct Analysis {
     /// For each coordinate.
     precisions: Job<Vec<Precision>>,
     pub agreement: Job<Agreement>,
@@ -61,7 +61,7 @@ pub struct Study {
     inspection: RefCell<Option<Rc<Inspection>>>,
 }
 
-impl Study {
+impl Analysis {
     pub(super) const JOBS: usize = 9;
 
     /// What still holds when one row replaces another.

@@ -5,7 +5,7 @@ use super::outline;
 use super::plane::{LogPi, on_axis};
 use crate::task::Meter;
 
-pub struct Summit {
+pub struct Maximum {
     pub point: [f64; 2],
     /// The density's width there, along each axis.
     pub scales: [f64; 2],
@@ -14,7 +14,7 @@ pub struct Summit {
 }
 
 /// From the best of many probes, by searching along lines.
-pub async fn climb(log_pi: LogPi<'_>, landmarks: &[f64], meter: &Meter) -> Option<Summit> {
+pub async fn climb(log_pi: LogPi<'_>, landmarks: &[f64], meter: &Meter) -> Option<Maximum> {
     let mut probes = outline::probes(&landmarks[..landmarks.len().min(12)], 1);
     probes.retain(|x| x.abs() < 1e9 && (x.abs() > 1e-7 || *x == 0.0));
     let mut seen = Vec::new();
@@ -50,7 +50,7 @@ pub async fn climb(log_pi: LogPi<'_>, landmarks: &[f64], meter: &Meter) -> Optio
         }
     }
     let high = log_pi(point) - 6.0;
-    Some(Summit {
+    Some(Maximum {
         point,
         scales,
         rivals: seen.iter().filter(|probe| probe.0 > high).map(|probe| probe.1).collect(),

@@ -11,7 +11,7 @@ use crate::plot::{self, Content, Panel, View};
 use crate::text::{self, escape};
 use web_sys::{Element, ResizeObserver};
 
-pub struct Board {
+pub struct Panels {
     markup: Live,
     probes: Element,
     observer: ResizeObserver,
@@ -27,10 +27,10 @@ pub struct Board {
     pub is_coloured: bool,
 }
 
-impl Board {
+impl Panels {
     pub fn new(root: &Element, observer: ResizeObserver) -> Self {
         Self {
-            markup: Live::find(root, ".board"),
+            markup: Live::find(root, ".panels"),
             probes: inks::make_probes(root),
             observer,
             scratch: Canvas::detached(),

@@ -1,0 +1,5 @@
+//! The store of draws.
+
+mod table;
+
+pub use table::Table;
