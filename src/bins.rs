@@ -15,6 +15,16 @@ impl Bins {
         Self { low, width: (high - low) / count as f64, count }
     }
 
+    /// One for each of the states 1, 2, ….
+    pub fn of_states(states: usize) -> Self {
+        Self::new((0.5, states as f64 + 0.5), states)
+    }
+
+    /// For want of a true curve to resolve.
+    pub fn around(bulk: Range) -> Self {
+        Self::new(steady_range(bulk, None), 64)
+    }
+
     /// As few as still show a feature of this size.
     pub fn resolving(range: Range, scale: f64) -> Self {
         let count =

@@ -2,6 +2,7 @@
 //! The page polls them between frames; a script runs the same code to the end with [`finish`].
 
 use std::cell::Cell;
+use std::collections::VecDeque;
 use std::pin::{Pin, pin};
 use std::task::{Context, Poll, Waker};
 
@@ -139,6 +140,75 @@ impl<T> Task for Job<T> {
     fn work(&mut self) -> Option<bool> {
         let Poll::Ready(result) = poll(self.running.as_mut()?.as_mut()) else { return Some(false) };
         *self = Self { running: None, result: Some(result) };
+        Some(true)
+    }
+}
+
+/// Calculations of one kind that are done in order. Each result is there as soon as it is found.
+pub struct Batch<T> {
+    waiting: VecDeque<Pin<Box<dyn Future<Output = T>>>>,
+    results: Vec<Option<T>>,
+}
+
+impl<T> Default for Batch<T> {
+    fn default() -> Self {
+        Self { waiting: VecDeque::new(), results: Vec::new() }
+    }
+}
+
+impl<T> Batch<T> {
+    /// Earlier results stand until theirs replace them.
+    pub fn start<F: Future<Output = T> + 'static>(
+        &mut self,
+        calculations: impl Iterator<Item = F>,
+    ) {
+        self.waiting = calculations.map(|calculation| Box::pin(calculation) as _).collect();
+        self.results.resize_with(self.waiting.len(), || None);
+    }
+
+    pub fn cancel(&mut self) {
+        self.waiting.clear();
+    }
+
+    pub fn is_running(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    pub fn get(&self, index: usize) -> Option<&T> {
+        self.results.get(index)?.as_ref()
+    }
+
+    /// The result that comes last, and so is the oldest. `None` until every one is there.
+    pub fn last(&self) -> Option<&T> {
+        self.results.last()?.as_ref()
+    }
+
+    /// Empty until every one is there.
+    pub fn all(&self) -> impl Iterator<Item = &T> {
+        self.results.iter().flatten().filter(|_| self.last().is_some())
+    }
+
+    pub fn found(&self) -> usize {
+        self.results.iter().flatten().count()
+    }
+}
+
+impl<T> Task for Batch<T> {
+    fn urgency(&self) -> Urgency {
+        match (self.is_running(), self.last()) {
+            (false, _) => Urgency::Idle,
+            (true, Some(_)) => Urgency::Renewing,
+            (true, None) => Urgency::Awaited,
+        }
+    }
+
+    fn work(&mut self) -> Option<bool> {
+        let index = self.results.len() - self.waiting.len();
+        let Poll::Ready(result) = poll(self.waiting.front_mut()?.as_mut()) else {
+            return Some(false);
+        };
+        self.waiting.pop_front();
+        self.results[index] = Some(result);
         Some(true)
     }
 }

@@ -31,11 +31,6 @@ pub trait Density {
         None
     }
 
-    /// For a finite chain, the probability of moving from this state, counted from 0, to each.
-    fn transitions(&self, _state: usize) -> &[f64] {
-        &[]
-    }
-
     /// Roughly the nanoseconds that one evaluation takes, by which long work is cut into pieces.
     fn cost(&self) -> usize {
         20 + self.dimension()

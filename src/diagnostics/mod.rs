@@ -43,6 +43,10 @@ impl Chains {
         self.values.chunks(self.length.max(1))
     }
 
+    pub fn chain(&self, index: usize) -> &[f64] {
+        &self.values[index * self.length..][..self.length]
+    }
+
     /// Each chain's first and last half. An odd chain loses its middle draw.
     fn halves(&self) -> Vec<&[f64]> {
         let half = self.length / 2;

@@ -26,4 +26,8 @@ impl Table {
     pub fn length(&self) -> usize {
         self.columns[0].length
     }
+
+    pub fn is_divergent(&self, chain: usize, draw: usize) -> bool {
+        self.divergent.as_ref().is_some_and(|flags| flags.chain(chain)[draw] > 0.0)
+    }
 }

@@ -1,20 +1,23 @@
 //! The background calculations of one row. A result is dropped as soon as the settings that it
 //! rests on change, so a stale figure is never shown.
 
-use super::estimates::{Agreement, LAST_LAG, Precision, Shape};
+use super::Estimates;
+use super::estimates::LAST_LAG;
+use super::plan::{PlannedRow, is_same};
 use super::verdict::{Advice, Evidence, Finding, Trouble, advise, findings};
-use crate::reference::Known;
 use crate::run::pilot::Fit;
-use crate::run::{Inspection, PlannedRow, Row, options};
-use crate::settings::{Key, USUAL_STEP};
+use crate::run::{Inspection, Recording, Row};
+use crate::sampler::USUAL_STEP;
+use crate::settings::{Key, Settings};
 use crate::task::{Job, Task, Urgency};
-use crate::theory::{Evolution, Exact, Kernel, Tuning};
+use crate::theory::{Evolution, Exact, Tuning};
+use crate::unknown::{Known, Unknown};
 use std::cell::RefCell;
 use std::rc::Rc;
 
 /// A set of things to work out, beside what the verdict always needs.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
-pub struct Needs(u8);
+pub struct Needs(u16);
 
 impl Needs {
     pub const NOTHING: Self = Self(0);
@@ -25,9 +28,18 @@ impl Needs {
     pub const AUTOCORRELATION: Self = Self(16);
     pub const TUNING: Self = Self(32);
     pub const EVOLUTION: Self = Self(64);
+    pub const SPECTRUM: Self = Self(128);
+    /// The median, interval and R-hat of every column.
+    pub const ALL_COLUMNS: Self = Self(256);
+    pub(super) const OF_DETAILS: Self =
+        Self::SUMMARY.and(Self::RANKS).and(Self::AUTOCORRELATION).and(Self::SPECTRUM);
 
     pub const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+
+    pub(super) fn among(self, others: Self) -> Self {
+        Self(self.0 & others.0)
     }
 
     /// Whether any of those is among these.
@@ -37,23 +49,19 @@ impl Needs {
 }
 
 /// Nobody chose the usual step, so nobody is lectured on it while it works.
-pub(super) fn may_get_tip(row: &Row) -> bool {
-    row.settings.uses_step()
-        && row.walkers.is_none()
-        && row.settings.number(Key::Step) != USUAL_STEP
+pub(super) fn may_get_tip(settings: &Settings) -> bool {
+    settings.uses_step()
+        && !settings.is_set(Key::Walkers)
+        && settings.options().step() != USUAL_STEP
 }
 
 #[derive(Default)]
 pub struct Analysis {
-    /// For each coordinate.
-    precisions: Job<Vec<Precision>>,
-    pub agreement: Job<Agreement>,
-    /// Of the coordinate shown.
-    pub shape: Job<Shape>,
+    pub estimates: Estimates,
     pub exact: Job<Exact>,
     pub exact_autocorrelation: Job<Vec<f64>>,
-    pub evolution: Job<Result<Evolution, &'static str>>,
-    pub tuning: Job<Result<Tuning, &'static str>>,
+    pub evolution: Job<Result<Evolution, Unknown>>,
+    pub tuning: Job<Result<Tuning, Unknown>>,
     pub fit: Job<Fit>,
     advice: Job<Advice>,
     /// What that advice is for.
@@ -67,24 +75,32 @@ impl Analysis {
     /// What still holds when one row replaces another.
     pub(super) fn carried(self, before: &Row, after: &Row) -> Self {
         let mut kept = Self::default();
-        if !Rc::ptr_eq(&before.target, &after.target) {
+        if let (Some(old), Some(new)) =
+            (before.process::<Recording>(), after.process::<Recording>())
+        {
+            let are_same_draws =
+                Rc::ptr_eq(&old.table, &new.table) && before.draws().skip == after.draws().skip;
+            return if are_same_draws { Self { estimates: self.estimates, ..kept } } else { kept };
+        }
+        let (Some(old), Some(new)) = (&before.configuration, &after.configuration) else {
+            return kept;
+        };
+        if !is_same(&before.subject, &after.subject) {
             return kept;
         }
-        let but_for_step = |row: &Row| {
-            let mut options = options(&row.settings);
-            options.proposal.step = 1.0;
-            (row.settings.sampler().name, options)
-        };
-        if but_for_step(before) == but_for_step(after) {
+        let mut but_for_step = old.options;
+        but_for_step.proposal.step = new.options.step();
+        if old.sampler.name == new.sampler.name && but_for_step == new.options {
             kept.fit = self.fit;
         }
-        let (old, new) = (before.proposal(), after.proposal());
-        if old.map(|old| old.with_size(1.0)) == new.map(|new| new.with_size(1.0)) {
+        if old.proposal().map(|old| old.with_size(1.0))
+            == new.proposal().map(|new| new.with_size(1.0))
+        {
             kept.tuning = self.tuning;
         }
-        if old == new {
+        if old.proposal() == new.proposal() {
             (kept.exact, kept.exact_autocorrelation) = (self.exact, self.exact_autocorrelation);
-            if before.start == after.start {
+            if old.start == new.start {
                 kept.evolution = self.evolution;
             }
         }
@@ -93,30 +109,14 @@ impl Analysis {
 
     /// For a row whose draws are the same, but whose truth is not.
     pub(super) fn forget_theory(&mut self) {
-        let Self { precisions, agreement, shape, fit, .. } = std::mem::take(self);
-        *self = Self { precisions, agreement, shape, fit, ..Self::default() };
-    }
-
-    pub fn precision(&self, axis: usize) -> Option<&Precision> {
-        self.precisions.result.as_ref()?.get(axis)
-    }
-
-    /// The coordinate that has the least ESS; one that has none counts as least of all.
-    pub fn slowest(&self) -> Option<(usize, &Precision)> {
-        let ess = |precision: &Precision| precision.ess.unwrap_or(0.0);
-        self.precisions
-            .result
-            .as_ref()?
-            .iter()
-            .enumerate()
-            .min_by(|a, b| ess(a.1).total_cmp(&ess(b.1)))
+        let Self { estimates, fit, .. } = std::mem::take(self);
+        *self = Self { estimates, fit, ..Self::default() };
     }
 
     pub fn findings(&self, row: &Row) -> Vec<Finding> {
-        let ess: Vec<Known> =
-            self.precisions.result.iter().flatten().map(|precision| precision.ess).collect();
-        let rhat = self.agreement.result.as_ref().map_or(&[][..], |agreement| &agreement.rhat);
-        findings(row, Evidence { ess: &ess, rhat })
+        let ess: Vec<Known> = self.estimates.mean_errors.all().map(|error| error.ess).collect();
+        let rhat: Vec<Known> = self.estimates.ranks.all().map(|ranks| ranks.rhat).collect();
+        findings(row, Evidence { ess: &ess, rhat: &rhat })
     }
 
     pub(super) fn advice(&self, findings: &[Finding]) -> Option<&Advice> {
@@ -124,61 +124,21 @@ impl Analysis {
     }
 
     pub(super) fn plan_theory(&mut self, row: &Row, needs: Needs) {
-        let kernel = || Kernel::of(row);
         if needs.has(Needs::EXACT) && !self.exact.was_started() {
-            self.exact.start(kernel().exact());
+            self.exact.start(row.kernel().exact());
         }
         if needs.has(Needs::AUTOCORRELATION) && !self.exact_autocorrelation.was_started() {
-            self.exact_autocorrelation.start(kernel().autocorrelation(LAST_LAG));
+            self.exact_autocorrelation.start(row.kernel().autocorrelation(LAST_LAG));
         }
-        if needs.has(Needs::EVOLUTION) && row.walkers.is_some() && !self.evolution.was_started() {
-            self.evolution.start(kernel().evolution(row.start[0]));
+        // Only a population has a distribution at each step.
+        if needs.has(Needs::EVOLUTION)
+            && !self.evolution.was_started()
+            && row.draws().are_independent
+        {
+            self.evolution.start(row.kernel().evolution(row.start(0)));
         }
         if needs.has(Needs::TUNING) && !self.tuning.was_started() {
-            self.tuning.start(kernel().tuning());
-        }
-    }
-
-    pub(super) fn plan_estimates(
-        &mut self,
-        row: &Row,
-        axis: usize,
-        needs: Needs,
-        renew: bool,
-        is_growing: bool,
-    ) {
-        let will_do = |draws: u64| !renew || draws == row.draws();
-        if !self.precision(0).is_some_and(|precision| will_do(precision.draws))
-            && !self.precisions.is_running()
-        {
-            self.precisions.start(Precision::of_all(row));
-        }
-        // Of a lone chain, R-hat shows only in the summary.
-        let has_agreement =
-            self.agreement.result.as_ref().is_some_and(|agreement| will_do(agreement.window.draws));
-        let wants_agreement = row.chains.len() > 1 && !has_agreement;
-        let needs = Needs(needs.0 & Needs::SUMMARY.and(Needs::RANKS).and(Needs::AUTOCORRELATION).0);
-        if self.shape.result.as_ref().is_some_and(|shape| shape.needs != needs) {
-            self.shape = Job::default();
-        }
-        let has_shape = self.shape.result.as_ref().is_some_and(|shape| will_do(shape.window.draws));
-        let wants_shape = needs != Needs::NOTHING && !has_shape;
-        let agreement_draws =
-            self.agreement.result.as_ref().map(|agreement| agreement.window.draws);
-        let shape_draws = self.shape.result.as_ref().map(|shape| shape.window.draws);
-        // Each sorts a copy of all the kept draws, so in a growing run they take turns.
-        let ages = agreement_draws
-            .zip(shape_draws)
-            .filter(|_| is_growing && wants_agreement && wants_shape);
-        if ages.is_some() && (self.agreement.is_running() || self.shape.is_running()) {
-            return;
-        }
-        let is_agreement_older = ages.map(|(agreement, shape)| agreement <= shape);
-        if wants_agreement && !self.agreement.is_running() && is_agreement_older != Some(false) {
-            self.agreement.start(Agreement::of(row));
-        }
-        if wants_shape && !self.shape.is_running() && is_agreement_older != Some(true) {
-            self.shape.start(Shape::of(row, axis, needs));
+            self.tuning.start(row.kernel().tuning());
         }
     }
 
@@ -189,30 +149,24 @@ impl Analysis {
             (self.trouble, self.advice) = (Some(trouble), Job::default());
             self.advice.start(advise(planned.clone(), trouble, fixed));
         }
-        if trouble.is_none() && may_get_tip(row) && !self.fit.was_started() {
-            let pilot = planned.pilot();
+        let wants_fit =
+            trouble.is_none() && may_get_tip(&planned.settings) && !self.fit.was_started();
+        if wants_fit && let Some(pilot) = planned.pilot() {
             self.fit.start(async move { pilot.fit().await });
         }
-    }
-
-    /// Drops the calculations on the draws that are under way, and their copies of the draws.
-    pub(super) fn cancel_estimates(&mut self) {
-        self.precisions.cancel();
-        self.agreement.cancel();
-        self.shape.cancel();
     }
 
     /// From the most pressing.
     pub(super) fn jobs(&mut self) -> [&mut dyn Task; Self::JOBS] {
         [
-            &mut self.precisions,
+            &mut self.estimates.mean_errors,
             &mut self.exact,
             &mut self.evolution,
             &mut self.exact_autocorrelation,
             &mut self.fit,
             &mut self.tuning,
-            &mut self.agreement,
-            &mut self.shape,
+            &mut self.estimates.ranks,
+            &mut self.estimates.details,
             &mut self.advice,
         ]
     }
@@ -224,8 +178,8 @@ impl Analysis {
     /// The latest step of the row's first chain.
     pub fn inspection(&self, row: &Row) -> Option<Rc<Inspection>> {
         let mut cached = self.inspection.borrow_mut();
-        if cached.as_ref().is_none_or(|inspection| inspection.draw != row.draws()) {
-            *cached = row.chains.first()?.inspect().map(Rc::new);
+        if cached.as_ref().is_none_or(|inspection| inspection.draw != row.length()) {
+            *cached = row.process.inspect().map(Rc::new);
         }
         cached.clone()
     }

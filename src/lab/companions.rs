@@ -1,11 +1,19 @@
 //! What else changes when a user, and not a script, changes a setting.
 
 use super::Lab;
-use crate::settings::{Change, Error, Key, ROW_STEPS, change, formula_key_named};
+use crate::settings::{Change, Error, Key, ROW_STEPS, change, formula_key_named, target_named};
 
 /// Settings that are reset, rather than stand in the way of a user's change.
-const GIVE_WAY: [Key; 6] =
-    [Key::Start, Key::Sampler, Key::Walkers, Key::Rng, Key::Compare, Key::Coordinate];
+const GIVE_WAY: [Key; 8] = [
+    Key::Start,
+    Key::Sampler,
+    Key::Walkers,
+    Key::Rng,
+    Key::Compare,
+    Key::Coordinate,
+    Key::XColumn,
+    Key::YColumn,
+];
 
 impl Lab {
     /// Makes a user's changes, and gives the refusals of the settings that gave way to them.
@@ -33,7 +41,7 @@ impl Lab {
     pub fn with_companions(&self, asked: Change) -> Vec<Change> {
         let (key, value) = (Key::named(&asked.0), asked.1.clone().unwrap_or_default());
         let mut changes = vec![asked];
-        if let Some(key) = key {
+        if let Some(key) = key.filter(|_| self.plan.loaded.is_none()) {
             changes.extend(self.new_scene(key, value.trim()));
             changes.extend(self.new_steps(key, value.trim()));
         }
@@ -50,8 +58,8 @@ impl Lab {
                     change(Key::Panels, ""),
                     change(Key::Inspect, "false"),
                 ],
-                self.settings.target_is("finite"),
-                (value == "finite").then_some("2"),
+                self.settings.target().speed.is_some(),
+                target_named(value).speed,
             ),
             Key::Walkers if has_walkers == value.is_empty() => {
                 (vec![change(Key::Panels, "")], has_walkers, (!has_walkers).then_some("20"))

@@ -175,7 +175,7 @@ impl Lab {
 
     /// The same state, with the draws still to be replayed.
     fn fork(&self) -> Result<Self, Error> {
-        let fork = Self::after(self.settings.clone(), &self.plan.rows)?;
+        let fork = Self::after(self.settings.clone(), self.plan.loaded.clone(), &self.plan.rows)?;
         Ok(Self { goal: self.length(), has_own_step: self.has_own_step, ..fork })
     }
 }

@@ -1,57 +1,38 @@
-//! Diagnostics of one coordinate of a row. Each takes a copy of the draws, and can then be worked
-//! out over several frames while the run goes on.
+//! Diagnostics of one column of draws. Each takes a snapshot, and can then be worked out over
+//! several frames while the run goes on.
 
 use super::Needs;
 use crate::diagnostics::{self, Chains, RANK_BINS, Ranked};
-use crate::math;
-use crate::reference::Known;
+use crate::draws::Snapshot;
 use crate::run::Row;
-use crate::settings::Key;
-use crate::task::breathe;
-use crate::text;
+use crate::unknown::{Known, Unknown};
+use crate::{math, text};
 
-pub const TOO_FEW: &str = "too few draws so far";
-const CONSTANT: &str = "the chain has not moved enough";
-const FEW_VALUES: &str = "the draws take too few different values for their tails to be judged";
-const INDEPENDENT: &str = "walkers are independent, so each counts in full";
 pub const LAST_LAG: usize = 1000;
 
-fn why_undefined(row: &Row) -> &'static str {
-    match () {
-        _ if row.walkers.is_some() => INDEPENDENT,
-        _ if row.window().count() < 12 => TOO_FEW,
-        _ => CONSTANT,
-    }
-}
-
 /// How well the mean is known, over the whole run.
-pub struct Precision {
-    pub draws: u64,
+pub struct MeanError {
+    /// The length of the run at the time.
+    pub length: u64,
     /// Of all chains together.
     pub counted: f64,
     pub ess: Known,
     pub mcse: Known,
 }
 
-impl Precision {
-    pub fn of_all(row: &Row) -> impl Future<Output = Vec<Self>> + use<> {
-        let each: Vec<_> = (0..row.target.dimension()).map(|axis| Self::of(row, axis)).collect();
+impl MeanError {
+    pub fn of(row: &Row, column: usize) -> impl Future<Output = Self> + use<> {
+        let (length, draws) = (row.length(), row.draws());
+        let (counted, variance) = (draws.counted() as f64, draws.variance(column));
+        let (reason, is_whole) = (draws.why_undefined(column), draws.is_kept_whole());
+        let series: Snapshot = if is_whole {
+            draws.snapshot(column)
+        } else {
+            let means = draws.block_means(column);
+            Box::new(|| means)
+        };
         async move {
-            let mut all = Vec::new();
-            for precision in each {
-                all.push(precision.await);
-                breathe().await;
-            }
-            all
-        }
-    }
-
-    pub fn of(row: &Row, axis: usize) -> impl Future<Output = Self> + use<> {
-        let (draws, summary, reason, is_whole) =
-            (row.draws(), row.summary(axis), why_undefined(row), row.is_kept_whole());
-        let series = if is_whole { row.kept(axis) } else { row.block_means(axis) };
-        async move {
-            let variance = summary.variance().ok_or(TOO_FEW);
+            let series = series();
             let ess = if is_whole {
                 diagnostics::ess_mean(&series).await.ok_or(reason)
             } else {
@@ -59,10 +40,10 @@ impl Precision {
                 let of_blocks = diagnostics::ess_of_block_means(&series).await.ok_or(reason);
                 of_blocks.and_then(|ess| Ok(ess * variance? / math::variance(&series.values)))
             };
-            let worth = if reason == INDEPENDENT { Ok(summary.count) } else { ess };
+            let worth = if reason == Unknown::Independent { Ok(counted) } else { ess };
             Self {
-                draws,
-                counted: summary.count,
+                length,
+                counted,
                 ess,
                 mcse: worth.and_then(|worth| Ok((variance? / worth).sqrt())),
             }
@@ -74,107 +55,107 @@ impl Precision {
 #[derive(Clone, Copy)]
 pub struct Window {
     /// The length of the run at the time.
-    pub draws: u64,
+    pub length: u64,
     /// How many of its last draws were still kept; `None` if all that count were.
     kept: Option<u64>,
 }
 
 impl Window {
     pub fn of(row: &Row) -> Self {
+        let draws = row.draws();
         Self {
-            draws: row.draws(),
-            kept: (!row.is_kept_whole()).then(|| row.window().count() as u64),
+            length: row.length(),
+            kept: (!draws.is_kept_whole()).then(|| draws.window().count() as u64),
         }
     }
 
     /// In words, unless it is as good as the whole run.
     pub fn scope(self, row: &Row) -> Option<String> {
-        let is_behind = (row.draws() - self.draws) as f64
-            > 0.25 * self.kept.unwrap_or(self.draws).max(4000) as f64;
+        let behind = row.length().saturating_sub(self.length);
+        let is_behind = behind as f64 > 0.25 * self.kept.unwrap_or(self.length).max(4000) as f64;
         match (self.kept, is_behind) {
             (None, false) => None,
-            (None, true) => Some(format!("first {} draws", text::count(self.draws))),
+            (None, true) => Some(format!("first {} draws", text::count(self.length))),
             (Some(kept), false) => Some(format!("last {} draws", text::count(kept))),
             (Some(kept), true) => {
-                Some(format!("{} draws up to {}", text::count(kept), text::count(self.draws)))
+                Some(format!("{} draws up to {}", text::count(kept), text::count(self.length)))
             }
         }
     }
 }
 
-/// R-hat, for each coordinate.
-pub struct Agreement {
+/// What one sorting of the kept draws gives.
+pub struct RankSummary {
     pub window: Window,
-    pub rhat: Vec<Known>,
+    pub rhat: Known,
+    pub median: Known,
+    /// The 5% and 95% points.
+    pub interval: Result<(f64, f64), Unknown>,
 }
 
-impl Agreement {
-    pub fn of(row: &Row) -> impl Future<Output = Self> + use<> {
-        let kept: Vec<Chains> = (0..row.target.dimension()).map(|axis| row.kept(axis)).collect();
-        let (window, reason) = (Window::of(row), why_undefined(row));
+impl RankSummary {
+    pub fn of(row: &Row, column: usize) -> impl Future<Output = Self> + use<> {
+        let (window, kept) = (Window::of(row), row.draws().snapshot(column));
+        let reason = row.draws().why_undefined(column);
         async move {
-            let mut rhat = Vec::new();
-            for chains in kept {
-                rhat.push(Ranked::new(&chains).await.rhat().await.ok_or(reason));
+            let kept = kept();
+            let ranked = Ranked::new(&kept).await;
+            Self {
+                window,
+                rhat: ranked.rhat().await.ok_or(reason),
+                median: ranked.quantile(0.5).ok_or(reason),
+                interval: ranked.quantile(0.05).zip(ranked.quantile(0.95)).ok_or(reason),
             }
-            Self { window, rhat }
         }
     }
-
-    /// The coordinate on which the chains agree least; one that has no R-hat counts as worst.
-    pub fn worst(&self) -> (usize, Known) {
-        let size = |rhat: &Known| rhat.unwrap_or(f64::INFINITY);
-        let worst =
-            self.rhat.iter().copied().enumerate().max_by(|a, b| size(&a.1).total_cmp(&size(&b.1)));
-        worst.unwrap_or((0, Err(TOO_FEW)))
-    }
 }
 
-/// What needs the draws themselves, and so covers only those that are kept.
-pub struct Shape {
+/// The dearer figures, which are worked out only for the column on show.
+pub struct Details {
     pub window: Window,
     pub needs: Needs,
     pub rhat: Known,
     pub ess_bulk: Known,
     pub ess_tail: Known,
-    pub quartiles: [Known; 2],
+    pub lower_quartile: Known,
+    pub upper_quartile: Known,
     /// The sum over the chains of astsa's estimate.
     pub spectral_ess: Known,
     pub ranks: Vec<[f64; RANK_BINS]>,
     pub autocorrelation: Vec<f64>,
 }
 
-impl Shape {
-    pub fn of(row: &Row, axis: usize, needs: Needs) -> impl Future<Output = Self> + use<> {
-        let (kept, unknown) = (row.kept(axis), Err(why_undefined(row)));
-        let wants_spectrum = needs.has(Needs::SUMMARY) && row.settings.text(Key::Rng) == "r";
-        let mut shape = Self {
+impl Details {
+    pub fn of(row: &Row, column: usize, needs: Needs) -> impl Future<Output = Self> + use<> {
+        let draws = row.draws();
+        let (kept, unknown) = (draws.snapshot(column), Err(draws.why_undefined(column)));
+        let mut details = Self {
             window: Window::of(row),
             needs,
             rhat: unknown,
             ess_bulk: unknown,
             ess_tail: unknown,
-            quartiles: [unknown; 2],
-            spectral_ess: Err(TOO_FEW),
+            lower_quartile: unknown,
+            upper_quartile: unknown,
+            spectral_ess: Err(Unknown::TooFewDraws),
             ranks: Vec::new(),
             autocorrelation: Vec::new(),
         };
         async move {
+            let kept = kept();
             if needs.has(Needs::AUTOCORRELATION) {
-                shape.autocorrelation =
+                details.autocorrelation =
                     diagnostics::autocorrelation(&kept.iter().collect::<Vec<_>>(), LAST_LAG).await;
             }
             if needs.has(Needs::SUMMARY.and(Needs::RANKS)) {
-                shape.rank(&kept).await;
+                details.rank(&kept).await;
             }
-            for (index, chain) in kept.iter().enumerate().filter(|_| wants_spectrum) {
-                let before = if index == 0 { Ok(0.0) } else { shape.spectral_ess };
-                shape.spectral_ess = diagnostics::spectral_ess(chain)
-                    .await
-                    .ok_or(TOO_FEW)
-                    .and_then(|ess| Ok(before? + ess));
+            for (index, chain) in kept.iter().enumerate().filter(|_| needs.has(Needs::SPECTRUM)) {
+                let before = if index == 0 { Ok(0.0) } else { details.spectral_ess };
+                let ess = diagnostics::spectral_ess(chain).await.ok_or(Unknown::TooFewDraws);
+                details.spectral_ess = ess.and_then(|ess| Ok(before? + ess));
             }
-            shape
+            details
         }
     }
 
@@ -186,11 +167,12 @@ impl Shape {
             self.ranks = ranked.rank_shares();
         }
         if self.needs.has(Needs::SUMMARY) {
-            self.quartiles = [0.25, 0.75].map(|probability| known(ranked.quantile(probability)));
+            self.lower_quartile = known(ranked.quantile(0.25));
+            self.upper_quartile = known(ranked.quantile(0.75));
             self.ess_bulk = known(ranked.ess_bulk().await);
             // A chain that moves well between a few states has no tail beyond its quantiles.
             self.ess_tail =
-                ranked.ess_tail().await.ok_or(self.ess_bulk.err().unwrap_or(FEW_VALUES));
+                ranked.ess_tail().await.ok_or(self.ess_bulk.err().unwrap_or(Unknown::FewValues));
         }
     }
 }

@@ -1,23 +1,30 @@
 //! A figure's whole state: settings, the run that they give, and what has been worked out from it.
 
 mod analysis;
+mod columns;
 mod companions;
 mod edits;
 mod estimates;
+mod improper;
+mod loading;
+mod matching;
+mod plan;
 mod preparation;
+mod report;
+mod schedule;
 mod verdict;
 
 pub use analysis::{Analysis, Needs};
+pub use columns::Estimates;
 pub use edits::Edits;
-pub use estimates::{Agreement, Precision, Shape, TOO_FEW, Window};
+pub use estimates::{Details, MeanError, RankSummary, Window};
+pub use matching::COLUMN_KEYS;
+pub use plan::{Plan, PlannedRow};
+pub use report::{Answers, Stats};
 pub use verdict::{Evidence, Finding, Verdict, Warning, findings};
 
-use crate::reference::Known;
-use crate::run::{self, Plan, PlannedRow, Row, Run};
-use crate::settings::{Change, Effect, Error, Key, ROW_STEPS, Settings, Value, link};
-use crate::target::Target;
-use crate::task::{Urgency, finish};
-use crate::theory::{Exact, Kernel};
+use crate::run::{Loaded, Row, Run};
+use crate::settings::{Change, Effect, Error, Key, ROW_STEPS, Settings, link};
 use preparation::{Preparing, prepare, with_fitted_steps};
 use std::rc::Rc;
 
@@ -40,22 +47,6 @@ pub struct Lab {
     turn: usize,
 }
 
-/// The read-outs of one row. Lists have one entry for each coordinate.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Stats {
-    pub draws: u64,
-    pub evaluations: u64,
-    pub divergences: u64,
-    pub acceptance: Known,
-    pub mean: Vec<Known>,
-    pub variance: Vec<Known>,
-    pub ess: Vec<Known>,
-    pub mcse: Vec<Known>,
-    pub rhat: Vec<Known>,
-    pub distance: Vec<Known>,
-    pub warnings: Vec<&'static str>,
-}
-
 impl Lab {
     /// Opens a query string, with the draws that `at` asks for already taken.
     pub fn open(query: &str) -> Result<Self, Error> {
@@ -67,15 +58,19 @@ impl Lab {
 
     /// The draws that `at` asks for are left to [`Lab::catch_up`], and long preparations to [`Lab::work`].
     pub fn new(settings: Settings) -> Result<Self, Error> {
-        Self::after(settings, &[])
+        Self::after(settings, None, &[])
     }
 
-    fn after(settings: Settings, earlier: &[PlannedRow]) -> Result<Self, Error> {
-        let (plan, preparing) = prepare(Plan::draft(&settings, earlier)?)?;
-        let run = Run::new(&plan)?;
+    fn after(
+        settings: Settings,
+        loaded: Option<Rc<Loaded>>,
+        earlier: &[PlannedRow],
+    ) -> Result<Self, Error> {
+        let (plan, preparing) = prepare(Plan::draft(&settings, loaded, earlier)?)?;
+        let run = plan.start()?;
         check_coordinate(&settings, &run)?;
         Ok(Self {
-            goal: settings.count(Key::At),
+            goal: if plan.loaded.is_some() { u64::MAX } else { settings.count(Key::At) },
             has_own_step: gives_step(&settings),
             settings: with_fitted_steps(settings, &plan),
             analyses: run.rows.iter().map(|_| Analysis::default()).collect(),
@@ -97,6 +92,25 @@ impl Lab {
 
     pub fn rows(&self) -> &[Row] {
         &self.run.rows
+    }
+
+    /// A row's own, with the step that it uses.
+    pub fn settings_of(&self, row: usize) -> &Settings {
+        &self.plan.rows[row].settings
+    }
+
+    pub fn settings_of_rows(&self) -> impl Iterator<Item = &Settings> {
+        self.plan.rows.iter().map(|row| &row.settings)
+    }
+
+    /// The key in which the rows differ; empty if there is only one.
+    pub fn compared(&self) -> &str {
+        &self.plan.compared
+    }
+
+    /// Whether the run is there to be checked against R's.
+    pub fn checks_r(&self) -> bool {
+        self.settings.text(Key::Rng) == "r" && self.plan.loaded.is_none()
     }
 
     pub fn analysis(&self, row: usize) -> &Analysis {
@@ -124,8 +138,8 @@ impl Lab {
             self.length()
         } else if next.is_set(Key::Walkers) != self.settings.is_set(Key::Walkers) {
             1
-        } else if next.is_set(Key::Walkers) {
-            self.length().min(MOST_REPLAYED).min(MOST_WALKER_STEPS / next.count(Key::Walkers))
+        } else if let Some(walkers) = next.given(Key::Walkers) {
+            self.length().min(MOST_REPLAYED).min(MOST_WALKER_STEPS / walkers as u64)
         } else {
             self.length().min(MOST_REPLAYED)
         }
@@ -138,14 +152,17 @@ impl Lab {
         if same_run {
             check_coordinate(&next, &self.run)?;
         } else {
-            let (plan, preparing) = prepare(Plan::draft(&next, &self.plan.rows)?)?;
-            let run = Run::new(&plan)?;
+            let (plan, preparing) =
+                prepare(Plan::draft(&next, self.plan.loaded.clone(), &self.plan.rows)?)?;
+            let run = plan.start()?;
             check_coordinate(&next, &run)?;
             (self.plan, self.preparing, self.late_refusal) = (plan, preparing, None);
             self.replace_run(run);
         }
         if next.get(Key::Coordinate) != self.settings.get(Key::Coordinate) {
-            self.analyses.iter_mut().for_each(|analysis| analysis.shape = Default::default());
+            self.analyses
+                .iter_mut()
+                .for_each(|analysis| analysis.estimates.details = Default::default());
         }
         if [Key::Step]
             .into_iter()
@@ -181,14 +198,15 @@ impl Lab {
 
     /// Starts moving to this length. A short way back is taken at once; a long one replays the seed.
     pub fn seek(&mut self, length: u64) {
-        self.goal = length.max(1);
+        // Loaded draws are always shown whole.
+        self.goal = if self.plan.loaded.is_some() { u64::MAX } else { length.max(1) };
         if self.goal >= self.run.length() {
             return;
         }
         if self.run.rewind(self.goal) {
             let analyses = std::mem::take(&mut self.analyses).into_iter().zip(&self.run.rows);
             self.analyses = analyses.map(|(analysis, row)| analysis.carried(row, row)).collect();
-        } else if let Ok(run) = Run::new(&self.plan) {
+        } else if let Ok(run) = self.plan.start() {
             // This plan has run before, so it cannot be refused.
             self.replace_run(run);
         }
@@ -196,10 +214,11 @@ impl Lab {
 
     /// The length that is one step on or back. In a race, that is a step of the costliest row.
     pub fn one_step_away(&self, forward: bool) -> u64 {
-        let cost =
-            |row: &Row| row.chains.first().map_or(1, |chain| chain.evaluations() / chain.draws());
+        let cost = |row: &Row| {
+            row.process.evaluations() / (row.length() * row.draws().chains.len() as u64)
+        };
         let stride =
-            if self.run.is_race() { self.rows().iter().map(cost).max().unwrap_or(1) } else { 1 };
+            if self.run.is_race { self.rows().iter().map(cost).max().unwrap_or(1) } else { 1 };
         if forward { self.length() + stride } else { self.length().saturating_sub(stride) }
     }
 
@@ -224,7 +243,7 @@ impl Lab {
 
     /// Whether the length is still the one that `at` gave.
     pub fn is_as_given(&self) -> bool {
-        self.length() == self.settings.count(Key::At).min(self.settings.count(Key::Draws))
+        self.length() == self.settings.count(Key::At).min(self.run.limit.unwrap_or(u64::MAX))
     }
 
     pub fn catch_up(&mut self, most: u64) {
@@ -234,135 +253,6 @@ impl Lab {
     /// Takes this many steps in every chain, after any that a replay still owes.
     pub fn advance(&mut self, steps: u64) {
         self.run.advance(self.backlog().saturating_add(steps));
-    }
-
-    /// Starts the calculations that are needed and missing; with `renew`, the outdated ones too.
-    pub fn plan(&mut self, needs: Needs, renew: bool) {
-        let (axis, is_settled, fixed) =
-            (self.axis(), self.backlog() == 0, Key::named(&self.run.compared));
-        if renew {
-            self.hear_witnesses();
-        }
-        let is_prepared = !self.is_preparing();
-        let is_growing = !self.settings.is_set(Key::Paused) && self.run.room() > 0;
-        for ((analysis, row), planned) in
-            self.analyses.iter_mut().zip(&self.run.rows).zip(&self.plan.rows)
-        {
-            if is_prepared {
-                analysis.plan_theory(row, needs);
-            }
-            if is_settled {
-                analysis.plan_estimates(row, axis, needs, renew, is_growing);
-            }
-            if is_prepared
-                && is_settled
-                && renew
-                && needs.has(Needs::ADVICE)
-                && self.late_refusal.is_none()
-            {
-                analysis.plan_advice(row, planned, fixed);
-            }
-        }
-    }
-
-    /// Does a little of the most urgent calculation. `None` if there is none; else whether it ended.
-    pub fn work(&mut self) -> Option<bool> {
-        let (rows, is_preparing) = (self.analyses.len(), self.is_preparing());
-        let (urgency, count) = (self.urgency_of_analyses(), Analysis::JOBS * rows);
-        // What is missing comes in order. Renewals take turns, or a quick one would starve the rest.
-        self.turn = self.turn.wrapping_add(1);
-        if is_preparing && (urgency == Urgency::Idle || !self.turn.is_multiple_of(4)) {
-            return self.prepare();
-        }
-        let mut urgent = (0..count)
-            .filter(|job| self.analyses[job % rows].jobs()[job / rows].urgency() == urgency);
-        let job = match urgency {
-            Urgency::Idle => None,
-            Urgency::Awaited => urgent.next(),
-            Urgency::Renewing => {
-                let renewing: Vec<usize> = urgent.collect();
-                Some(renewing[self.turn % renewing.len()])
-            }
-        }?;
-        self.analyses[job % rows].jobs()[job / rows].work()
-    }
-
-    fn urgency_of_analyses(&mut self) -> Urgency {
-        self.analyses.iter_mut().map(Analysis::urgency).fold(Urgency::Idle, Urgency::max)
-    }
-
-    /// Whether a figure that was asked for has no value at all yet.
-    pub fn is_waiting(&mut self) -> bool {
-        self.is_preparing() || self.urgency_of_analyses() == Urgency::Awaited
-    }
-
-    pub fn is_busy(&mut self) -> bool {
-        self.is_preparing() || self.urgency_of_analyses() != Urgency::Idle
-    }
-
-    /// Completes the plan, and any replay that this causes.
-    pub fn settle(&mut self) {
-        let length = self.run.length();
-        self.finish_preparing();
-        self.catch_up(length.saturating_sub(self.run.length()));
-        self.hear_witnesses();
-    }
-
-    /// With its advice, which takes some trial runs.
-    pub fn verdict(&mut self, row: usize) -> Verdict {
-        self.settle();
-        // The advice rests on the diagnostics, and those under way may be of fewer draws.
-        for _ in 0..3 {
-            self.plan(Needs::EXACT.and(Needs::ADVICE), true);
-            while self.work().is_some() {}
-        }
-        self.verdict_so_far(row)
-    }
-
-    /// Up to date, whatever the background calculations have reached.
-    pub fn stats(&mut self, row: usize) -> Stats {
-        self.settle();
-        // Two sets of scratch space at once would double the memory.
-        self.analyses.iter_mut().for_each(Analysis::cancel_estimates);
-        let row = &self.run.rows[row];
-        let axes = || 0..row.target.dimension();
-        let (precision, rhat) = (finish(Precision::of_all(row)), finish(Agreement::of(row)).rhat);
-        let ess: Vec<Known> = precision.iter().map(|precision| precision.ess).collect();
-        Stats {
-            draws: row.draws(),
-            evaluations: row.evaluations(),
-            divergences: row.divergences(),
-            acceptance: row.acceptance(),
-            mean: axes().map(|axis| row.summary(axis).mean().ok_or(TOO_FEW)).collect(),
-            variance: axes().map(|axis| row.summary(axis).variance().ok_or(TOO_FEW)).collect(),
-            mcse: precision.iter().map(|precision| precision.mcse).collect(),
-            distance: axes().map(|axis| row.distance(axis)).collect(),
-            warnings: findings(row, Evidence { ess: &ess, rhat: &rhat })
-                .iter()
-                .map(Finding::code)
-                .collect(),
-            ess,
-            rhat,
-        }
-    }
-
-    pub fn exact(&self, row: usize) -> Exact {
-        finish(self.exact_later(row)).1
-    }
-
-    /// For the settings as they are now, with the target whose truth goes with it.
-    pub fn exact_later(&self, row: usize) -> impl Future<Output = (Rc<Target>, Exact)> + use<> {
-        let (plan, as_now) = (self.plan.clone(), self.plan.rows[row].clone());
-        async move {
-            let planned = plan.completed().await.map_or(as_now, |plan| plan.rows[row].clone());
-            let exact =
-                Kernel::new(planned.target.clone(), run::proposal(&planned.settings)).exact().await;
-            (planned.target, exact)
-        }
-    }
-
-    pub fn csv(&self, row: usize) -> String {
-        (0..).map_while(|piece| run::csv_piece(&self.run.rows[row], piece)).collect()
     }
 
     /// The settings with the steps in use written out, so that a link does not rest on how they were found.
@@ -377,7 +267,9 @@ impl Lab {
     /// The keys and values that reopen this state.
     pub fn pairs(&self) -> Vec<(String, String)> {
         let mut settings = self.settings_in_use();
-        settings.set_number(Key::At, self.length() as f64);
+        if self.plan.loaded.is_none() {
+            settings.set_number(Key::At, self.length() as f64);
+        }
         settings.pairs()
     }
 
@@ -387,12 +279,12 @@ impl Lab {
 }
 
 fn gives_step(settings: &Settings) -> bool {
-    let is_number = |key: Key| matches!(settings.get(key), Value::Number(_));
+    let is_number = |key: Key| settings.given(key).is_some();
     is_number(Key::Step) || ROW_STEPS.into_iter().any(is_number)
 }
 
 fn check_coordinate(settings: &Settings, run: &Run) -> Result<(), Error> {
-    let most = run.rows.iter().map(|row| row.target.dimension()).min().unwrap_or(1);
+    let most = run.rows.iter().map(|row| row.draws().columns.len()).min().unwrap_or(1);
     match settings.count(Key::Coordinate) as usize > most {
         true => {
             Err(settings

@@ -1,11 +1,12 @@
 //! Brings a lab's plan to completion while its chains already run, and keeps its truth honest.
 
-use super::{Analysis, Lab};
-use crate::reference::{UNSETTLED, WITHDRAWN};
-use crate::run::{Plan, Row, Run};
+use super::plan::is_same;
+use super::{Lab, Plan};
+use crate::draws::Column;
+use crate::run::Row;
 use crate::settings::{Error, Key, Settings, Value};
 use crate::task::{Job, Task};
-use std::rc::Rc;
+use crate::unknown::Unknown;
 
 /// A change of settings waits for this many breaths, a third of a frame, before it runs on a draft.
 const PATIENCE: usize = 18;
@@ -74,7 +75,8 @@ impl Lab {
             Ok(()) => {}
             Err(error) => {
                 self.late_refusal = Some(error);
-                (0..self.rows().len()).for_each(|row| self.take_truth_away(row, UNSETTLED));
+                (0..self.rows().len())
+                    .for_each(|row| self.take_truth_away(row, Unknown::Unsettled));
             }
         }
         Some(true)
@@ -83,13 +85,18 @@ impl Lab {
     /// The run goes on if it can, and is otherwise replayed to where it was.
     fn adopt(&mut self, plan: Plan) -> Result<(), Error> {
         let keeps_counts = self.rows().iter().zip(&plan.rows).all(|(row, planned)| {
-            row.walkers.is_none() && row.target.truth.bins().eq(planned.target.truth.bins())
+            // Walkers measure their distance from the truth as they go.
+            let columns =
+                planned.subject.as_ref().map(|subject| subject.columns()).unwrap_or_default();
+            let has_same_bins =
+                |(&column, own): (&usize, Column)| row.draws().columns[column].bins == own.bins;
+            !row.draws().are_independent && row.matched.iter().zip(columns).all(has_same_bins)
         });
         if self.plan.has_draws() && keeps_counts {
             self.plan = plan;
             self.update_targets();
         } else {
-            let (run, length) = (Run::new(&plan)?, self.length());
+            let (run, length) = (plan.start()?, self.length());
             self.replace_run(run);
             (self.plan, self.goal) = (plan, length);
         }
@@ -101,42 +108,50 @@ impl Lab {
         for ((row, planned), analysis) in
             self.run.rows.iter_mut().zip(&self.plan.rows).zip(&mut self.analyses)
         {
-            if !Rc::ptr_eq(&row.target, &planned.target) {
-                row.target = planned.target.clone();
-                Analysis::forget_theory(analysis);
+            if !is_same(&row.subject, &planned.subject) {
+                row.subject = planned.subject.clone();
+                analysis.forget_theory();
             }
         }
     }
 
-    fn take_truth_away(&mut self, row: usize, reason: &'static str) {
-        let target = self.plan.rows[row].target.clone();
-        self.plan.replace(&target, target.without_truth(reason));
-        self.update_targets();
+    fn take_truth_away(&mut self, row: usize, reason: Unknown) {
+        if let Some(target) = self.plan.rows[row].target() {
+            self.plan.replace(row, target.without_reference(reason));
+            self.update_targets();
+        }
     }
 
     /// Withdraws any truth that a chain has shown to be wrong.
     pub(super) fn hear_witnesses(&mut self) {
         for index in 0..self.rows().len() {
-            let row = &self.rows()[index];
-            let refutes =
-                |point: &[f64]| row.target.truth.is_refuted_at(&|x| row.target.log_pi(x), point);
-            if row.target.truth.is_by_integration()
-                && (0..row.target.dimension()).filter_map(|axis| witness(row, axis)).any(refutes)
-            {
-                self.take_truth_away(index, WITHDRAWN);
+            if is_refuted(&self.rows()[index]) {
+                self.take_truth_away(index, Unknown::Withdrawn);
             }
         }
     }
 }
 
+fn is_refuted(row: &Row) -> bool {
+    let (Some(target), Ok(reference)) = (row.target(), row.reference()) else { return false };
+    let refutes = |point: Vec<f64>| reference.is_refuted_at(&|x| target.log_pi(x), &point);
+    reference.is_by_integration()
+        && row.matched.len() == target.dimension()
+        && row.matched.iter().filter_map(|&column| witness(row, column)).any(refutes)
+}
+
 /// A recent draw from the slot in which the chains have most in excess of the truth, if that is far too much.
-fn witness(row: &Row, axis: usize) -> Option<&[f64]> {
-    let (marginal, shares) = (row.target.truth.marginal(axis), row.shares(axis));
+fn witness(row: &Row, column: usize) -> Option<Vec<f64>> {
+    let (marginal, shares) = (row.marginal(column).ok()?, row.draws().shares(column));
     let excess = |slot: &usize| shares[*slot] - 5.0 * marginal.mass[*slot];
     let crowded = (0..shares.len()).max_by(|a, b| excess(a).total_cmp(&excess(b)));
     let (crowded, slot) = (crowded.filter(|slot| excess(slot) > 0.002)?, marginal.bins.slot());
-    let recent = row.chains.iter().flat_map(|chain| {
-        chain.history.kept().rev().take(RECENT).map(|draw| chain.history.x(draw))
-    });
-    recent.into_iter().find(|point| slot(point[axis]) == crowded)
+    row.draws().chains.iter().find_map(|chain| {
+        let draw = chain
+            .kept()
+            .rev()
+            .take(RECENT)
+            .find(|&draw| slot(chain.value(draw, column)) == crowded)?;
+        Some(row.matched.iter().map(|&column| chain.value(draw, column)).collect())
+    })
 }

@@ -93,14 +93,25 @@ pub enum Scale {
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Axis {
-    pub label: String,
+    /// For the whole axis, or one for each of its equal parts.
+    pub labels: Vec<String>,
     pub range: (f64, f64),
     pub scale: Scale,
 }
 
 impl Axis {
     pub fn new(label: &str, range: (f64, f64), scale: Scale) -> Self {
-        Self { label: label.into(), range, scale }
+        let labels = if label.is_empty() { Vec::new() } else { vec![label.into()] };
+        Self { labels, range, scale }
+    }
+
+    /// Each label, and the middle of its part of the way from one end to the other.
+    pub fn labels_between(&self, from: f64, to: f64) -> impl Iterator<Item = (&str, f64)> {
+        let part = (to - from) / self.labels.len() as f64;
+        self.labels
+            .iter()
+            .enumerate()
+            .map(move |(index, label)| (&label[..], from + part * (index as f64 + 0.5)))
     }
 }
 
@@ -122,7 +133,8 @@ pub enum Gesture {
     None,
     SetsStart,
     DragsBurnIn,
-    Sets(crate::settings::Key),
+    SetsStep,
+    SetsGlobalWidth,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -8,9 +8,10 @@ mod view;
 pub use panels::readouts::{Readout, readouts};
 pub use view::View;
 
+use crate::finite::Finite;
 use crate::lab::{Lab, Needs};
 use crate::run::Row;
-use crate::settings::Key;
+use crate::settings::{AUTO_INSPECTOR, Key};
 use crate::theory::Kernel;
 use figure::Figure;
 use panels::*;
@@ -55,8 +56,6 @@ const fn panel(
 }
 
 const INSPECTOR: &str = "inspector";
-/// In `panels`: the inspector, only while a step is acted out.
-pub const AUTO_INSPECTOR: &str = "auto-inspector";
 
 pub static PANELS: &[Panel] = &[
     panel(
@@ -64,7 +63,7 @@ pub static PANELS: &[Panel] = &[
         "The plane",
         Content::Figure(plane::figure),
         Needs::NOTHING,
-        |row| row.target.dimension() > 1,
+        |row| is_live(row) && row.draws().columns.len() > 1,
         |_| true,
     ),
     panel(
@@ -88,7 +87,7 @@ pub static PANELS: &[Panel] = &[
         "Step inspector",
         Content::Text(inspector::html),
         Needs::NOTHING,
-        has_chains,
+        |row| is_live(row) && has_chains(row),
         |at| at.acting && !at.finite && !at.compares,
     ),
     panel(
@@ -138,7 +137,7 @@ pub static PANELS: &[Panel] = &[
         "Tuning curve",
         Content::Figure(tuning::figure),
         Needs::TUNING.and(Needs::EXACT),
-        |row| Kernel::of(row).is_walk(),
+        |row| matches!(row.kernel(), Kernel::Walk(..)),
         |_| false,
     ),
     panel(
@@ -161,11 +160,15 @@ pub static PANELS: &[Panel] = &[
 ];
 
 fn is_finite(row: &Row) -> bool {
-    row.target.density.finite().is_some()
+    is_live(row) && row.subject::<Finite>().is_some()
+}
+
+fn is_live(row: &Row) -> bool {
+    row.configuration.is_some()
 }
 
 fn has_chains(row: &Row) -> bool {
-    row.walkers.is_none()
+    !row.draws().are_independent
 }
 
 /// The panels that can show every row.
@@ -189,9 +192,9 @@ pub fn shown(lab: &Lab, acting: bool) -> Vec<&'static Panel> {
     let situation = Situation {
         acting,
         compares: rows.len() > 1,
-        in_plane: rows.iter().all(|row| row.target.dimension() > 1),
+        in_plane: rows.iter().all(|row| row.draws().columns.len() > 1),
         finite: is_finite(&rows[0]),
-        checks_r: settings.text(Key::Rng) == "r",
+        checks_r: lab.checks_r(),
     };
     possible(lab).filter(|panel| (panel.usual)(&situation)).collect()
 }

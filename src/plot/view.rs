@@ -1,10 +1,12 @@
 //! What a panel is given to draw from.
 
 use super::figure::Point;
-use crate::lab::{Analysis, Lab, Window};
+use crate::draws::{Column, Draws};
+use crate::lab::{Analysis, Lab, MeanError, Window};
 use crate::reference::Marginal;
 use crate::run::{Inspection, Row};
 use crate::theory::Exact;
+use crate::unknown::Unknown;
 use std::rc::Rc;
 
 #[derive(Clone, Copy)]
@@ -30,13 +32,32 @@ impl<'a> View<'a> {
         self.lab.axis()
     }
 
-    /// The name of the coordinate shown.
-    pub fn name(&self) -> String {
-        self.row().target.name(self.axis())
+    pub fn draws(&self) -> &'a Draws {
+        self.row().draws()
     }
 
-    pub fn marginal(&self) -> &'a Marginal {
-        self.row().target.truth.marginal(self.axis())
+    /// The one shown.
+    pub fn column(&self) -> &'a Column {
+        &self.draws().columns[self.axis()]
+    }
+
+    pub fn name(&self) -> &'a str {
+        &self.column().name
+    }
+
+    /// Its true distribution.
+    pub fn marginal(&self) -> Result<&'a Marginal, Unknown> {
+        self.row().marginal(self.axis())
+    }
+
+    /// `None` while it is being worked out.
+    pub fn mean_error(&self) -> Option<&'a MeanError> {
+        self.analysis().estimates.mean_errors.get(self.axis())
+    }
+
+    /// Whether a sampler makes the draws here and now, so that they have a present place.
+    pub fn is_live(&self) -> bool {
+        self.row().configuration.is_some()
     }
 
     /// `None` while it is being worked out.
@@ -46,8 +67,8 @@ impl<'a> View<'a> {
 
     /// The autocorrelation time that the run's ESS implies.
     pub fn estimated_time(&self) -> Option<f64> {
-        let precision = self.analysis().precision(self.axis())?;
-        Some(precision.counted / precision.ess.ok()?)
+        let error = self.mean_error()?;
+        Some(error.counted / error.ess.ok()?)
     }
 
     /// The step being acted out, and how far.
@@ -65,17 +86,18 @@ impl<'a> View<'a> {
     }
 
     pub fn range(&self, axis: usize) -> (f64, f64) {
-        self.shared(&|view| view.row().target.truth.marginal(axis).bins.range())
+        self.shared(&|view| view.draws().columns[axis].bins.range())
     }
 
     /// A title that owns up to covering only some of the draws.
     pub fn title_of_kept(&self, title: &str) -> String {
         let window = self
             .analysis()
-            .shape
+            .estimates
+            .details
             .result
             .as_ref()
-            .map_or(Window::of(self.row()), |shape| shape.window);
+            .map_or(Window::of(self.row()), |details| details.window);
         window.scope(self.row()).map_or(title.into(), |scope| format!("{title}, {scope}"))
     }
 }

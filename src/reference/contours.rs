@@ -11,7 +11,7 @@ pub struct Contours {
     pub shades: Vec<u8>,
     /// The mean density, as a share of the highest.
     pub mean_height: f64,
-    pub contours: Vec<Vec<[f64; 2]>>,
+    pub lines: Vec<Vec<[f64; 2]>>,
 }
 
 impl Contours {
@@ -53,7 +53,7 @@ impl Contours {
         };
         let lines = ENCLOSED.into_iter().flat_map(|enclosed| contours(&logs, level(enclosed)));
         Self {
-            contours: lines.map(|line| line.into_iter().map(place).collect()).collect(),
+            lines: lines.map(|line| line.into_iter().map(place).collect()).collect(),
             shades,
             mean_height: total / logs.len() as f64,
         }

@@ -1,10 +1,10 @@
 //! The true distribution of one coordinate, on the bins that its histogram uses.
 
+use super::Line;
 use super::integral::Curve;
-use super::{Known, Line, NO_MEAN};
 use crate::bins::{Bins, Range, steady_range};
-use crate::target::finite::Finite;
 use crate::task::Meter;
+use crate::unknown::{Known, Unknown};
 use crate::{math, scout, text};
 
 /// A stretch of slots between two deep valleys of the density.
@@ -18,9 +18,9 @@ pub struct Mode {
 #[derive(Clone)]
 pub struct Marginal {
     pub bins: Bins,
-    /// The probability of each slot; empty where the truth is not known.
+    /// The probability of each slot.
     pub mass: Vec<f64>,
-    /// Points on the normalised density.
+    /// Points on the normalised density; none for a finite chain.
     pub curve: Vec<[f64; 2]>,
     pub mean: Known,
     pub variance: Known,
@@ -57,7 +57,7 @@ impl Marginal {
         // A variance can exist, and still owe nearly everything to a tail that would fill the plot.
         let has_far_tails = |tail: f64| width(between(tail)) > 30.0 * width(between(0.04));
         let bulk = between(scout::tail_share(
-            mean != Err(NO_MEAN) && !has_far_tails(0.01),
+            mean != Err(Unknown::NoMean) && !has_far_tails(0.01),
             variance.is_ok() && !has_far_tails(0.001),
         ));
         let bins = Bins::resolving(steady_range(bulk, frame), line.scale);
@@ -127,36 +127,22 @@ impl Marginal {
         let slope = |pair: &[[f64; 2]]| {
             [0.5 * (pair[0][0] + pair[1][0]), (pair[1][1] - pair[0][1]) / (pair[1][0] - pair[0][0])]
         };
-        let variance =
-            if moments.1.is_finite() { Ok(moments.1) } else { Err("it is too large to compute") };
+        let variance = if moments.1.is_finite() { Ok(moments.1) } else { Err(Unknown::TooLarge) };
         Self {
             curve: fine.windows(2).map(slope).collect(),
             ..Self::from_cdf(bins, &cdf, bulk, (Ok(moments.0), variance))
         }
     }
 
-    pub fn of_states(chain: &Finite) -> Self {
-        let bins = Bins::new((0.5, chain.states as f64 + 0.5), chain.states);
-        let Some(pi) = &chain.stationary else {
-            return Self::unknown(bins, "there is no unique stationary distribution");
-        };
+    /// Of the states 1, 2, …, which have these probabilities.
+    pub fn of_states(pi: &[f64]) -> Self {
+        let bins = Bins::of_states(pi.len());
         let moment = |f: &dyn Fn(f64) -> f64| {
             pi.iter().zip(1..).map(|(share, state)| share * f(f64::from(state))).sum::<f64>()
         };
         let mean = moment(&|state| state);
         let moments = (Ok(mean), Ok(moment(&|state| (state - mean).powi(2))));
         Self::from_cdf(bins, &|x| moment(&|state| f64::from(state < x)), bins.range(), moments)
-    }
-
-    pub fn unknown(bins: Bins, reason: &'static str) -> Self {
-        Self {
-            bins,
-            mass: Vec::new(),
-            curve: Vec::new(),
-            mean: Err(reason),
-            variance: Err(reason),
-            bulk: bins.range(),
-        }
     }
 
     /// The middle of the bin that holds the median.

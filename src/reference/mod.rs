@@ -3,6 +3,7 @@
 
 mod agreement;
 mod contours;
+mod distribution;
 mod hints;
 mod integral;
 mod line;
@@ -13,29 +14,20 @@ mod survey;
 mod witness;
 
 pub use contours::Contours;
+pub use distribution::Distribution;
 pub use integral::Endless;
 pub use line::Line;
 pub use marginal::{Marginal, Mode};
 pub use probe::Probe;
 pub use survey::seems_proper;
 
-use crate::bins::{Bins, Range, steady_range};
+use crate::bins::Range;
 use crate::scout::outline;
-use crate::target::Distribution;
 use hints::Hints;
 use integral::{Curve, Failure, Integral};
 
-/// A figure, or the reason why there is none.
-pub type Known = Result<f64, &'static str>;
-
-pub const NO_MEAN: &str = "the mean does not exist: the tails are too heavy";
-pub const NO_VARIANCE: &str = "the variance does not exist: the tails are too heavy";
-pub const UNSETTLED: &str = "could not work it out";
-pub const PENDING: &str = "still being worked out";
-pub const WITHDRAWN: &str = "the chain found probability that the calculation had missed";
-
 #[derive(Clone)]
-pub struct Truth {
+pub struct Reference {
     marginals: Vec<Marginal>,
     /// For a continuous target in one dimension.
     pub line: Option<std::rc::Rc<Line>>,
@@ -55,7 +47,7 @@ pub enum Improper {
 /// What integration made of a density.
 pub enum Surveyed {
     /// With a point at which much of the mass lies.
-    Checked(Truth, Vec<f64>),
+    Checked(Reference, Vec<f64>),
     /// Where the mass seems to lie, and a point in it, as far as either method got.
     Unsettled {
         bulks: Option<Vec<Range>>,
@@ -64,25 +56,10 @@ pub enum Surveyed {
     Improper(Improper),
 }
 
-impl Truth {
-    /// For finite chains, and for densities whose marginals have closed forms.
-    pub fn in_closed_form(distribution: &dyn Distribution, beta: f64) -> Option<Self> {
-        let marginals = match distribution.finite() {
-            Some(chain) => vec![Marginal::of_states(chain)],
-            None if distribution.dimension() == 1 => return None,
-            None => distribution.marginals(beta)?.to_vec(),
-        };
-        Some(Self { marginals, line: None, log_z: None })
-    }
-
-    /// No figures: only the bins on which to count the draws.
-    pub fn absent(bins: impl Iterator<Item = Bins>, reason: &'static str) -> Self {
-        let marginals = bins.map(|bins| Marginal::unknown(bins, reason)).collect();
+impl Reference {
+    /// From marginals that have closed forms.
+    pub fn exact(marginals: Vec<Marginal>) -> Self {
         Self { marginals, line: None, log_z: None }
-    }
-
-    pub fn absent_around(bulks: &[Range], reason: &'static str) -> Self {
-        Self::absent(bulks.iter().map(|&bulk| Bins::new(steady_range(bulk, None), 64)), reason)
     }
 
     /// `start` is a point of the support, if one is known.
@@ -106,9 +83,9 @@ impl Truth {
             }
         }
         if let [Ok(first), Ok(second)] = &results
-            && let Some(truth) = Self::checked(probe, [first, second]).await
+            && let Some(reference) = Self::checked(probe, [first, second]).await
         {
-            return Surveyed::Checked(truth, first.centres[..probe.dimension].to_vec());
+            return Surveyed::Checked(reference, first.centres[..probe.dimension].to_vec());
         }
         match results {
             [Ok(first), _] => rough_guess(&first, 0, probe.dimension),
@@ -138,17 +115,17 @@ impl Truth {
             return None;
         }
         let (log_z, frame, meter) = (first.own.log, probe.distribution.frame(), &probe.meter);
-        let mut truth = Self { marginals: Vec::new(), line: None, log_z: Some(log_z) };
+        let mut reference = Self { marginals: Vec::new(), line: None, log_z: Some(log_z) };
         if probe.dimension == 1 {
             let (curve, log_pi) = (first.curve()?, |x: f64| probe.log_pi(&[x]));
             let outline = outline::find(&log_pi, &first.breaks, meter).await;
             let line = Line::new(outline, log_z, &|share| curve.quantile(share));
             let (moments, density) =
                 (agreement::moments(&first.own, &second.own, 1), |x| line.density(log_pi(x)));
-            truth
+            reference
                 .marginals
                 .push(Marginal::of_curve(&curve, &line, &density, moments, frame, meter).await);
-            truth.line = Some(line.into());
+            reference.line = Some(line.into());
         } else {
             for (own, check) in [(first, second), (second, first)] {
                 let curve: Curve = own.curve()?;
@@ -156,29 +133,20 @@ impl Truth {
                 let line = Line::new(outline, 0.0, &|share| curve.quantile(share));
                 let (moments, density) =
                     (agreement::moments(&own.own, &check.other, 2), |x| curve.density(x));
-                truth
+                reference
                     .marginals
                     .push(Marginal::of_curve(&curve, &line, &density, moments, frame, meter).await);
             }
         }
-        (!meter.is_spent()).then_some(truth)
+        (!meter.is_spent()).then_some(reference)
     }
 
     pub fn marginal(&self, coordinate: usize) -> &Marginal {
         &self.marginals[coordinate.min(self.marginals.len() - 1)]
     }
 
-    /// Why there is no true curve, if there is none.
-    pub fn absence(&self) -> Option<&'static str> {
-        self.marginals[0].mean.err().filter(|_| self.marginals[0].mass.is_empty())
-    }
-
     pub fn is_by_integration(&self) -> bool {
         self.log_z.is_some()
-    }
-
-    pub fn bins(&self) -> impl Iterator<Item = Bins> + '_ {
-        self.marginals.iter().map(|marginal| marginal.bins)
     }
 }
 

@@ -1,7 +1,7 @@
 //! A density as searches and integrals see it: never undefined, and with its cost counted.
 
+use super::Distribution;
 use super::integral::{Point, Profile};
-use crate::target::Distribution;
 use crate::task::Meter;
 
 /// About two seconds of work. A density that needs more runs without its truth.

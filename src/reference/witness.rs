@@ -1,9 +1,9 @@
 //! A chain as a witness against the truth: it may stand on mass that no search found.
 
-use super::Truth;
+use super::Reference;
 use crate::math;
 
-impl Truth {
+impl Reference {
     /// Whether the neighbourhood of this point alone holds more probability than the truth allows
     /// for its place. A chain that is merely far out, or caught in a slight mode, is no evidence.
     pub fn is_refuted_at(&self, log_pi: &dyn Fn(&[f64]) -> f64, point: &[f64]) -> bool {

@@ -1,87 +1,40 @@
 //! The kept draws as CSV, in pieces, so that neither memory nor one frame has to hold it all.
 
 use super::Row;
-use crate::sampler::{ACCEPTED, DIVERGENT, Step};
-use std::fmt::Write;
 
 const NUMBERS_IN_A_PIECE: usize = 2048;
 
+fn lines_in_a_piece(row: &Row) -> usize {
+    NUMBERS_IN_A_PIECE.div_ceil(row.draws().columns.len())
+}
+
 /// Piece 0 is the header. `None` after the last.
 pub fn csv_piece(row: &Row, piece: usize) -> Option<String> {
-    let Some(piece) = piece.checked_sub(1) else { return Some(header(row)) };
-    let lines = NUMBERS_IN_A_PIECE / row.target.dimension();
-    let mut text = String::new();
-    for line in piece * lines..(piece + 1) * lines {
-        if write_line(row, line, &mut text).is_none() {
-            break;
-        }
+    let Some(piece) = piece.checked_sub(1) else { return Some(row.process.csv_header() + "\n") };
+    let (lines, mut text) = (lines_in_a_piece(row), String::new());
+    for line in piece * lines..row.draws().number_kept().min((piece + 1) * lines) {
+        row.process.write_csv_line(line, &mut text);
+        text.push('\n');
     }
     Some(text).filter(|text| !text.is_empty())
 }
 
-/// About how many pieces there are, for a progress bar.
 pub fn csv_pieces(row: &Row) -> usize {
-    let lines = row
-        .chains
-        .iter()
-        .map(|chain| chain.history.kept().count())
-        .sum::<usize>()
-        .max(row.summary(0).count.min(1e5) as usize);
-    2 + lines * row.target.dimension() / NUMBERS_IN_A_PIECE
-}
-
-/// The name of a coordinate's column.
-pub fn csv_column(row: &Row, axis: usize) -> String {
-    match (axis, row.target.dimension()) {
-        (0, _) => "x".into(),
-        (_, 2) => "y".into(),
-        _ => format!("x{}", axis + 1),
-    }
-}
-
-fn header(row: &Row) -> String {
-    if row.walkers.is_some() {
-        return "chain,draw,x\n".into();
-    }
-    let further = |prefix: &str| {
-        (1..row.target.dimension())
-            .map(|axis| format!(",{prefix}{}", csv_column(row, axis)))
-            .collect::<String>()
-    };
-    format!(
-        "chain,draw,x{},proposal{},alpha,accepted,burn_in,divergent\n",
-        further(""),
-        further("proposal_")
-    )
-}
-
-fn write_line(row: &Row, line: usize, text: &mut String) -> Option<()> {
-    if let Some(walkers) = &row.walkers {
-        let x = walkers.position(line)?;
-        write!(text, "{},{}", line + 1, row.draws()).ok()?;
-        write_number(text, x);
-        return text.write_char('\n').ok();
-    }
-    let kept = row.chains[0].history.kept();
-    let length = (kept.end - kept.start) as usize;
-    let (history, index) =
-        (&row.chains.get(line / length)?.history, kept.start + (line % length) as u64);
-    write!(text, "{},{}", line / length + 1, index + 1).ok()?;
-    history.x(index).iter().for_each(|&x| write_number(text, x));
-    // Nothing proposed the start.
-    let of_step = |value: f64| if index > 0 { value } else { f64::NAN };
-    history.candidate(index).iter().for_each(|&y| write_number(text, of_step(y)));
-    write_number(text, of_step(Step::alpha(history.log_ratio(index))));
-    let digit = |on: bool| if on { ",1" } else { ",0" };
-    let flag = |flag: u8| if index > 0 { digit(history.has_flag(index, flag)) } else { "," };
-    text.extend([flag(ACCEPTED), digit(index < row.skip()), flag(DIVERGENT), "\n"]);
-    Some(())
+    1 + row.draws().number_kept().div_ceil(lines_in_a_piece(row))
 }
 
 /// A comma, then the number unless it is undefined.
-fn write_number(text: &mut String, value: f64) {
+pub(super) fn write_number(text: &mut String, value: Option<f64>) {
     text.push(',');
-    if value.is_finite() {
+    if let Some(value) = value.filter(|value| value.is_finite()) {
         crate::text::write_exact(text, value);
     }
+}
+
+pub(super) fn write_flag(text: &mut String, flag: Option<bool>) {
+    text.push_str(match flag {
+        Some(true) => ",1",
+        Some(false) => ",0",
+        None => ",",
+    });
 }

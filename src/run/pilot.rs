@@ -1,9 +1,10 @@
 //! Finds a step size as a practitioner would: by short trial runs, which see only the density.
 
-use crate::density::Tempered;
+use crate::density::{Density, Tempered};
 use crate::sampler::noise::Stream;
-use crate::sampler::{Acceptance, Bearings, Options, SamplerKind, State, Step};
-use crate::settings::{Key, STEP_RANGE, USUAL_STEP};
+use crate::sampler::{
+    Acceptance, Bearings, Options, STEP_RANGE, SamplerKind, Setting, State, Step, USUAL_STEP,
+};
 use crate::task::Effort;
 use crate::{math, text};
 
@@ -17,6 +18,11 @@ const STEPS: usize = 400;
 const MOST_EVALUATIONS: u64 = 30_000;
 /// The pilot has its own random numbers, so that every seed gets the same step.
 const SEED: i64 = 0;
+
+/// Roughly the nanoseconds that a trial run spends on each evaluation, with its gradient and its records.
+pub fn evaluation_cost(density: &dyn Density) -> usize {
+    40 + 10 * density.dimension() + 2 * density.cost()
+}
 
 /// A sampler on a target, at any step size.
 #[derive(Clone)]
@@ -83,7 +89,7 @@ impl Pilot {
 
     /// How far one step of the sampler reaches.
     fn path(&self, step: f64) -> f64 {
-        if self.kind.keys.contains(&Key::Leapfrog) {
+        if self.kind.uses.contains(&Setting::Leapfrog) {
             step * self.options.leapfrog as f64
         } else if self.kind.acceptance == Acceptance::None {
             // The slice sampler steps out many times.
@@ -174,7 +180,7 @@ impl Pilot {
     /// A random walk may be rejected far more than the usual advice allows, if it leaps between
     /// modes. Tempering has its swaps for that.
     fn least_acceptance(&self) -> f64 {
-        let may_leap = self.kind.healthy.0 <= 0.3 && !self.kind.keys.contains(&Key::Replicas);
+        let may_leap = self.kind.healthy.0 <= 0.3 && !self.kind.uses.contains(&Setting::Replicas);
         if may_leap { 0.08 } else { self.kind.healthy.0.max(0.25) }
     }
 
@@ -183,7 +189,7 @@ impl Pilot {
         options.proposal.step = step;
         options.warm_up = options.warm_up.min(STEPS as u64);
         let mut sampler = (self.kind.build)(&options, &mut state);
-        let cost = 40 + 10 * self.start.len() + 2 * self.target.density.cost();
+        let cost = evaluation_cost(&*self.target.density);
         let mut series = vec![Vec::new(); self.start.len().min(3)];
         let (mut accepted, mut divergent, mut spent) = (0.0, 0.0, 0);
         while (spent < evaluations || series[0].len() < STEPS)

@@ -1,8 +1,8 @@
 //! Going back a little without starting over: a run keeps marks of its recent past, and takes the
 //! few steps from one of them again.
 
-use super::row::RowMark;
-use super::{Row, Run};
+use super::Run;
+use std::any::Any;
 
 /// Roughly the nanoseconds of stepping between two marks.
 const BETWEEN_MARKS: f64 = 2e6;
@@ -10,13 +10,13 @@ const MOST_MARKS: usize = 2;
 
 pub(super) struct Mark {
     length: u64,
-    rows: Vec<RowMark>,
+    rows: Vec<Box<dyn Any>>,
 }
 
 impl Run {
     /// Roughly the nanoseconds that one more unit of length takes.
     pub fn step_cost(&self) -> f64 {
-        self.rows.iter().map(Row::work).sum::<f64>() / self.length as f64
+        self.rows.iter().map(|row| row.process.work()).sum::<f64>() / self.length as f64
     }
 
     pub fn advance(&mut self, steps: u64) {
@@ -38,7 +38,7 @@ impl Run {
         if self.marks.len() == MOST_MARKS {
             self.marks.remove(0);
         }
-        let rows = self.rows.iter().map(Row::mark).collect();
+        let rows = self.rows.iter().map(|row| row.process.mark()).collect();
         self.marks.push(Mark { length: self.length, rows });
     }
 
@@ -48,11 +48,11 @@ impl Run {
     pub fn rewind(&mut self, length: u64) -> bool {
         self.marks.retain(|mark| mark.length <= length);
         let Some(mark) = self.marks.last() else { return false };
-        if !self.rows.iter_mut().zip(&mark.rows).all(|(row, mark)| row.rewind(mark)) {
+        if !self.rows.iter_mut().zip(&mark.rows).all(|(row, mark)| row.process.rewind(&**mark)) {
             return false;
         }
         self.length = mark.length;
         self.advance_to(length);
-        self.rows.iter().flat_map(|row| &row.chains).all(|chain| chain.history.is_whole())
+        self.rows.iter().all(|row| row.draws().has_all_kept())
     }
 }

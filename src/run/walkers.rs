@@ -1,12 +1,17 @@
 //! Many independent chains from one start, of which only the present positions are kept.
 
-use super::{Digest, Summary, row};
+use super::csv::write_number;
+use super::{Configuration, Process, Subject};
 use crate::density::{Curve, Density, Lanes};
+use crate::draws::Draws;
 use crate::math::{self, Real};
-use crate::sampler::Proposal;
 use crate::sampler::noise::{FourStreams, Noise, Stream};
+use crate::sampler::{Proposal, SamplerKind};
 use crate::target::Target;
+use crate::unknown::{Known, Unknown};
+use std::any::Any;
 use std::cell::OnceCell;
+use std::fmt::Write;
 use std::rc::Rc;
 use wide::f32x4;
 
@@ -18,35 +23,27 @@ enum Crowd {
 }
 
 #[derive(Clone)]
-pub struct Census {
-    pub summary: Summary,
-    pub shares: Vec<f64>,
-}
-
-#[derive(Clone)]
 pub struct Walkers {
     target: Rc<Target>,
+    kind: &'static SamplerKind,
     proposal: Proposal,
     crowd: Crowd,
     count: usize,
     steps: u64,
     accepted: f64,
-    census: OnceCell<Census>,
+    /// The present positions.
+    draws: OnceCell<Rc<Draws>>,
     /// Steps and total variation distance: at first every step, later eight to each doubling.
     pub distances: Vec<[f64; 2]>,
 }
 
 impl Walkers {
-    pub fn new(
-        target: Rc<Target>,
-        proposal: Proposal,
-        start: f64,
-        count: usize,
-        noise: Stream,
-    ) -> Self {
+    pub(super) fn new(target: Rc<Target>, configuration: &Configuration, count: usize) -> Self {
+        let (proposal, start) = (configuration.options.proposal, configuration.start[0]);
+        let noise = Stream::new(configuration.seed, 0);
         let log_pi = target.log_pi(&[start]);
-        let (low, high) = target.truth.marginal(0).bins.range();
-        let finest = target.truth.line.as_ref().map_or(0.0, |line| line.scale).min(proposal.step);
+        let (low, high) = target.bins(0).range();
+        let finest = target.line().map_or(0.0, |line| line.scale).min(proposal.step);
         // Single precision must resolve both a step and a change in log π.
         let is_coarse = finest > 2e-4 * high.max(-low).max(start.abs()) && log_pi.abs() < 1e3;
         let crowd = match target.density.lanes().filter(|_| is_coarse) {
@@ -68,30 +65,43 @@ impl Walkers {
         };
         Self {
             target,
+            kind: configuration.sampler,
             proposal,
             crowd,
             count,
             steps: 0,
             accepted: 0.0,
-            census: OnceCell::new(),
+            draws: OnceCell::new(),
             distances: Vec::new(),
         }
     }
 
-    pub fn steps(&self) -> u64 {
-        self.steps
+    fn positions(&self) -> Vec<f64> {
+        match &self.crowd {
+            Crowd::Fours(crowd, ..) => {
+                let mut positions = Vec::with_capacity(4 * crowd.len());
+                crowd.iter().for_each(|four| positions.extend(four.0.to_array().map(f64::from)));
+                positions.truncate(self.count);
+                positions
+            }
+            Crowd::Singles(crowd, _) => crowd.iter().map(|walker| walker.0).collect(),
+        }
+    }
+}
+
+impl Process for Walkers {
+    fn draws(&self) -> &Draws {
+        self.draws.get_or_init(|| {
+            Rc::new(Draws::of_independent(self.target.columns().remove(0), self.positions()))
+        })
     }
 
-    pub fn proposals(&self) -> u64 {
-        self.steps * self.count as u64
+    fn length(&self) -> u64 {
+        self.steps + 1
     }
 
-    pub fn accepted(&self) -> f64 {
-        self.accepted
-    }
-
-    pub fn advance_to(&mut self, steps: u64) {
-        while self.steps < steps {
+    fn advance_to(&mut self, length: u64, budget: u64) {
+        while self.length() < length.min(budget) {
             let (proposal, beta) = (self.proposal, self.target.beta);
             self.accepted += match &mut self.crowd {
                 Crowd::Fours(crowd, noise, Lanes::Normal(curve)) => {
@@ -105,41 +115,58 @@ impl Walkers {
                 }
             };
             self.steps += 1;
-            self.census.take();
+            self.draws.take();
             let is_due = self.steps.trailing_zeros() + 3 >= self.steps.ilog2();
-            if is_due && self.target.truth.absence().is_none() {
-                let distance = math::total_variation(
-                    &self.census().shares,
-                    &self.target.truth.marginal(0).mass,
-                );
+            if is_due && let Ok(marginal) = self.target.marginal(0) {
+                let distance = math::total_variation(&self.draws().shares(0), &marginal.mass);
                 self.distances.push([self.steps as f64, distance]);
             }
         }
     }
 
-    pub fn position(&self, walker: usize) -> Option<f64> {
-        (walker < self.count).then(|| match &self.crowd {
-            Crowd::Fours(crowd, ..) => crowd[walker / 4].0.as_array()[walker % 4].into(),
-            Crowd::Singles(crowd, _) => crowd[walker].0,
-        })
+    fn evaluations(&self) -> u64 {
+        self.steps() + 1
     }
 
-    pub fn census(&self) -> &Census {
-        self.census.get_or_init(|| {
-            let bins = self.target.truth.marginal(0).bins;
-            let (mut digest, mut counts, slot) =
-                (Digest::new(2), vec![0; bins.slots()], bins.slot());
-            let mut batch = Vec::with_capacity(1024);
-            for first in (0..self.count).step_by(1024) {
-                batch.clear();
-                batch.extend(
-                    (first..self.count.min(first + 1024))
-                        .map(|walker| self.position(walker).unwrap_or_default()),
-                );
-                digest.extend(&batch, 1, |x| counts[slot(x)] += 1);
-            }
-            Census { summary: digest.summary(), shares: row::shares(&counts) }
-        })
+    fn work(&self) -> f64 {
+        (self.evaluations() + self.count as u64) as f64 * self.target.density.cost() as f64
+    }
+
+    fn steps(&self) -> u64 {
+        self.steps * self.count as u64
+    }
+
+    fn acceptance(&self) -> Known {
+        if self.steps == 0 {
+            Err(Unknown::NoSteps)
+        } else {
+            Ok(self.accepted / self.steps() as f64)
+        }
+    }
+
+    fn sampler(&self) -> Option<&'static SamplerKind> {
+        Some(self.kind)
+    }
+
+    fn mark(&self) -> Box<dyn Any> {
+        Box::new(Self { draws: OnceCell::new(), ..self.clone() })
+    }
+
+    fn rewind(&mut self, mark: &dyn Any) -> bool {
+        mark.downcast_ref().map(|mark| self.clone_from(mark)).is_some()
+    }
+
+    fn csv_column(&self, _: usize) -> String {
+        "x".into()
+    }
+
+    fn csv_header(&self) -> String {
+        "chain,draw,x".into()
+    }
+
+    fn write_csv_line(&self, line: usize, text: &mut String) {
+        _ = write!(text, "{},{}", line + 1, self.length());
+        write_number(text, Some(self.draws().chains[0].value(line as u64, 0)));
     }
 }
 

@@ -2,14 +2,13 @@
 //! proposal along the direction that it tried.
 
 use super::noise::Noise;
-use super::{Acceptance, Options, Sampler, SamplerKind, State, Step};
+use super::{Acceptance, Options, Sampler, SamplerKind, Setting, State, Step};
 use crate::math;
-use crate::settings::Key;
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "adaptive",
     label: "Adaptive",
-    keys: &[Key::Step, Key::WarmUp],
+    uses: &[Setting::Step, Setting::WarmUp],
     step_symbol: "σ",
     acceptance: Acceptance::Counted,
     healthy: (0.2, 0.5),

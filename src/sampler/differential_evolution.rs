@@ -3,13 +3,12 @@
 
 use super::bearings::Bearings;
 use super::noise::Noise;
-use super::{Acceptance, Look, Options, Sampler, SamplerKind, Sketch, State, Step};
-use crate::settings::Key;
+use super::{Acceptance, Look, Options, Sampler, SamplerKind, Setting, Sketch, State, Step};
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "differential-evolution",
     label: "Diff. evolution",
-    keys: &[Key::WarmUp],
+    uses: &[Setting::WarmUp],
     step_symbol: "",
     acceptance: Acceptance::Counted,
     healthy: (0.2, 0.5),

@@ -13,7 +13,7 @@ use crate::math;
 pub const KIND: SamplerKind = SamplerKind {
     name: "gibbs",
     label: "Gibbs",
-    keys: &[],
+    uses: &[],
     step_symbol: "",
     acceptance: Acceptance::None,
     healthy: (0.0, 1.0),

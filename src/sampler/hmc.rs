@@ -2,14 +2,13 @@
 
 use super::noise::Noise;
 use super::phase::Phase;
-use super::{Acceptance, Look, Options, Sampler, SamplerKind, Sketch, State, Step};
+use super::{Acceptance, Look, Options, Sampler, SamplerKind, Setting, Sketch, State, Step};
 use crate::math;
-use crate::settings::Key;
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "hmc",
     label: "HMC",
-    keys: &[Key::Step, Key::Leapfrog],
+    uses: &[Setting::Step, Setting::Leapfrog],
     step_symbol: "ε",
     acceptance: Acceptance::Counted,
     healthy: (0.6, 0.95),

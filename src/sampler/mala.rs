@@ -2,14 +2,13 @@
 //! step, and its Hastings factor is the change in kinetic energy.
 
 use super::phase::Phase;
-use super::{Acceptance, Sampler, SamplerKind, State, Step};
+use super::{Acceptance, Sampler, SamplerKind, Setting, State, Step};
 use crate::math;
-use crate::settings::Key;
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "mala",
     label: "MALA",
-    keys: &[Key::Step],
+    uses: &[Setting::Step],
     step_symbol: "ε",
     acceptance: Acceptance::Counted,
     healthy: (0.4, 0.8),

@@ -1,18 +1,17 @@
 //! Metropolis-Hastings (Metropolis et al. 1953; Hastings 1970).
 
 use super::{
-    ACCEPTED, Acceptance, Local, Look, Proposal, Records, Sampler, SamplerKind, Sketch, State,
-    Step, accepts, run_by_steps,
+    ACCEPTED, Acceptance, Local, Look, Proposal, Records, Sampler, SamplerKind, Setting, Sketch,
+    State, Step, accepts, run_by_steps,
 };
 use crate::density::{Curve, Lanes};
 use crate::math::Real;
-use crate::settings::Key;
 use wide::f64x2;
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "metropolis",
     label: "Metropolis",
-    keys: &[Key::Proposal, Key::Step],
+    uses: &[Setting::Proposal, Setting::Step],
     step_symbol: "σ",
     acceptance: Acceptance::Counted,
     healthy: (0.2, 0.5),

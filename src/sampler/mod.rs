@@ -6,7 +6,6 @@ mod differential_evolution;
 mod gibbs;
 mod griddy;
 mod hmc;
-pub mod hop;
 mod mala;
 mod metropolis;
 pub mod noise;
@@ -20,13 +19,12 @@ mod state;
 mod tempering;
 
 pub use bearings::Bearings;
-pub use options::Options;
+pub use options::{Options, STEP_RANGE, Setting, USUAL_STEP};
 pub use proposal::{Local, Proposal};
 pub use sketch::{Height, Look, Sketch, Stroke};
 pub use state::{State, Step, accepts};
 
 use crate::math;
-use crate::settings::Key;
 
 /// What "acceptance rate" means for a sampler.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,8 +39,8 @@ pub enum Acceptance {
 pub struct SamplerKind {
     pub name: &'static str,
     pub label: &'static str,
-    /// The settings that it reads, whose controls are shown with it.
-    pub keys: &'static [Key],
+    /// The options that it reads, whose controls are shown with it.
+    pub uses: &'static [Setting],
     pub step_symbol: &'static str,
     pub acceptance: Acceptance,
     /// The acceptance rates that the gauge marks as healthy.
@@ -65,6 +63,15 @@ pub static SAMPLERS: &[SamplerKind] = &[
 pub const ACCEPTED: u8 = 1;
 pub const DIVERGENT: u8 = 2;
 pub const LEFT_SUPPORT: u8 = 4;
+
+/// Eight flags at a time.
+pub fn count_flag(flags: &[u8], flag: u8) -> u32 {
+    let (words, rest) = flags.as_chunks::<8>();
+    let mask = u64::from_ne_bytes([flag; 8]);
+    let in_words: u32 =
+        words.iter().map(|word| (u64::from_ne_bytes(*word) & mask).count_ones()).sum();
+    in_words + rest.iter().filter(|&&flags| flags & flag != 0).count() as u32
+}
 
 /// Room for the facts of some steps. Points are stored one after another.
 pub struct Records<'a> {

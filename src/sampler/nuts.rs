@@ -3,14 +3,15 @@
 
 use super::noise::Noise;
 use super::phase::Phase;
-use super::{Acceptance, Look, Options, Sampler, SamplerKind, Sketch, State, Step, accepts};
+use super::{
+    Acceptance, Look, Options, Sampler, SamplerKind, Setting, Sketch, State, Step, accepts,
+};
 use crate::math::{self, dot};
-use crate::settings::Key;
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "nuts",
     label: "NUTS",
-    keys: &[Key::Step, Key::TargetAcceptance, Key::MaxDepth, Key::WarmUp],
+    uses: &[Setting::Step, Setting::TargetAcceptance, Setting::MaxDepth, Setting::WarmUp],
     step_symbol: "ε",
     acceptance: Acceptance::Averaged,
     healthy: (0.6, 0.95),

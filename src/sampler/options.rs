@@ -2,6 +2,19 @@
 
 use super::Proposal;
 
+/// Names one of the options.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Setting {
+    Proposal,
+    Step,
+    Leapfrog,
+    TargetAcceptance,
+    MaxDepth,
+    Replicas,
+    Hottest,
+    WarmUp,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Options {
     /// Its step is every sampler's step size.
@@ -13,6 +26,10 @@ pub struct Options {
     pub hottest: f64,
     pub warm_up: u64,
 }
+
+/// What a sampler gets when no step is given, unless that breaks its chain.
+pub const USUAL_STEP: f64 = 0.75;
+pub const STEP_RANGE: (f64, f64) = (1e-30, 1e15);
 
 impl Options {
     pub fn step(&self) -> f64 {

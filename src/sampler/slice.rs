@@ -1,14 +1,13 @@
 //! Slice sampling (Neal 2003), one coordinate at a time, with stepping out and shrinking.
 
 use super::noise::Noise;
-use super::{Acceptance, Height, Look, Sampler, SamplerKind, Sketch, State, Step};
+use super::{Acceptance, Height, Look, Sampler, SamplerKind, Setting, Sketch, State, Step};
 use crate::math;
-use crate::settings::Key;
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "slice",
     label: "Slice",
-    keys: &[Key::Step],
+    uses: &[Setting::Step],
     step_symbol: "w",
     acceptance: Acceptance::None,
     healthy: (0.0, 1.0),

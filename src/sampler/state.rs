@@ -16,8 +16,8 @@ pub fn accepts<R: Real>(log_ratio: R, log_u: R) -> R::Mask {
 pub struct Step {
     /// The logarithm of α, before it is capped at 1.
     pub log_ratio: f64,
-    /// NaN for a sampler with no single accept step.
-    pub log_u: f64,
+    /// `None` for a sampler with no single accept step.
+    pub log_u: Option<f64>,
     pub accepted: bool,
     /// The trajectory was given up, because its energy blew up or because it left the support.
     pub divergent: bool,
@@ -26,13 +26,8 @@ pub struct Step {
 
 impl Step {
     /// A move that needs no verdict.
-    pub const TAKEN: Self = Self {
-        log_ratio: 0.0,
-        log_u: f64::NAN,
-        accepted: true,
-        divergent: false,
-        left_support: false,
-    };
+    pub const TAKEN: Self =
+        Self { log_ratio: 0.0, log_u: None, accepted: true, divergent: false, left_support: false };
 
     pub fn alpha(log_ratio: f64) -> f64 {
         if log_ratio.is_nan() { 0.0 } else { log_ratio.min(0.0).exp() }
@@ -89,7 +84,7 @@ impl State {
         if accepted {
             self.take_candidate(candidate_log_pi);
         }
-        Step { log_ratio, log_u, accepted, ..Step::TAKEN }
+        Step { log_ratio, log_u: Some(log_u), accepted, ..Step::TAKEN }
     }
 
     #[inline(always)]

@@ -3,15 +3,14 @@
 
 use super::noise::Noise;
 use super::{
-    Acceptance, Height, Look, Options, Sampler, SamplerKind, Sketch, State, Step, accepts,
+    Acceptance, Height, Look, Options, Sampler, SamplerKind, Setting, Sketch, State, Step, accepts,
 };
-use crate::settings::Key;
 use crate::{math, text};
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "tempering",
     label: "Tempering",
-    keys: &[Key::Step, Key::Replicas, Key::Hottest],
+    uses: &[Setting::Step, Setting::Replicas, Setting::Hottest],
     step_symbol: "σ",
     acceptance: Acceptance::Counted,
     healthy: (0.2, 0.5),
@@ -57,9 +56,10 @@ impl Sampler for Tempering {
                 *y = x + rung.step * state.noise.normal();
             }
             let log_pi = state.evaluate_candidate();
-            (step.log_ratio, step.log_u) =
+            let (log_ratio, log_u) =
                 (rung.power * (log_pi - rung.log_pi), state.noise.log_uniform());
-            step.accepted = accepts(step.log_ratio, step.log_u);
+            step =
+                Step { log_ratio, log_u: Some(log_u), accepted: accepts(log_ratio, log_u), ..step };
             if step.accepted {
                 math::copy(&mut rung.x, &state.candidate);
                 rung.log_pi = log_pi;

@@ -8,9 +8,17 @@ use crate::text;
 pub struct Error {
     pub key: String,
     pub message: String,
+    pub cause: Cause,
     /// The character of the value that is at fault, counted from 0.
     pub position: Option<usize>,
     pub remedies: Vec<Remedy>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Cause {
+    NoSuchKey,
+    /// Why the value cannot be used, as the end of a sentence.
+    Value(String),
 }
 
 /// A button that changes settings.
@@ -20,23 +28,24 @@ pub struct Remedy {
     pub changes: Vec<Change>,
 }
 
-const CANNOT_BE_USED: &str = "” cannot be used: ";
-
 impl Error {
     pub fn new(key: &str, value: &str, reason: &str) -> Self {
-        Self::saying(key, format!("{key} = {} cannot be used: {reason}", text::quote(value)))
+        let message = format!("{key} = {} cannot be used: {reason}", text::quote(value));
+        Self { message, ..Self::saying(key, reason.into()) }
     }
 
     /// An error whose message is a whole sentence of its own.
     pub fn saying(key: &str, message: String) -> Self {
-        Self { key: key.into(), message, position: None, remedies: Vec::new() }
+        let cause = Cause::Value(message.clone());
+        Self { key: key.into(), message, cause, position: None, remedies: Vec::new() }
     }
 
     /// The same reason, laid at the door of another setting.
     pub fn blaming(&self, key: &str, value: &str) -> Self {
-        let reason =
-            self.message.split_once(CANNOT_BE_USED).map_or(&*self.message, |parts| parts.1);
-        Self::new(key, value, reason)
+        match &self.cause {
+            Cause::Value(reason) => Self::new(key, value, reason),
+            Cause::NoSuchKey => self.clone(),
+        }
     }
 }
 

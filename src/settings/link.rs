@@ -1,7 +1,7 @@
 //! Query strings.
 
 use super::parameter::LONGEST_VALUE;
-use super::{Change, Error, KEYS, Key};
+use super::{Cause, Change, Error, KEYS, Key};
 use crate::language::{Form, Formula, letters};
 use crate::text;
 
@@ -131,5 +131,5 @@ pub fn unknown_key(key: &str) -> Error {
     let names: Vec<&str> = KEYS.iter().map(|key| key.name()).collect();
     let message =
         format!("There is no setting {}.{}", text::quote(key), text::suggestion(key, &names));
-    Error::saying(key, message)
+    Error { cause: Cause::NoSuchKey, ..Error::saying(key, message) }
 }

@@ -2,6 +2,7 @@
 
 mod address;
 mod compare;
+mod configuration;
 mod error;
 mod examples;
 mod formula;
@@ -11,21 +12,21 @@ pub mod link;
 mod parameter;
 mod step;
 mod table;
+mod targets;
 
-pub use crate::number;
 pub use address::Address;
 pub use compare::Comparison;
-pub use error::{Error, Remedy};
+pub use error::{Cause, Error, Remedy};
 pub use examples::{EXAMPLES, Example};
 pub use formula::{Doubt, FORMULA_KEYS, formula_key_named};
 pub use layers::Layers;
 pub use letter_range::LetterRange;
-pub use parameter::{Choice, Effect, Kind, Parameter, Place, Slider, Value};
-pub use step::{ROW_STEPS, STEP_RANGE, USUAL_STEP};
-pub use table::{BUTTONS, KEYS, Key, LETTER};
+pub use parameter::{Choice, Effect, Kind, Parameter, Place, Serves, Slider, Value};
+pub use step::ROW_STEPS;
+pub use table::{AUTO_INSPECTOR, BUTTONS, KEYS, Key, LETTER, PANEL_NAMES};
+pub use targets::{TARGETS, TargetKind, target_named};
 
 use crate::lesson::{LESSONS, Lesson, Stage};
-use crate::sampler::{SAMPLERS, SamplerKind};
 use crate::text;
 
 /// A key and its new value; `None` takes the value back to the lesson's, or to the default.
@@ -140,7 +141,7 @@ impl Settings {
         let formula = self.formula_key();
         let has_idle_formula = !self.target_is("formula") && self.get(formula) != base.get(formula);
         if has_idle_formula && self.get(Key::Target) == base.get(Key::Target) {
-            pairs.push((Key::Target.name().into(), self.get(Key::Target).text()));
+            pairs.push((Key::Target.name().into(), self.target().name.into()));
         }
         let in_force = KEYS.iter().filter(|&&key| key.form().is_none() || key == formula);
         pairs.extend(differing(&in_force.copied().collect::<Vec<_>>(), &base));
@@ -172,9 +173,15 @@ impl Settings {
         !matches!(self.get(key), Value::Unset | Value::Flag(false))
     }
 
-    /// Infinite for a limit that is not set.
+    /// Of a setting that may be off, or left to be worked out.
+    pub fn given(&self, key: Key) -> Option<f64> {
+        if let Value::Number(value) = self.get(key) { Some(*value) } else { None }
+    }
+
+    /// Of a setting that has a default.
     pub fn number(&self, key: Key) -> f64 {
-        if let Value::Number(value) = self.get(key) { *value } else { f64::INFINITY }
+        debug_assert!(self.given(key).is_some(), "{key:?} has no number");
+        self.given(key).unwrap_or_default()
     }
 
     pub fn count(&self, key: Key) -> u64 {
@@ -200,22 +207,6 @@ impl Settings {
         let keys = KEYS.iter().filter(|key| key.parameter().effect == effect);
         keys.into_iter().all(|&key| self.get(key) == other.get(key))
             && (effect != Effect::Target || self.letters == other.letters)
-    }
-
-    pub fn target_is(&self, name: &str) -> bool {
-        self.text(Key::Target) == name
-    }
-
-    pub fn sampler(&self) -> &'static SamplerKind {
-        SAMPLERS.iter().find(|kind| kind.name == self.text(Key::Sampler)).unwrap_or(&SAMPLERS[0])
-    }
-
-    pub fn sampler_uses(&self, key: Key) -> bool {
-        !self.target_is("finite") && self.sampler().keys.contains(&key)
-    }
-
-    pub fn proposal_is(&self, name: &str) -> bool {
-        self.sampler_uses(Key::Proposal) && self.text(Key::Proposal) == name
     }
 
     /// The letter that the texts use for the step size.

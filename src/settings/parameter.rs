@@ -1,7 +1,7 @@
 //! What a row of the settings table holds, and how its values are read and written.
 
 use super::Settings;
-use super::number::{self, Reading};
+use crate::number::{self, Reading};
 use crate::text;
 
 /// The longest value of any setting, in characters.
@@ -73,6 +73,14 @@ pub enum Place {
     Nowhere,
 }
 
+/// The draws that a setting has a part in.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Serves {
+    Own,
+    Loaded,
+    Both,
+}
+
 #[derive(Clone, Copy)]
 pub struct Parameter {
     pub key: &'static str,
@@ -84,6 +92,7 @@ pub struct Parameter {
     pub slider: Option<Slider>,
     pub effect: Effect,
     pub place: Place,
+    pub serves: Serves,
     pub comparable: bool,
     pub takes_auto: bool,
     /// The most characters in a value.
@@ -108,6 +117,7 @@ impl Parameter {
             slider: None,
             effect,
             place,
+            serves: Serves::Own,
             comparable: true,
             takes_auto: false,
             longest: LONGEST_VALUE,
@@ -132,7 +142,7 @@ impl Parameter {
     }
 
     pub const fn of_target(self) -> Self {
-        Self { effect: Effect::Target, ..self }
+        Self { effect: Effect::Target, serves: Serves::Both, ..self }
     }
 
     pub const fn of_view(self) -> Self {
@@ -141,6 +151,10 @@ impl Parameter {
 
     pub const fn for_all_rows(self) -> Self {
         Self { comparable: false, ..self }
+    }
+
+    pub const fn serving(self, serves: Serves) -> Self {
+        Self { serves, ..self }
     }
 
     pub const fn longest(self, longest: usize) -> Self {

@@ -1,16 +1,14 @@
 //! The step size, which may be given, left to the page, or different in each row of a comparison.
 
 use super::{Key, Settings, Value};
+use crate::sampler::Setting;
 
-/// What a link without a step gets, unless that breaks its chain.
-pub const USUAL_STEP: f64 = 0.75;
-pub const STEP_RANGE: (f64, f64) = (1e-30, 1e15);
 /// In a comparison, each of these stands in for `step` in one row.
 pub const ROW_STEPS: [Key; 4] = [Key::Step1, Key::Step2, Key::Step3, Key::Step4];
 
 impl Settings {
     pub fn uses_step(&self) -> bool {
-        self.sampler_uses(Key::Step) && !self.proposal_is("global")
+        self.sampler_uses(Setting::Step) && !self.proposal_is("global")
     }
 
     pub fn set_number(&mut self, key: Key, number: f64) {

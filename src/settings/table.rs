@@ -1,11 +1,10 @@
 //! Every setting. A row drives the control, query key, attribute, validation and reference page.
 
-use super::Settings;
-use super::parameter::{Choice, Kind, Parameter, Place};
+use super::parameter::{Choice, Kind, Parameter, Place, Serves};
+use super::{Settings, TARGETS};
+use crate::finite;
 use crate::lesson::LESSONS;
-use crate::plot::{AUTO_INSPECTOR, PANELS};
-use crate::sampler::SAMPLERS;
-use crate::target::{TARGETS, finite};
+use crate::sampler::{SAMPLERS, STEP_RANGE, Setting};
 
 macro_rules! parameters {
     ($($name:ident = $row:expr;)*) => {
@@ -18,9 +17,9 @@ macro_rules! parameters {
 }
 
 parameters! {
-    Target = choice("target", "Target", "wells", || TARGETS.iter().map(|t| (t.name, t.label)).collect())
+    Target = choice("target", "Target", "", || TARGETS.iter().map(|t| (t.name, t.label)).collect())
         .of_target()
-        .help("The distribution to sample.");
+        .help("The distribution to sample: unless given, the two wells. Loaded draws are held against it only if it is given.");
     Density = formula("density", "Density", "exp(-x^2/2)")
         .help("p, up to a factor. Any other letter becomes a slider.");
     LogDensity = formula("log-density", "Log-density", "-x^2/2")
@@ -49,11 +48,11 @@ parameters! {
         .of_target().when(|s| s.target_is("coin"))
         .help("How many flips came up tails.");
     Beta = real("beta", "Inverse temperature β", "1", 0.01, 100.0).log_slider(0.1, 10.0)
-        .of_target().when(is_continuous)
+        .of_target().when(Settings::has_density)
         .help("The chain samples π ∝ exp(−βU). A high β deepens the wells.");
 
     Sampler = choice("sampler", "Sampler", "metropolis", || SAMPLERS.iter().map(|s| (s.name, s.label)).collect())
-        .folded().when(is_continuous)
+        .folded().when(Settings::has_density)
         .help("The algorithm that makes each step.");
     Proposal = choice("proposal", "Proposal", "gaussian", || vec![
             ("gaussian", "Local, Gaussian"),
@@ -61,7 +60,7 @@ parameters! {
             ("global", "Global"),
             ("mixed", "Mixed"),
         ])
-        .when(|s| s.sampler_uses(Key::Proposal))
+        .when(|s| s.sampler_uses(Setting::Proposal))
         .help("x + N(0, σ²); x + U(−δ, δ); N(0, s²) whatever x is; or Gaussian steps with occasional global jumps.");
     Step = step("step", "Step size").or_auto()
         .when(Settings::uses_step)
@@ -77,23 +76,28 @@ parameters! {
         .when(|s| s.proposal_is("mixed"))
         .help("The probability that a step of the mixed proposal is global.");
     Leapfrog = whole("leapfrog", "Leapfrog steps", "10", 1.0, 1000.0).slider(1.0, 100.0, 1.0)
-        .when(|s| s.sampler_uses(Key::Leapfrog))
+        .when(|s| s.sampler_uses(Setting::Leapfrog))
         .help("The length of each HMC trajectory.");
     TargetAcceptance = real("target-acceptance", "Target acceptance", "0.8", 0.1, 0.999).slider(0.5, 0.99, 0.01)
-        .when(|s| s.sampler_uses(Key::TargetAcceptance))
+        .when(|s| s.sampler_uses(Setting::TargetAcceptance))
         .help("The mean acceptance that NUTS tunes its step size to.");
     MaxDepth = whole("max-depth", "Most doublings", "10", 1.0, 10.0).slider(1.0, 10.0, 1.0)
-        .folded().when(|s| s.sampler_uses(Key::MaxDepth))
+        .folded().when(|s| s.sampler_uses(Setting::MaxDepth))
         .help("The depth at which NUTS stops growing its tree.");
     Replicas = whole("replicas", "Replicas", "5", 2.0, 16.0).slider(2.0, 10.0, 1.0)
-        .when(|s| s.sampler_uses(Key::Replicas))
+        .when(|s| s.sampler_uses(Setting::Replicas))
         .help("The rungs of the temperature ladder.");
     Hottest = real("hottest", "Hottest replica", "0.03", 1e-4, 1.0).log_slider(0.001, 1.0)
-        .when(|s| s.sampler_uses(Key::Hottest))
+        .when(|s| s.sampler_uses(Setting::Hottest))
         .help("The hottest replica's inverse temperature, as a share of β.");
     WarmUp = whole("warm-up", "Warm-up", "1000", 0.0, 1e6).slider(0.0, 5000.0, 50.0)
-        .when(|s| s.sampler_uses(Key::WarmUp))
+        .when(|s| s.sampler_uses(Setting::WarmUp))
         .help("The draws during which a sampler tunes itself. No statistic counts them.");
+
+    XColumn = column("x-column", "Draws of x")
+        .help("The loaded parameter, counted from 1, that holds the target's first coordinate. Unless given, the one of the same name, or else the first.");
+    YColumn = column("y-column", "Draws of y")
+        .help("The same for the second coordinate.");
 
     Speed = Parameter::new("speed", "Steps a second", "500", Kind::Speed).log_slider(0.5, 1e6)
         .of_view()
@@ -102,10 +106,10 @@ parameters! {
         .folded().when(has_chains)
         .help("Independent chains, from spread-out starts.");
     Layout = choice("layout", "Show chains", "overlay", || vec![("overlay", "Overlaid"), ("rows", "One to a row")])
-        .of_view().folded().when(|s| s.number(Key::Chains) > 1.0)
+        .of_view().folded().serving(Serves::Both).when(|s| s.number(Key::Chains) > 1.0)
         .help("How the trace shows several chains.");
     BurnIn = whole("burn-in", "Burn-in", "0", 0.0, 1e12).slider(0.0, 2000.0, 10.0)
-        .folded().when(has_chains)
+        .folded().serving(Serves::Both).when(has_chains)
         .help("The first draws, left out of the histogram and all statistics.");
     Start = text("start", "Start", "", "a number, or one for each coordinate, such as 1, 2")
         .folded()
@@ -120,25 +124,31 @@ parameters! {
         .for_all_rows().folded().when(|s| s.proposal_is("uniform"))
         .help("r: the stream of R's set.seed and runif. It needs the uniform proposal, and draws.");
     Walkers = whole("walkers", "Walkers", "", 1.0, 1e5)
-        .for_all_rows().folded().when(|s| s.sampler_uses(Key::Proposal))
+        .for_all_rows().folded().when(|s| s.sampler_uses(Setting::Proposal))
         .help("That many independent chains from one start, shown as one distribution.");
     Compare = text("compare", "Compare", "", "a setting, a colon and up to 4 values, such as step:1/8,1/2,2")
         .for_all_rows().folded()
         .help("One row for each value, on shared axes. Rows that differ in sampler get equal budgets of evaluations.");
-    Coordinate = whole("coordinate", "Coordinate shown", "1", 1.0, 100.0)
-        .of_view().folded().when(|s| is_continuous(s) && has_chains(s))
+    Coordinate = whole("coordinate", "Coordinate shown", "1", 1.0, MOST_COLUMNS)
+        .of_view().folded().serving(Serves::Both).when(|s| s.has_density() && has_chains(s))
         .help("The coordinate that the one-dimensional plots and the read-outs follow.");
+    Details = flag("details", "Details")
+        .of_view().without_control()
+        .help("Beside the parameters' rows, show that coordinate's histogram, ranks and autocorrelation, as a click on its row does.");
+    Pairs = text("pairs", "Pairs", "", "2 to 5 coordinates, such as 1, 3")
+        .of_view().without_control()
+        .help("The coordinates of the pairs plot. Unless given, those of the first rows.");
     Trace = choice("trace", "Trace of", "recent", || vec![("recent", "Recent draws"), ("all", "The whole run")])
         .of_view().folded().when(has_chains)
         .help("The last 1,000 draws (100 at slow speed), or all of them.");
     Rejected = flag("rejected", "Show rejected proposals")
-        .of_view().folded().when(|s| is_continuous(s) && has_chains(s))
+        .of_view().folded().when(|s| s.has_density() && has_chains(s))
         .help("Marks rejected proposals on the trace.");
     Panels = Parameter::new("panels", "Panels", "", Kind::Names(panel_names))
-        .of_view().folded()
+        .of_view().folded().serving(Serves::Both)
         .help("The plots and tables to show. Unless given, those that suit the other settings. auto-inspector is the inspector only while a step is shown.");
     Theme = choice("theme", "Theme", "auto", || vec![("auto", "As the system"), ("light", "Light"), ("dark", "Dark")])
-        .of_view().folded()
+        .of_view().folded().serving(Serves::Both)
         .help("Light or dark colours.");
 
     Controls = Parameter::new("controls", "Controls", "", Kind::Names(control_names))
@@ -162,8 +172,42 @@ parameters! {
 }
 
 /// The buttons that `controls` can name, beside the settings.
-pub const BUTTONS: [&str; 9] =
-    ["play", "back", "step-once", "reset", "new-seed", "undo", "lessons", "share", "present"];
+pub const BUTTONS: [&str; 10] = [
+    "play",
+    "back",
+    "step-once",
+    "reset",
+    "new-seed",
+    "undo",
+    "lessons",
+    "check",
+    "share",
+    "present",
+];
+
+/// What `panels` can name. Each has its row in the table of `src/plot`.
+pub const PANEL_NAMES: &[&str] = &[
+    "plane",
+    "histogram",
+    "diagram",
+    "inspector",
+    "distribution",
+    "change",
+    "flows",
+    "trace",
+    "mean",
+    "autocorrelation",
+    "rank",
+    "distance",
+    "tuning",
+    "probabilities",
+    "summary",
+    "stats",
+];
+/// In `panels`: the inspector, only while a step is acted out.
+pub const AUTO_INSPECTOR: &str = "auto-inspector";
+
+const MOST_COLUMNS: f64 = 5000.0;
 
 impl Key {
     pub fn parameter(self) -> &'static Parameter {
@@ -180,16 +224,12 @@ impl Key {
 }
 
 fn panel_names() -> Vec<Choice> {
-    PANELS.iter().map(|panel| (panel.name, panel.title)).chain([(AUTO_INSPECTOR, "")]).collect()
+    PANEL_NAMES.iter().chain(&[AUTO_INSPECTOR]).map(|&name| (name, name)).collect()
 }
 
 fn control_names() -> Vec<Choice> {
     let settings = PARAMETERS.iter().filter(|row| row.place != Place::Nowhere).map(|row| row.key);
     settings.chain(["letters"]).chain(BUTTONS).map(|name| (name, name)).collect()
-}
-
-fn is_continuous(settings: &Settings) -> bool {
-    !settings.target_is("finite")
 }
 
 fn has_chains(settings: &Settings) -> bool {
@@ -203,7 +243,7 @@ const fn real(key: Str, label: Str, default: Str, min: f64, max: f64) -> Paramet
 }
 
 const fn step(key: Str, label: Str) -> Parameter {
-    real(key, label, "", super::STEP_RANGE.0, super::STEP_RANGE.1).log_slider(0.01, 30.0)
+    real(key, label, "", STEP_RANGE.0, STEP_RANGE.1).log_slider(0.01, 30.0)
 }
 
 const fn row_step(key: Str, label: Str) -> Parameter {
@@ -212,6 +252,10 @@ const fn row_step(key: Str, label: Str) -> Parameter {
 
 const fn whole(key: Str, label: Str, default: Str, min: f64, max: f64) -> Parameter {
     Parameter::new(key, label, default, Kind::Number { min, max, whole: true })
+}
+
+const fn column(key: Str, label: Str) -> Parameter {
+    whole(key, label, "", 1.0, MOST_COLUMNS).for_all_rows().serving(Serves::Loaded)
 }
 
 const fn choice(key: Str, label: Str, default: Str, choices: fn() -> Vec<Choice>) -> Parameter {

@@ -1,7 +1,6 @@
 //! What exported files are called, and the scripts that load them.
 
 use crate::lab::Lab;
-use crate::run;
 
 /// A name of its own for each row of a comparison, such as `draws-2-0.5.csv`.
 pub fn file_name(lab: &Lab, row: usize, stem: &str, extension: &str) -> String {
@@ -20,15 +19,26 @@ pub struct Loaders {
     pub python: String,
 }
 
+/// For between double quotes, in R and Python alike.
+fn string_contents(text: &str) -> String {
+    let escaped = |character: char| match character {
+        '"' | '\\' => format!("\\{character}"),
+        _ if character.is_ascii_control() => format!("\\x{:02x}", u32::from(character)),
+        _ => character.into(),
+    };
+    text.chars().map(escaped).collect()
+}
+
 /// They read the first row's file, and the coordinate on show.
 pub fn loaders(lab: &Lab) -> Loaders {
     let row = &lab.rows()[0];
     let adapted = |script: &str| {
-        script
-            .replace(r#""x""#, &format!(r#""{}""#, run::csv_column(row, lab.axis())))
-            .replace("draws.csv", &file_name(lab, 0, "draws", "csv"))
+        script.replace("draws.csv", &file_name(lab, 0, "draws", "csv")).replace(
+            r#""x""#,
+            &format!(r#""{}""#, string_contents(&row.process.csv_column(lab.axis()))),
+        )
     };
-    if row.walkers.is_some() {
+    if row.draws().are_independent {
         Loaders {
             r: adapted(include_str!("../../www/load-walkers.R")),
             python: adapted(include_str!("../../www/load-walkers.py")),

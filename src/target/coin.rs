@@ -2,15 +2,10 @@
 
 use super::Distribution;
 use crate::density::Density;
-use crate::settings::{Error, Key, Settings};
 
-struct Coin {
-    heads: f64,
-    tails: f64,
-}
-
-pub fn build(settings: &Settings) -> Result<Box<dyn Distribution>, Error> {
-    Ok(Box::new(Coin { heads: settings.number(Key::Heads), tails: settings.number(Key::Tails) }))
+pub struct Coin {
+    pub heads: f64,
+    pub tails: f64,
 }
 
 impl Density for Coin {

@@ -2,8 +2,7 @@
 
 use super::Distribution;
 use crate::density::Density;
-use crate::language::Compiled;
-use crate::settings::{Error, Settings};
+use crate::language::{Compiled, Formula};
 use std::sync::{Mutex, PoisonError};
 
 pub struct Typed {
@@ -13,16 +12,11 @@ pub struct Typed {
 }
 
 impl Typed {
-    pub fn new(settings: &Settings) -> Result<Self, Error> {
-        let (formula, compiled) = settings.compile_formula()?;
+    pub fn new(formula: &Formula, compiled: Compiled) -> Self {
         let name =
             |index: usize| formula.variables.get(index).map_or("y", |name| interned(&name.symbol));
-        Ok(Self { compiled, dimension: formula.variables.len(), names: [name(0), name(1)] })
+        Self { compiled, dimension: formula.variables.len(), names: [name(0), name(1)] }
     }
-}
-
-pub fn build(settings: &Settings) -> Result<Box<dyn Distribution>, Error> {
-    Ok(Box::new(Typed::new(settings)?))
 }
 
 /// Axes keep their names for good. Each is a few bytes, and is stored once.

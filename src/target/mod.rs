@@ -1,12 +1,10 @@
-//! The distributions to sample: one file each, and the table of them.
+//! The densities to sample, one file each, and what is known about one so far.
 
 mod banana;
 mod coin;
 mod donut;
-pub mod finite;
-pub mod formula;
+mod formula;
 mod funnel;
-mod improper;
 mod mean_spread;
 mod mixture;
 mod normal;
@@ -15,89 +13,24 @@ mod start;
 mod survey;
 mod wells;
 
-use crate::bins::Range;
-use crate::density::{Density, Tempered};
-use crate::reference::{self, Contours, Marginal, Probe, Truth};
-use crate::settings::{Error, Key, Settings};
+pub use banana::Banana;
+pub use coin::Coin;
+pub use donut::Donut;
+pub use formula::Typed;
+pub use funnel::Funnel;
+pub use mean_spread::MeanSpread;
+pub use mixture::Mixture;
+pub use normal::Normal;
+pub use squiggle::Squiggle;
+pub use wells::TwoWells;
+
+use crate::bins::{Bins, Range};
+use crate::density::Tempered;
+use crate::reference::{Contours, Distribution, Line, Marginal, Probe, Reference};
 use crate::task::finish;
-use finite::Finite;
+use crate::unknown::Unknown;
 use std::cell::OnceCell;
 use std::rc::Rc;
-
-pub struct TargetKind {
-    pub name: &'static str,
-    pub label: &'static str,
-    build: fn(&Settings) -> Result<Box<dyn Distribution>, Error>,
-}
-
-pub static TARGETS: &[TargetKind] = &[
-    TargetKind { name: "wells", label: "Two wells", build: wells::build },
-    TargetKind { name: "normal", label: "Normal", build: normal::build },
-    TargetKind { name: "finite", label: "Finite chain", build: finite::build },
-    TargetKind { name: "banana", label: "Banana", build: |_| Ok(Box::new(banana::Banana)) },
-    TargetKind { name: "donut", label: "Donut", build: |_| Ok(Box::new(donut::Donut)) },
-    TargetKind { name: "funnel", label: "Funnel", build: |_| Ok(Box::new(funnel::Funnel)) },
-    TargetKind { name: "squiggle", label: "Squiggle", build: |_| Ok(Box::new(squiggle::Squiggle)) },
-    TargetKind {
-        name: "mixture",
-        label: "Mixture of three",
-        build: |_| Ok(Box::new(mixture::Mixture)),
-    },
-    TargetKind { name: "coin", label: "A coin's bias", build: coin::build },
-    TargetKind {
-        name: "mean-spread",
-        label: "Mean and spread",
-        build: |_| Ok(Box::new(mean_spread::MeanSpread)),
-    },
-    TargetKind { name: "formula", label: "Your formula", build: formula::build },
-];
-
-/// What is known about a density beyond its values, and is kept from samplers. Nothing here is
-/// needed: the rest is worked out numerically unless a target knows better.
-pub trait Distribution: Density {
-    fn start(&self) -> Option<Vec<f64>> {
-        None
-    }
-
-    /// Places near which a narrow peak or the edge of the support may lie.
-    fn landmarks(&self) -> Vec<f64> {
-        Vec::new()
-    }
-
-    /// Replaces `values` by the quantities whose zeros are edges, kinks, poles or narrow peaks.
-    fn signs(&self, _x: &[f64], values: &mut Vec<f64>) {
-        values.clear();
-    }
-
-    /// Replaces `values` by the logarithms of a mixture's components.
-    fn components(&self, _x: &[f64], values: &mut Vec<f64>) {
-        values.clear();
-    }
-
-    /// A bound on what cancellation has done to log p.
-    fn rounding_error(&self, _x: &[f64]) -> f64 {
-        0.0
-    }
-
-    /// A range that plots keep to while it fits, so that axes hold still under a slider.
-    fn frame(&self) -> Option<Range> {
-        None
-    }
-
-    /// The marginals of the first two coordinates. Any further ones are like the second.
-    fn marginals(&self, _beta: f64) -> Option<[Marginal; 2]> {
-        None
-    }
-
-    /// Where a crossing between two modes begins, and the point that it has to pass.
-    fn crossing(&self) -> Option<(f64, f64)> {
-        None
-    }
-
-    fn finite(&self) -> Option<&Finite> {
-        None
-    }
-}
 
 /// A density that costs more than this has its picture made ahead, and not within one frame.
 const DRAWN_AT_ONCE: usize = 300;
@@ -107,42 +40,44 @@ const DRAWN_AT_ONCE: usize = 300;
 pub struct Target {
     pub density: Rc<dyn Distribution>,
     pub beta: f64,
-    pub truth: Truth,
+    pub reference: Result<Reference, Unknown>,
+    /// What the first two coordinates are counted on: the reference's bins, once there is one.
+    bins: Vec<Bins>,
     /// Where chain 1 starts unless it is told otherwise. Until it is scouted, a guess.
     own_start: Vec<f64>,
     is_scouted: bool,
     /// The ranges over which further chains start, once they have been needed.
     spread: Option<Vec<Range>>,
-    relief: Rc<OnceCell<Contours>>,
+    contours: Rc<OnceCell<Contours>>,
 }
 
 impl Target {
     /// Ready to run at once, though [`Target::scouted`] and [`Target::surveyed`] have yet to come.
     /// Until then it keeps the axes of `similar`, so that they hold still under a slider.
-    pub fn draft(settings: &Settings, similar: Option<&Self>) -> Result<Self, Error> {
-        let kind = TARGETS.iter().find(|kind| settings.target_is(kind.name)).unwrap_or(&TARGETS[0]);
-        let density: Rc<dyn Distribution> = (kind.build)(settings)?.into();
-        let beta = if density.finite().is_some() { 1.0 } else { settings.number(Key::Beta) };
+    pub fn draft(density: Rc<dyn Distribution>, beta: f64, similar: Option<&Self>) -> Self {
         let own_start = density.start().unwrap_or_else(|| start::guess(&*density, similar));
-        let closed_form = Truth::in_closed_form(&*density, beta);
-        let bulks = |truth: &Truth| {
-            (0..own_start.len().min(2)).map(|axis| truth.marginal(axis).bulk).collect()
+        // On a line, the exact theory needs more than the marginal.
+        let closed_form = (density.dimension() > 1).then(|| density.marginals(beta)).flatten();
+        let bins = match (&closed_form, similar) {
+            (Some(marginals), _) => marginals.iter().map(|marginal| marginal.bins).collect(),
+            (None, Some(similar)) => similar.bins.clone(),
+            (None, None) => start::surroundings(&*density, beta, &own_start)
+                .into_iter()
+                .map(Bins::around)
+                .collect(),
         };
-        Ok(Self {
-            spread: closed_form.as_ref().map(bulks),
+        Self {
+            spread: closed_form.as_ref().map(|[x, y]| vec![x.bulk, y.bulk]),
             is_scouted: density.start().is_some(),
-            truth: closed_form.unwrap_or_else(|| match similar {
-                Some(similar) => Truth::absent(similar.truth.bins(), reference::PENDING),
-                None => Truth::absent_around(
-                    &start::surroundings(&*density, beta, &own_start),
-                    reference::PENDING,
-                ),
-            }),
-            relief: Rc::default(),
+            reference: closed_form
+                .map(|both| Reference::exact(both.into()))
+                .ok_or(Unknown::Pending),
+            contours: Rc::default(),
+            bins,
             density,
             beta,
             own_start,
-        })
+        }
     }
 
     /// All that a sampler gets.
@@ -164,20 +99,38 @@ impl Target {
         self.tempered().name(coordinate)
     }
 
+    /// Any further coordinates are like the second.
+    pub fn bins(&self, coordinate: usize) -> Bins {
+        self.bins[coordinate.min(self.bins.len() - 1)]
+    }
+
+    pub fn marginal(&self, coordinate: usize) -> Result<&Marginal, Unknown> {
+        self.reference.as_ref().map(|reference| reference.marginal(coordinate)).map_err(|&why| why)
+    }
+
+    /// Where nearly all of a coordinate's probability lies, as far as that is known.
+    pub fn bulk(&self, coordinate: usize) -> Range {
+        self.marginal(coordinate).map_or(self.bins(coordinate).range(), |marginal| marginal.bulk)
+    }
+
+    /// The normalised density, in one dimension.
+    pub fn line(&self) -> Result<&Line, Unknown> {
+        self.reference.as_ref().map_err(|&why| why)?.line.as_deref().ok_or(Unknown::NotAWalk)
+    }
+
     fn probe(&self) -> Probe<'_> {
         Probe::new(&*self.density, self.beta)
     }
 
     /// The density of the first two coordinates, ready to draw; `None` if that is still to come.
-    pub fn relief(&self) -> Option<&Contours> {
+    pub fn contours(&self) -> Option<&Contours> {
         if self.density.cost() > DRAWN_AT_ONCE {
-            return self.relief.get();
+            return self.contours.get();
         }
-        Some(self.relief.get_or_init(|| finish(self.make_relief())))
+        Some(self.contours.get_or_init(|| finish(self.make_contours())))
     }
 
-    async fn make_relief(&self) -> Contours {
-        Contours::new(&self.probe(), [0, 1].map(|axis| self.truth.marginal(axis).bins.range()))
-            .await
+    async fn make_contours(&self) -> Contours {
+        Contours::new(&self.probe(), [0, 1].map(|axis| self.bins(axis).range())).await
     }
 }

@@ -5,20 +5,18 @@ use super::Distribution;
 use crate::density::{Curve, Density, Lanes, Standard};
 use crate::math;
 use crate::reference::Marginal;
-use crate::settings::{Error, Key, Settings};
 
-struct Normal {
+pub struct Normal {
     dimension: usize,
     correlation: f64,
     /// The standard deviation of either correlated coordinate, given the other.
     narrow_sd: f64,
 }
 
-pub fn build(settings: &Settings) -> Result<Box<dyn Distribution>, Error> {
-    let correlation = settings.number(Key::Correlation);
-    let narrow_sd = (1.0 - correlation * correlation).sqrt();
-    let dimension = settings.count(Key::Dimension) as usize;
-    Ok(Box::new(Normal { dimension, correlation, narrow_sd }))
+impl Normal {
+    pub fn new(dimension: usize, correlation: f64) -> Self {
+        Self { dimension, correlation, narrow_sd: (1.0 - correlation * correlation).sqrt() }
+    }
 }
 
 impl Density for Normal {

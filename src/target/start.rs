@@ -2,8 +2,8 @@
 
 use super::{Distribution, Target};
 use crate::bins::Range;
+use crate::reference::Improper;
 use crate::scout;
-use crate::settings::{Error, Key, Settings, number};
 use crate::{math, text};
 
 /// A point of the support, if a glance finds one.
@@ -40,20 +40,15 @@ impl Target {
     }
 
     /// With its starts settled. Where the scout is lost, they come from the survey.
-    pub async fn scouted(
-        mut self,
-        settings: &Settings,
-        has_several_chains: bool,
-    ) -> Result<Self, Error> {
+    pub async fn scouted(mut self, has_several_chains: bool) -> Result<Self, Improper> {
         let (start, spread) = self.scout(has_several_chains).await;
         if let Some(start) = start.filter(|_| !self.is_scouted) {
             (self.own_start, self.is_scouted) = (start, true);
         }
         self.spread = spread.or(self.spread);
         if self.needs_scouting(has_several_chains) {
-            self = self.surveyed(settings).await?;
-            let bulks = (0..self.dimension()).map(|axis| self.truth.marginal(axis).bulk);
-            self.spread = Some(bulks.collect());
+            self = self.surveyed().await?;
+            self.spread = Some((0..self.dimension()).map(|axis| self.bulk(axis)).collect());
         }
         Ok(self)
     }
@@ -84,50 +79,8 @@ impl Target {
         &self.own_start
     }
 
-    /// Where chain 1 starts. Coordinates that `start` leaves out keep the target's own.
-    pub fn start(&self, settings: &Settings) -> Result<Vec<f64>, Error> {
-        let mut start = self.own_start.clone();
-        if !settings.is_set(Key::Start) {
-            return Ok(start);
-        }
-        let refuse = |reason: &str| settings.refuse(Key::Start, reason);
-        let typed = settings.text(Key::Start);
-        if let Some(chain) = self.density.finite() {
-            match chain.named(typed) {
-                Some(state) => return Ok(vec![state as f64 + 1.0]),
-                None if chain.has_own_numbers() => return Err(refuse("no state has that name.")),
-                None => {}
-            }
-        }
-        let given = match number::read_small(typed).filter(|_| start.len() == 1) {
-            Some(single) => Some(vec![single]),
-            None => number::read_list(typed).ok(),
-        };
-        let fits = |given: &Vec<f64>| {
-            (1..=start.len()).contains(&given.len()) && given.iter().all(|x| x.abs() <= 1e12)
-        };
-        let given = given.filter(fits).ok_or_else(|| match start.len() {
-            1 if self.density.finite().is_some() => {
-                refuse("use the name or the number of a state.")
-            }
-            1 => refuse("use one number, from −10¹² to 10¹²."),
-            most => refuse(&format!("use up to {most} numbers, such as 1, 2, from −10¹² to 10¹².")),
-        })?;
-        start[..given.len()].copy_from_slice(&given);
-        match self.density.finite() {
-            _ if self.log_pi(&start).is_finite() => Ok(start),
-            Some(chain) => Err(refuse(&format!("use a state from 1 to {}.", chain.states))),
-            None => {
-                Err(refuse("the density is zero or undefined there; start inside its support."))
-            }
-        }
-    }
-
     /// The `index`th of a fixed sequence of points spread over the target, for further chains.
     pub fn spread_out(&self, index: usize) -> Vec<f64> {
-        if let Some(chain) = self.density.finite() {
-            return vec![(chain.states - index % chain.states) as f64];
-        }
         let Some(ranges) = &self.spread else { return self.own_start.clone() };
         // Both ends first, then into the gaps. Golden-ratio shifts keep coordinates out of step.
         let along = [0.0, 1.0, 0.25, 0.75, 0.125, 0.875, 0.375][index % 7];

@@ -2,16 +2,16 @@
 
 use super::Distribution;
 use crate::density::{Curve, Density, Lanes, Wells};
-use crate::settings::{Error, Key, Settings};
 
-struct TwoWells {
+pub struct TwoWells {
     curve: Wells,
     centre: f64,
 }
 
-pub fn build(settings: &Settings) -> Result<Box<dyn Distribution>, Error> {
-    let centre = settings.number(Key::Separation) / 2.0;
-    Ok(Box::new(TwoWells { curve: Wells::new(centre, settings.number(Key::WellWidth)), centre }))
+impl TwoWells {
+    pub fn new(separation: f64, width: f64) -> Self {
+        Self { curve: Wells::new(separation / 2.0, width), centre: separation / 2.0 }
+    }
 }
 
 impl Density for TwoWells {

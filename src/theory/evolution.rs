@@ -3,6 +3,7 @@
 use super::Walk;
 use crate::math;
 use crate::task::Effort;
+use crate::unknown::Unknown;
 
 const MOST_CELLS: f64 = 640.0;
 /// Once the distance is this small, πₙ is π.
@@ -42,8 +43,8 @@ impl Evolution {
 }
 
 impl Walk<'_> {
-    pub async fn evolution(&self, start: f64) -> Result<Evolution, &'static str> {
-        let (extent, marginal) = (self.extent().await?, self.target.truth.marginal(0));
+    pub async fn evolution(&self, start: f64) -> Result<Evolution, Unknown> {
+        let (extent, marginal) = (self.extent().await?, self.marginal);
         let (bins, slot) = (marginal.bins, marginal.bins.slot());
         // A walker that starts in a tail may at first stray a little farther out.
         let stray = 5.0 * self.proposal.step.min(self.line.scale);
@@ -52,14 +53,14 @@ impl Walk<'_> {
         let widths = [2.5, 1.0]
             .map(|fineness| bins.width / (bins.width * fineness / self.widest_cell()).ceil());
         let width = widths.into_iter().find(|width| (high - low) / width < MOST_CELLS);
-        let width = width.ok_or("the step is too small, or the range too wide, for a grid")?;
+        let width = width.ok_or(Unknown::GridTooLarge)?;
         let cells_to = |x: f64| (x - bins.low) / width;
         if [low, high]
             .into_iter()
             .zip(extent.walls)
             .any(|(end, wall)| wall && (cells_to(end) - cells_to(end).round()).abs() > 1e-3)
         {
-            return Err("an edge of the support falls inside a bin");
+            return Err(Unknown::EdgeInsideBin);
         }
         let (first, end) = ((cells_to(low) + 1e-3).floor(), (cells_to(high) - 1e-3).ceil());
         let grid = self.grid(bins.low + first * width, width, (end - first) as usize).await;

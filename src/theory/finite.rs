@@ -1,9 +1,10 @@
 //! The long-run figures of a finite chain, whose draws are the numbers of its states.
 
 use super::Exact;
+use crate::finite::Finite;
 use crate::math;
-use crate::target::finite::Finite;
 use crate::task::finish;
+use crate::unknown::Unknown;
 
 /// Each state's distance from the mean, and that times its probability over the variance.
 fn deviations(pi: &[f64]) -> Option<(Vec<f64>, Vec<f64>)> {
@@ -25,10 +26,10 @@ pub fn autocorrelation(chain: &Finite, last_lag: usize) -> Vec<f64> {
 }
 
 pub fn exact(chain: &Finite) -> Exact {
-    let mut exact = Exact::unknown("it does not apply to a finite chain");
+    let mut exact = Exact::unknown(Unknown::NotForFiniteChains);
     let Some(pi) = &chain.stationary else {
         return Exact {
-            autocorrelation_time: Err("there is no unique stationary distribution"),
+            autocorrelation_time: Err(Unknown::NoUniqueStationary),
             spectral_gap: Ok(0.0),
             ..exact
         };
@@ -46,18 +47,17 @@ pub fn exact(chain: &Finite) -> Exact {
         power = square(&power.iter().map(|entry| entry / size).collect::<Vec<_>>());
     }
     let gap = 1.0 - log_radius.exp();
-    const TOO_SLOW: &str = "the chain mixes too slowly to compute it";
     exact.spectral_gap = if chain.period > 1 {
         Ok(0.0)
     } else if gap > 1e-12 {
         Ok(gap)
     } else {
-        Err(TOO_SLOW)
+        Err(Unknown::MixesTooSlowly)
     };
 
     // The lazy chain's autocorrelations sum to twice as much, and converge even with a period.
-    exact.autocorrelation_time = deviations(pi).ok_or("the chain ends in a single state").and_then(
-        |(deviation, mut sum)| {
+    exact.autocorrelation_time =
+        deviations(pi).ok_or(Unknown::SingleState).and_then(|(deviation, mut sum)| {
             let mut power = less_limit(&chain.lazy());
             for _ in 0..50 {
                 let later = math::row_times(&sum, &power);
@@ -65,8 +65,11 @@ pub fn exact(chain: &Finite) -> Exact {
                 power = square(&power);
             }
             let time = math::dot(&sum, &deviation) - 1.0;
-            if time < 1e12 { Ok(if time > 1e-9 { time } else { 0.0 }) } else { Err(TOO_SLOW) }
-        },
-    );
+            if time < 1e12 {
+                Ok(if time > 1e-9 { time } else { 0.0 })
+            } else {
+                Err(Unknown::MixesTooSlowly)
+            }
+        });
     exact
 }

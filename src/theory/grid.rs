@@ -3,6 +3,7 @@
 use super::Walk;
 use crate::math;
 use crate::sampler::{Local, Step};
+use crate::unknown::Unknown;
 
 /// The grid ends where a feature-sized cell would hold less than e⁻²⁵ of the probability.
 pub const NEGLIGIBLE: f64 = -25.0;
@@ -28,7 +29,7 @@ impl Walk<'_> {
     }
 
     /// A jump inside a cell would spoil every grid alike, so that their agreement would prove nothing.
-    pub async fn extent(&self) -> Result<Extent, &'static str> {
+    pub async fn extent(&self) -> Result<Extent, Unknown> {
         let (outline, floor) =
             (&self.line.outline, self.line.log_z - self.line.scale.ln() + NEGLIGIBLE);
         let end = |inside: usize, outside: usize| {
@@ -47,7 +48,7 @@ impl Walk<'_> {
             .has_jump(&|x| self.log_pi(x), (low + margin, high - margin), self.meter)
             .await
         {
-            true => Err("the density has a jump, which a grid cannot follow"),
+            true => Err(Unknown::DensityJumps),
             false => Ok(Extent { low, high, walls: [left_wall, right_wall] }),
         }
     }

@@ -14,11 +14,12 @@ mod tuning;
 pub use evolution::{Evolution, MIXED};
 pub use tuning::Tuning;
 
-use crate::reference::{Known, Line};
-use crate::run::Row;
+use crate::finite::Finite;
+use crate::reference::{Line, Marginal};
 use crate::sampler::Proposal;
 use crate::target::Target;
 use crate::task::Meter;
+use crate::unknown::{Known, Unknown};
 use std::rc::Rc;
 
 /// The long-run figures of a chain.
@@ -33,7 +34,7 @@ pub struct Exact {
 }
 
 impl Exact {
-    fn unknown(reason: &'static str) -> Self {
+    fn unknown(reason: Unknown) -> Self {
         Self {
             acceptance: Err(reason),
             autocorrelation_time: Err(reason),
@@ -43,68 +44,59 @@ impl Exact {
     }
 }
 
-/// A transition kernel that the theory may cover.
+/// A transition kernel, as far as the theory tells them apart.
 #[derive(Clone)]
-pub struct Kernel {
-    target: Rc<Target>,
-    proposal: Option<Proposal>,
+pub enum Kernel {
+    /// One-dimensional Metropolis-Hastings.
+    Walk(Rc<Target>, Proposal),
+    Finite(Rc<Finite>),
+    Other,
 }
 
-/// One-dimensional Metropolis-Hastings.
+/// One-dimensional Metropolis-Hastings, on a target whose truth is known.
 #[derive(Clone, Copy)]
 struct Walk<'a> {
     target: &'a Target,
     line: &'a Line,
+    marginal: &'a Marginal,
     proposal: Proposal,
     /// Counts the evaluations of the density, which may be dear.
     meter: &'a Meter,
 }
 
 impl Kernel {
-    pub fn new(target: Rc<Target>, proposal: Option<Proposal>) -> Self {
-        Self { target, proposal }
-    }
-
-    pub fn of(row: &Row) -> Self {
-        Self::new(row.target.clone(), row.proposal())
-    }
-
-    /// Whether this is a kind of chain that the theory covers, once the truth is known.
-    pub fn is_walk(&self) -> bool {
-        self.proposal.is_some() && self.target.dimension() == 1
-    }
-
-    fn walk<'a>(&'a self, meter: &'a Meter) -> Result<Walk<'a>, &'static str> {
-        let proposal = self.proposal.filter(|_| self.is_walk());
-        let proposal =
-            proposal.ok_or("exact theory covers Metropolis-Hastings in one dimension")?;
-        let truth = &self.target.truth;
-        let line = truth.line.as_deref().ok_or(truth.absence().unwrap_or_default())?;
-        Ok(Walk { target: &self.target, line, proposal, meter })
+    fn walk<'a>(&'a self, meter: &'a Meter) -> Result<Walk<'a>, Unknown> {
+        let Self::Walk(target, proposal) = self else { return Err(Unknown::NotAWalk) };
+        let (line, marginal) = (target.line()?, target.marginal(0)?);
+        Ok(Walk { target, line, marginal, proposal: *proposal, meter })
     }
 
     pub async fn exact(self) -> Exact {
-        match (self.walk(&Meter::unlimited()), self.target.density.finite()) {
-            (_, Some(chain)) => finite::exact(chain),
-            (Ok(walk), _) => walk.exact(true).await,
-            (Err(reason), _) => Exact::unknown(reason),
+        if let Self::Finite(chain) = &self {
+            return finite::exact(chain);
+        }
+        match self.walk(&Meter::unlimited()) {
+            Ok(walk) => walk.exact(true).await,
+            Err(reason) => Exact::unknown(reason),
         }
     }
 
     /// At lags `0..=last_lag`; empty where it is not known.
     pub async fn autocorrelation(self, last_lag: usize) -> Vec<f64> {
-        match (self.walk(&Meter::unlimited()), self.target.density.finite()) {
-            (_, Some(chain)) => finite::autocorrelation(chain, last_lag),
-            (Ok(walk), _) => walk.autocorrelation(last_lag).await.unwrap_or_default(),
-            _ => Vec::new(),
+        if let Self::Finite(chain) = &self {
+            return finite::autocorrelation(chain, last_lag);
+        }
+        match self.walk(&Meter::unlimited()) {
+            Ok(walk) => walk.autocorrelation(last_lag).await.unwrap_or_default(),
+            Err(_) => Vec::new(),
         }
     }
 
-    pub async fn evolution(self, start: f64) -> Result<Evolution, &'static str> {
+    pub async fn evolution(self, start: f64) -> Result<Evolution, Unknown> {
         self.walk(&Meter::unlimited())?.evolution(start).await
     }
 
-    pub async fn tuning(self) -> Result<Tuning, &'static str> {
+    pub async fn tuning(self) -> Result<Tuning, Unknown> {
         Ok(self.walk(&Meter::unlimited())?.tuning().await)
     }
 }

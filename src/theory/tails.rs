@@ -3,11 +3,7 @@
 use super::Walk;
 use super::grid::{Extent, Grid, NEGLIGIBLE};
 use crate::math;
-use crate::reference::Known;
-
-const LIGHT_TAILS: &str =
-    "the global proposal's tails are too light for the target, so it may be infinite";
-pub const SLOW_TAILS: &str = "it depends on tails that reach beyond any grid";
+use crate::unknown::{Known, Unknown};
 
 impl Walk<'_> {
     /// log π(x)/q(x) for the global proposal.
@@ -53,7 +49,7 @@ impl Walk<'_> {
             tails.filter(|tail| !tail.1).map(|((low, high), _)| most_within(low, high));
         let matter = self.proposal.global_share == 1.0
             && open_tails.any(|tail| tail > most_within(extent.low, extent.high) - 7.0);
-        if matter { Err(LIGHT_TAILS) } else { Ok(0.0) }
+        if matter { Err(Unknown::LightTails) } else { Ok(0.0) }
     }
 
     /// Whether a grid that stopped well short would give much the same τ, given what each cell adds.
@@ -89,6 +85,7 @@ impl Walk<'_> {
                 [0.0, 1.0, 2.0].map(|multiple| self.log_pi(end + multiple * reach));
             far == f64::NEG_INFINITY || middle - far > 1.1 * (near - middle)
         };
-        (!steepens(extent.low, -1.0) || !steepens(extent.high, 1.0)).then_some(Err(SLOW_TAILS))
+        (!steepens(extent.low, -1.0) || !steepens(extent.high, 1.0))
+            .then_some(Err(Unknown::SlowTails))
     }
 }

@@ -2,13 +2,12 @@
 
 use super::Walk;
 use crate::math;
-use crate::settings::Key;
 
 const POINTS: usize = 28;
 
 pub struct Tuning {
-    /// The setting that varies.
-    pub key: Key,
+    /// Whether the size that varies is the global width, and not the step.
+    pub is_global: bool,
     pub range: (f64, f64),
     /// Sizes with their 1/τ, and with their acceptance rate; NaN where it is not known.
     pub efficiency: Vec<[f64; 2]>,
@@ -20,18 +19,22 @@ pub struct Tuning {
 impl Walk<'_> {
     pub async fn tuning(&self) -> Tuning {
         let is_global = self.proposal.global_share == 1.0;
-        let (key, (low, high)) =
-            if is_global { (Key::GlobalSd, (0.2, 20.0)) } else { (Key::Step, (0.01, 30.0)) };
+        let (low, high) = if is_global { (0.2, 20.0) } else { (0.01, 30.0) };
         // A formula may live on another scale than the slider's. The best step is a few times the spread.
-        let spread = self.target.truth.marginal(0).variance.map_or(self.line.scale, f64::sqrt);
+        let spread = self.marginal.variance.map_or(self.line.scale, f64::sqrt);
         let unit = if spread < 0.05 {
             10f64.powf(spread.log10().round())
         } else {
             10f64.powf((3.5 * spread / 30.0).log10().ceil().max(0.0))
         };
         let range = (low * unit, high * unit);
-        let mut tuning =
-            Tuning { key, range, efficiency: Vec::new(), acceptance: Vec::new(), optimum: None };
+        let mut tuning = Tuning {
+            is_global,
+            range,
+            efficiency: Vec::new(),
+            acceptance: Vec::new(),
+            optimum: None,
+        };
         // Crowded toward the large sizes, where the curves bend.
         for share in math::spaced((0.0, 1.0), POINTS) {
             let [size, efficiency, acceptance] =

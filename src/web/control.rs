@@ -2,12 +2,12 @@
 
 use super::dom::{self, Live};
 use super::step;
+use crate::finite::{self, Finite};
 use crate::lab::Lab;
 use crate::plot;
 use crate::settings::{
     Choice, Comparison, Key, Kind, LETTER, LetterRange, Parameter, Slider, Value,
 };
-use crate::target::finite;
 use crate::text::{self, escape};
 use web_sys::Element;
 
@@ -44,6 +44,9 @@ impl Control {
         let (settings, key) = (lab.settings(), Key::named(&self.name));
         let value = match (step::in_use(key, lab), key) {
             (Some(step), _) => Value::Number(step),
+            (None, Some(Key::Target)) if lab.loaded().is_none() => {
+                Value::Text(settings.target().name.into())
+            }
             (None, Some(key)) => settings.get(key).clone(),
             (None, None) => Value::Number(settings.letter(&self.name)),
         };
@@ -52,8 +55,7 @@ impl Control {
             return;
         }
         let find = |selector: &str| dom::try_find(&self.markup.element, selector);
-        if let Some((remark, chain)) =
-            find("#matrix-remark").zip(lab.rows()[0].target.density.finite())
+        if let Some((remark, chain)) = find("#matrix-remark").zip(lab.rows()[0].subject::<Finite>())
         {
             remark.set_text_content(Some(&chain.remark()));
         }
@@ -146,7 +148,7 @@ pub fn slider_value(name: &str, position: &str) -> String {
 pub fn suggested_comparison(name: &str, lab: &Lab) -> String {
     let (parameter, key, settings) = (parameter(name), Key::named(name), lab.settings());
     let now = step::in_use(key, lab)
-        .unwrap_or(key.map_or(settings.letter(name), |key| settings.number(key)));
+        .unwrap_or(key.map_or(settings.letter(name), |key| settings.given(key).unwrap_or(1.0)));
     let values = match (key, parameter.kind) {
         _ if name.is_empty() => return String::new(),
         (Some(Key::Sampler), _) => "metropolis,hmc,nuts".into(),
@@ -192,8 +194,12 @@ fn markup(name: &str, lab: &Lab) -> String {
     let (parameter, key, settings) = (parameter(name), Key::named(name), lab.settings());
     let label = match key {
         Some(Key::Step) => format!("Step size {}", settings.step_symbol()),
-        Some(_) if let Some(row) = step::row_of(key).and_then(|row| lab.rows().get(row)) => {
-            format!("Step {}, {}", row.settings.step_symbol(), escape(&row.label))
+        Some(_) if let Some(row) = step::row_of(key).filter(|&row| row < lab.rows().len()) => {
+            format!(
+                "Step {}, {}",
+                lab.settings_of(row).step_symbol(),
+                escape(&lab.rows()[row].label)
+            )
         }
         Some(_) => parameter.label.into(),
         None => settings.letter_symbol(name),

@@ -54,7 +54,7 @@ impl Controls {
         let (settings, defaults) = (lab.settings(), Settings::default());
         let is_used = |key: &&Key| match **key {
             Key::Sampler
-                if lab.rows()[0].target.dimension() > 1 || settings.target_is("formula") =>
+                if lab.rows()[0].draws().columns.len() > 1 || settings.target_is("formula") =>
             {
                 true
             }
@@ -77,14 +77,10 @@ impl Controls {
         let settings = lab.settings();
         self.make_slots(settings);
         // The compared setting takes its values from the comparison.
-        let compared = |name: &str| lab.run().compared == name;
-        let applies = |name: &str| {
-            lab.rows().iter().any(|row| (control::parameter(name).applies)(&row.settings))
-        };
+        let compared = |name: &str| lab.compared() == name;
+        let applies = |name: &str| Key::named(name).is_none_or(|key| lab.uses(key));
         let is_idle = |name: &str| {
-            name == Key::Coordinate.name() && lab.rows()[0].target.dimension() == 1
-                || name.starts_with(Key::Step.name())
-                    && !super::step::has_part(Key::named(name), lab)
+            name.starts_with(Key::Step.name()) && !super::step::has_part(Key::named(name), lab)
         };
         let mut visible = 0;
         if let Some(editor) = &mut self.editor {

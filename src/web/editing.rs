@@ -3,6 +3,7 @@
 
 use super::widget::Widget;
 use super::{control, dom, editor};
+use crate::finite::Finite;
 use crate::lab::{Edits, Lab};
 use crate::plot;
 use crate::settings::{Change, Error, Key, Kind, change, formula_key_named};
@@ -181,7 +182,7 @@ impl Widget {
             return;
         }
         let weights = dom::field(&dom::find(&self.root, "#weights")).value();
-        match self.lab.rows()[0].target.density.finite().map(|chain| chain.metropolised(&weights)) {
+        match self.lab.rows()[0].subject::<Finite>().map(|chain| chain.metropolised(&weights)) {
             Some(Ok(matrix)) => self.request(vec![change(Key::Matrix, &matrix)]),
             Some(Err(message)) => self.messages.refuse(&Error::saying("", message), None),
             None => {}

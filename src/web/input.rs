@@ -80,7 +80,7 @@ impl Widget {
                 (Key::Paused, "true".into())
             }
             "play" => {
-                if self.lab.length() == settings.count(Key::Draws) {
+                if Some(self.lab.length()) == self.lab.run().limit {
                     self.reset();
                 }
                 (Key::Paused, "false".into())
@@ -222,14 +222,15 @@ impl Widget {
         let [x, y] = plot.frame.data(at);
         let wanted = match plot.gesture {
             _ if kind == "pointermove" && !drag.has_moved => None,
-            Gesture::SetsStart if self.lab.rows()[plot.row].target.dimension() > 1 => {
+            Gesture::SetsStart if self.lab.rows()[plot.row].draws().columns.len() > 1 => {
                 Some(change(Key::Start, &format!("{}, {}", text::exact(x), text::exact(y))))
             }
             Gesture::SetsStart => Some(change(Key::Start, &text::exact(x))),
             Gesture::DragsBurnIn if drag.has_moved => {
                 Some(change(Key::BurnIn, &text::exact(x.round().min(self.lab.length() as f64))))
             }
-            Gesture::Sets(key) => Some(change(key, &text::exact(x))),
+            Gesture::SetsStep => Some(change(Key::Step, &text::exact(x))),
+            Gesture::SetsGlobalWidth => Some(change(Key::GlobalSd, &text::exact(x))),
             _ => None,
         };
         self.pointer = (kind == "pointermove").then_some(drag);

@@ -168,11 +168,7 @@ impl Messages {
                 });
             }
         }
-        let hint = if settings.target_is("finite") {
-            "Edit the matrix or pick a preset, and the same seed runs again."
-        } else {
-            "Drag a slider, and the same seed runs again. Click the density to move the start."
-        };
+        let hint = settings.target().hint;
         self.aside.html(if lab.seconds_behind() > pace::NOTICED {
             let (done, all) = (text::count(lab.run().length()), text::count(lab.length()));
             format!("<p>Replaying the seed: {done} of {all}. Pause stops here.</p>")

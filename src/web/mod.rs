@@ -25,17 +25,14 @@ mod verdict;
 mod widget;
 
 use crate::diagnostics::{self, Chains};
-use crate::lab::Lab;
+use crate::lab::{Answers, Lab};
 use crate::language::letters;
 use crate::run;
 use crate::settings::{Address, Key, Layers, Remedy, change, link};
-use crate::target::Target;
 use crate::task::{Job, Task, finish};
 use crate::text;
-use crate::theory::Exact;
 use js_sys::{Array, Float64Array};
 use opening::{Refused, open};
-use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event, ResizeObserver};
 use widget::Widget;
@@ -367,7 +364,7 @@ impl Controller {
 /// The work behind one call of `exact()`, for the settings at the time of the call.
 #[wasm_bindgen]
 pub struct ExactJob {
-    job: Job<(Rc<Target>, Exact)>,
+    job: Job<Answers>,
 }
 
 #[wasm_bindgen]
@@ -376,9 +373,6 @@ impl ExactJob {
     pub fn work(&mut self) -> JsValue {
         let deadline = dom::now() + SLICE;
         while self.job.work() == Some(false) && dom::now() < deadline {}
-        self.job
-            .result
-            .as_ref()
-            .map_or(JsValue::UNDEFINED, |(target, exact)| values::exact(target, exact))
+        self.job.result.as_ref().map_or(JsValue::UNDEFINED, values::exact)
     }
 }

@@ -112,7 +112,7 @@ fn button(action: &str, index: usize, name: &str, is_ready: bool) -> String {
 
 fn draws(lab: &Lab, is_ready: bool) -> String {
     let items = lab.rows().iter().enumerate().map(|(index, row)| {
-        let kept = row.chains.first().map_or(0..0, |chain| chain.history.kept());
+        let kept = row.draws().chains[0].kept();
         let note = if is_ready && kept.start > 0 {
             format!(
                 "<small>This long run was not kept whole: the file has draws {} to {}.</small>",

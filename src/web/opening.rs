@@ -4,7 +4,7 @@ use super::messages::Messages;
 use super::widget::Widget;
 use super::{dom, is_setting};
 use crate::lab::Lab;
-use crate::settings::{Change, Error, Key, Layers, Settings, formula_key_named, link};
+use crate::settings::{Cause, Change, Error, Key, Layers, Settings, formula_key_named, link};
 use web_sys::{Element, ResizeObserver};
 
 /// Nothing runs, and the settings wait here to be mended.
@@ -13,11 +13,21 @@ pub struct Refused {
     pub error: Error,
 }
 
-/// Takes out a key that names no setting, if that is what the error is about.
-fn drop_unknown(changes: &mut Vec<Change>, error: &Error) -> bool {
-    let is_unknown = *error == link::unknown_key(&error.key);
-    changes.retain(|change| !is_unknown || change.0 != error.key);
-    is_unknown
+/// The settings that the changes give, and the refusals of the keys that name none and were left out.
+fn known_settings(changes: &mut Vec<Change>) -> (Result<Settings, Error>, Vec<Error>) {
+    let strangers = changes.iter().filter(|change| !is_setting(&change.0)).take(3);
+    let mut unknown: Vec<Error> = strangers.map(|change| link::unknown_key(&change.0)).collect();
+    changes.retain(|change| is_setting(&change.0));
+    loop {
+        // A letter is a setting only if the formula has it.
+        match Settings::default().with(changes) {
+            Err(error) if error.cause == Cause::NoSuchKey => {
+                changes.retain(|change| change.0 != error.key);
+                unknown.push(error);
+            }
+            settings => return (settings, unknown),
+        }
+    }
 }
 
 /// `gives_notices` is false when a figure is only being taken up again.
@@ -29,16 +39,9 @@ pub fn open(
     gives_notices: bool,
 ) -> Result<Widget, Refused> {
     let (mut messages, mut changes) = (blank(root, is_page), layers.changes());
-    let strangers = changes.iter().filter(|change| !is_setting(&change.0)).take(3);
-    let mut unknown: Vec<String> =
-        strangers.map(|change| link::unknown_key(&change.0).message).collect();
-    changes.retain(|change| is_setting(&change.0));
-    let opened = loop {
-        match Settings::default().with(&changes).and_then(Lab::new) {
-            Err(error) if drop_unknown(&mut changes, &error) => unknown.push(error.message),
-            opened => break opened,
-        }
-    };
+    let (settings, unknown) = known_settings(&mut changes);
+    let mut unknown: Vec<String> = unknown.into_iter().map(|error| error.message).collect();
+    let opened = settings.and_then(Lab::new);
     let idle = opened.as_ref().ok().and_then(|lab| lab.settings().idle_formula(&changes));
     unknown.extend(idle.iter().map(|doubt| doubt.question.to_string()));
     if gives_notices {
@@ -113,13 +116,7 @@ impl Widget {
     }
 
     fn become_of(&mut self, mut changes: Vec<Change>, goes_to_at: bool) -> Result<(), Error> {
-        changes.retain(|change| is_setting(&change.0));
-        let next = loop {
-            match Settings::default().with(&changes) {
-                Err(error) if drop_unknown(&mut changes, &error) => {}
-                next => break next?,
-            }
-        };
+        let next = known_settings(&mut changes).0?;
         let (length, layers) = (goes_to_at.then(|| next.count(Key::At)), self.layers.clone());
         let outcome = self.alter(None, |edits, lab| {
             edits.by_script(lab, |lab| lab.change_to(next.clone(), length))

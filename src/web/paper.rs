@@ -121,7 +121,7 @@ impl Sheet<'_> {
         let mut figure = make(&self.view(row, size));
         // Rows share their axes, so only the last names the horizontal one, and it gets room for that.
         if row + 1 < self.lab.rows().len() {
-            figure.x.label.clear();
+            figure.x.labels.clear();
         } else if row > 0 {
             size[1] += 1.25 * PLOT_TYPE;
         }

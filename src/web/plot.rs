@@ -120,7 +120,7 @@ impl Plot {
         }
         // Rows share their axes, so only the last names the horizontal one.
         if self.row + 1 < lab.rows().len() {
-            figure.x.label.clear();
+            figure.x.labels.clear();
         }
         let wanted = (figure, web_sys::window().map_or(1.0, |window| window.device_pixel_ratio()));
         if self.drawn.as_ref() != Some(&wanted) {

@@ -1,9 +1,10 @@
 //! Rust values as JavaScript values, and back.
 
-use crate::lab::{Lab, Stats, Verdict, Warning};
-use crate::reference::Known;
+use crate::finite::Finite;
+use crate::lab::{Answers, Lab, Stats, Verdict, Warning};
+use crate::reference::Marginal;
 use crate::settings::{Change, KEYS, Key, Value, link};
-use crate::theory::Exact;
+use crate::unknown::Known;
 use js_sys::{Array, Object, Reflect};
 use wasm_bindgen::prelude::*;
 
@@ -33,14 +34,18 @@ pub fn changes(flat: &Array) -> Vec<Change> {
 }
 
 pub fn settings(lab: &Lab) -> JsValue {
-    let (settings, start) = (lab.settings(), &lab.rows()[0].start);
+    let (settings, configuration) = (lab.settings(), lab.rows()[0].configuration.as_ref());
+    let start = configuration.map_or(&[][..], |configuration| &configuration.start);
     let field = |&key: &Key| match settings.get(key) {
         _ if key == Key::Step => (key.name(), number(super::step::in_use(Some(key), lab))),
         _ if key == Key::At => (key.name(), (lab.length() as f64).into()),
+        Value::Unset if key == Key::Target && lab.loaded().is_none() => {
+            (key.name(), settings.target().name.into())
+        }
         Value::Unset => (key.name(), JsValue::NULL),
         Value::Flag(on) => (key.name(), (*on).into()),
         Value::Number(value) if value.is_finite() => (key.name(), (*value).into()),
-        _ if key == Key::Start && start.len() == 1 && lab.run().compared != key.name() => {
+        _ if key == Key::Start && start.len() == 1 && lab.compared() != key.name() => {
             (key.name(), start[0].into())
         }
         other => (key.name(), other.text().into()),
@@ -51,6 +56,8 @@ pub fn settings(lab: &Lab) -> JsValue {
 
 pub fn stats(stats: &Stats) -> JsValue {
     object(&[
+        ("names", stats.names.iter().map(JsValue::from).collect::<Array>().into()),
+        ("chains", (stats.chains as f64).into()),
         ("draws", (stats.draws as f64).into()),
         ("acceptance", number(stats.acceptance.ok())),
         ("mean", list(&stats.mean)),
@@ -89,15 +96,16 @@ pub fn verdict(verdict: &Verdict) -> JsValue {
     ])
 }
 
-pub fn exact(target: &crate::target::Target, exact: &Exact) -> JsValue {
-    let each = |figure: fn(&crate::reference::Marginal) -> Known| {
-        list(
-            &(0..target.dimension())
-                .map(|axis| figure(target.truth.marginal(axis)))
-                .collect::<Vec<_>>(),
-        )
+pub fn exact(answers: &Answers) -> JsValue {
+    let each = |figure: fn(&Marginal) -> Known| {
+        answers
+            .marginals()
+            .map(|marginal| number(marginal.and_then(|marginal| figure(marginal).ok())))
+            .collect::<Array>()
+            .into()
     };
-    let stationary = target.density.finite().and_then(|chain| chain.stationary.as_ref());
+    let chain = answers.subject.as_deref().and_then(|subject| subject.of_kind::<Finite>());
+    let (exact, stationary) = (&answers.theory, chain.and_then(|chain| chain.stationary.as_ref()));
     object(&[
         ("mean", each(|marginal| marginal.mean)),
         ("variance", each(|marginal| marginal.variance)),

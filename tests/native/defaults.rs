@@ -2,9 +2,9 @@
 
 use crate::support::*;
 use mcmc_lab::Lab;
-use mcmc_lab::sampler::SAMPLERS;
+use mcmc_lab::sampler::{SAMPLERS, Setting};
+use mcmc_lab::settings::TARGETS;
 use mcmc_lab::settings::{Key, change};
-use mcmc_lab::target::TARGETS;
 
 /// As from the menus, starting from the default page.
 pub fn picked(choices: &[(Key, &str)]) -> Lab {
@@ -21,7 +21,7 @@ pub fn continuous_targets() -> impl Iterator<Item = &'static str> {
 }
 
 fn step(lab: &Lab, row: usize) -> f64 {
-    lab.rows()[row].settings.number(Key::Step)
+    lab.settings_of(row).number(Key::Step)
 }
 
 /// One over the mean squared error of the worst histogram, for each evaluation.
@@ -30,9 +30,10 @@ fn efficiency(lab: &mut Lab, step: f64) -> f64 {
         lab.set(&changes(&format!("step={step}&seed={seed}&at=4000"))).unwrap();
         lab.catch_up(u64::MAX);
         let row = &lab.rows()[0];
-        let worst =
-            (0..row.target.dimension()).map(|axis| row.distance(axis).unwrap()).fold(0.0, f64::max);
-        worst * worst * row.evaluations() as f64
+        let worst = (0..row.target().unwrap().dimension())
+            .map(|axis| row.distance(axis).unwrap())
+            .fold(0.0, f64::max);
+        worst * worst * row.process.evaluations() as f64
     };
     1.0 / (1..=12).map(&mut error).sum::<f64>()
 }
@@ -40,9 +41,9 @@ fn efficiency(lab: &mut Lab, step: f64) -> f64 {
 #[test]
 fn a_sampler_from_the_menu_has_a_step_near_its_best() {
     let tunable = || {
-        SAMPLERS
-            .iter()
-            .filter(|kind| kind.keys.contains(&Key::Step) && !kind.keys.contains(&Key::WarmUp))
+        SAMPLERS.iter().filter(|kind| {
+            kind.uses.contains(&Setting::Step) && !kind.uses.contains(&Setting::WarmUp)
+        })
     };
     let mut failures = Vec::new();
     for (target, sampler) in
@@ -78,13 +79,13 @@ fn no_sampler_is_stuck_or_diverges_in_a_link_without_a_step() {
             let query = format!("target={target}&sampler={}", sampler.name);
             let mut lab = open(&format!("{query}&at=4000"));
             let (stats, spread) =
-                (lab.stats(0), lab.rows()[0].target.truth.marginal(0).variance.unwrap());
+                (lab.stats(0), lab.rows()[0].marginal(0).unwrap().variance.unwrap());
             assert!(
                 stats.acceptance.unwrap_or(1.0) > 0.04
                     && stats.variance[0].unwrap() > 0.03 * spread,
                 "{query}: {stats:?}"
             );
-            let blown_up = stats.divergences - lab.rows()[0].exits();
+            let blown_up = stats.divergences - lab.rows()[0].draws().exits();
             assert!(sampler.name == "nuts" || blown_up < 120, "{query}: {stats:?}");
         }
     }
@@ -151,14 +152,7 @@ fn each_row_of_a_race_has_its_own_step_and_the_link_holds_them() {
 fn no_sampler_is_told_where_the_other_well_is() {
     for sampler in ["metropolis", "adaptive", "differential-evolution", "gibbs"] {
         let lab = open(&format!("separation=100&sampler={sampler}&at=20000"));
-        assert!(lab.rows()[0].summary(0).min > 40.0, "{sampler}");
-    }
-    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/sampler")).unwrap();
-    for path in folder.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
-        let source = std::fs::read_to_string(&path).unwrap();
-        for forbidden in ["reference::", "target::", "scout::", "run::", "Settings"] {
-            assert!(!source.contains(forbidden), "{} uses {forbidden}", path.display());
-        }
+        assert!(lab.rows()[0].draws().summary(0).min > 40.0, "{sampler}");
     }
 }
 

@@ -1,13 +1,13 @@
 use crate::support::*;
 use mcmc_lab::Lab;
-use mcmc_lab::target::finite::{Finite, PRESETS};
+use mcmc_lab::finite::{Finite, PRESETS};
 
 fn with_matrix(matrix: &str) -> Lab {
     open(&format!("target=finite&matrix={}", encoded(matrix)))
 }
 
 fn chain(lab: &Lab) -> &Finite {
-    lab.rows()[0].target.density.finite().unwrap()
+    lab.rows()[0].subject::<mcmc_lab::finite::Finite>().unwrap()
 }
 
 #[test]
@@ -61,7 +61,10 @@ fn the_metropolis_rule_reaches_any_distribution_and_the_walker_follows() {
             assert_close(chain(&runs[0]).stationary.as_ref().unwrap()[state], wanted, 1e-9, "π");
             assert!(
                 z_score(
-                    &runs.iter().map(|lab| lab.rows()[0].shares(0)[state + 1]).collect::<Vec<_>>(),
+                    &runs
+                        .iter()
+                        .map(|lab| lab.rows()[0].draws().shares(0)[state + 1])
+                        .collect::<Vec<_>>(),
                     wanted
                 ) < LIMIT
             );
@@ -213,7 +216,7 @@ fn rounded_rows_run_and_say_so_and_columns_are_offered_a_transpose() {
     lab.set(&error.remedies[0].changes).unwrap();
     assert_eq!((&chain(&lab).matrix[..], &names(&lab)[..]), (&[0.9, 0.1, 0.5, 0.5][..], "dry/wet"));
     lab.set(&changes("start=Dry")).unwrap();
-    assert_eq!(lab.rows()[0].start, [1.0]);
+    assert_eq!(start(&lab), [1.0]);
 }
 
 #[test]

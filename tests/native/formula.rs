@@ -2,9 +2,8 @@ use crate::support::*;
 use crate::targets::check_gradient;
 use mcmc_lab::language::distributions::{DISTRIBUTIONS, Support};
 use mcmc_lab::language::functions::FUNCTIONS;
+use mcmc_lab::reference::Distribution;
 use mcmc_lab::settings::Settings;
-use mcmc_lab::target::Distribution;
-use mcmc_lab::target::formula;
 use mcmc_lab::{Error, Lab};
 
 fn query(typed: &str) -> String {
@@ -12,7 +11,7 @@ fn query(typed: &str) -> String {
 }
 
 fn density(typed: &str) -> Result<Box<dyn Distribution>, Error> {
-    formula::build(&Settings::from_link(&query(typed))?)
+    Ok(Box::new(Settings::from_link(&query(typed))?.typed_density()?))
 }
 
 fn value(typed: &str, x: f64) -> f64 {
@@ -109,7 +108,7 @@ fn named_densities_are_normalised_and_have_their_moments() {
         ("logsumexp(normal(x,0,1), normal(x,500,0.01)) - log(2)", 250.0, 62500.50005),
     ] {
         let lab = open(&query(typed));
-        let truth = &lab.rows()[0].target.truth;
+        let truth = lab.rows()[0].reference().unwrap();
         assert!(truth.line.as_ref().unwrap().log_z.abs() < 1e-5, "{typed}");
         assert!(
             (truth.marginal(0).mean.unwrap() - mean).abs() < 1e-5 * f64::sqrt(variance),
@@ -189,12 +188,11 @@ fn the_limits_are_kept() {
 fn letters_become_settings_and_stay_in_the_link() {
     let lab = open(&format!("{}&a=3&μ=−2", query("-a(x-μ)^2/2")));
     assert_eq!(lab.settings().letters(), [("a".to_string(), 3.0), ("mu".to_string(), -2.0)]);
-    assert_eq!(open(&lab.link()).rows()[0].target.truth.marginal(0).mean, Ok(-2.0));
+    assert_eq!(open(&lab.link()).rows()[0].marginal(0).unwrap().mean, Ok(-2.0));
     assert_eq!(
         open(&format!("{}&compare=a:1,4", query("-a x^2/2"))).rows()[1]
-            .target
-            .truth
             .marginal(0)
+            .unwrap()
             .variance,
         Ok(0.25)
     );

@@ -5,7 +5,6 @@ use mcmc_lab::Lab;
 use mcmc_lab::lesson::LESSONS;
 use mcmc_lab::settings::Key;
 use mcmc_lab::task::finish;
-use mcmc_lab::theory::Kernel;
 
 const OTHER_SEEDS: usize = 100;
 const WARNINGS: [&str; 4] = ["missed-mode", "off-target", "periodic", "reducible"];
@@ -31,9 +30,11 @@ fn value(lab: &mut Lab, term: &str) -> f64 {
         "divergences" => Ok(stats.divergences as f64),
         "crossing" => lab.exact(row).crossing_time,
         "best-acceptance" => {
-            Ok(finish(Kernel::of(&lab.rows()[row]).tuning()).unwrap().optimum.unwrap()[2])
+            Ok(finish(lab.rows()[row].kernel().tuning()).unwrap().optimum.unwrap()[2])
         }
-        "balanced" => Ok(lab.rows()[row].target.density.finite().unwrap().is_balanced().into()),
+        "balanced" => {
+            Ok(lab.rows()[row].subject::<mcmc_lab::finite::Finite>().unwrap().is_balanced().into())
+        }
         _ if WARNINGS.contains(&name) => Ok(stats.warnings.contains(&name).into()),
         _ => panic!("a check cannot use {name}"),
     };

@@ -11,7 +11,7 @@ use std::time::Instant;
 const OUTSIDE: f64 = f64::NEG_INFINITY;
 
 /// One density under each of the three keys.
-fn in_every_form(density: &str) -> [mcmc_lab::target::formula::Typed; 3] {
+fn in_every_form(density: &str) -> [mcmc_lab::target::Typed; 3] {
     [
         read("density", density),
         read("log-density", &format!("log({density})")),
@@ -254,8 +254,7 @@ fn the_rounding_error_is_a_bound_and_not_a_wild_one() {
     assert_eq!(read("density", "exp(-x), x>0").compiled.rounding_error(&[-1.0]), 0.0);
     for (typed, x) in [("1/(1+x^4)", 1e100), ("x^200*exp(-5x)", 40.0), ("dnorm(x)+dnorm(x,3)", 1.0)]
     {
-        let error =
-            |density: &mcmc_lab::target::formula::Typed| density.compiled.rounding_error(&[x]);
+        let error = |density: &mcmc_lab::target::Typed| density.compiled.rounding_error(&[x]);
         assert!(
             in_every_form(typed).iter().map(error).all(|error| error > 0.0 && error < 1e-11),
             "{typed}"

@@ -5,6 +5,7 @@ mod diagnostics;
 mod docs;
 mod finite;
 mod formula;
+mod layers;
 mod lessons;
 mod log_space;
 mod metropolis;

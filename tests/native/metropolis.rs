@@ -3,7 +3,7 @@ use mcmc_lab::sampler::noise::{Noise, Stream};
 use mcmc_lab::sampler::{Step, accepts};
 use mcmc_lab::settings::Key;
 use mcmc_lab::task::finish;
-use mcmc_lab::{Lab, lab::Precision, math};
+use mcmc_lab::{Lab, lab::MeanError, math};
 
 /// Acceptance, variance and τ from each of 24 seeds.
 pub fn long_runs(query: &str, draws: f64) -> [Vec<f64>; 3] {
@@ -11,10 +11,11 @@ pub fn long_runs(query: &str, draws: f64) -> [Vec<f64>; 3] {
     for seed in 1..=24 {
         let lab = open(&format!("{query}&seed={seed}&burn-in=10000&at={}", draws.round() + 1e4));
         let row = &lab.rows()[0];
-        let about_zero = row.summary(0).variance().unwrap() + row.summary(0).mean.powi(2);
-        figures[0].push(row.acceptance().unwrap());
+        let about_zero =
+            row.draws().summary(0).variance().unwrap() + row.draws().summary(0).mean.powi(2);
+        figures[0].push(row.process.acceptance().unwrap());
         figures[1].push(about_zero);
-        figures[2].push(draws.round() / finish(Precision::of(row, 0)).ess.unwrap());
+        figures[2].push(draws.round() / finish(MeanError::of(row, 0)).ess.unwrap());
     }
     figures
 }
@@ -44,7 +45,7 @@ fn long_runs_match_the_exact_figures() {
 fn the_ess_from_block_means_has_no_bias() {
     let time = |seed| {
         let lab = open(&format!("target=normal&step=2.4&seed={seed}&at=270000"));
-        270_000.0 / finish(Precision::of(&lab.rows()[0], 0)).ess.unwrap()
+        270_000.0 / finish(MeanError::of(&lab.rows()[0], 0)).ess.unwrap()
     };
     let times: Vec<f64> = (1..=600).map(time).collect();
     assert!(z_score(&times, 4.39678) < LIMIT);
@@ -54,8 +55,9 @@ fn the_ess_from_block_means_has_no_bias() {
 #[test]
 fn the_same_judge_fails_a_global_proposal_with_a_wrong_hastings_factor() {
     let lab = open("proposal=global&beta=2");
-    let (target, proposal) = (&lab.rows()[0].target, lab.rows()[0].proposal().unwrap());
-    let truth = target.truth.marginal(0).variance.unwrap();
+    let (target, proposal) =
+        (lab.rows()[0].target().unwrap(), lab.settings_of(0).options().proposal);
+    let truth = target.marginal(0).unwrap().variance.unwrap();
     let z_with = |weight: f64| {
         let run = |seed| {
             let (mut x, mut squares, mut noise) = (2.0, 0.0, Stream::new(seed, 0));
@@ -118,7 +120,7 @@ fn a_trapped_chain_warns_and_a_mixing_one_does_not() {
 fn a_young_chain_that_has_seen_both_wells_does_not_warn() {
     for seed in 1..=200 {
         let mut lab = open(&format!("seed={seed}&at=600"));
-        let has_visited = lab.rows()[0].summary(0).min < -0.25;
+        let has_visited = lab.rows()[0].draws().summary(0).min < -0.25;
         assert!(!has_visited || !lab.stats(0).warnings.contains(&"missed-mode"), "seed {seed}");
     }
 }
@@ -131,21 +133,22 @@ fn the_inspected_step_is_the_one_that_was_taken() {
         {
             let mut lab: Lab =
                 open(&format!("sampler={}&target={target}&warm-up=30", sampler.name));
-            assert!(lab.rows()[0].chains[0].inspect().is_none());
+            assert!(lab.rows()[0].process.inspect().is_none());
             for steps in [1, 1, 7, 8, 9, 30, 1, 2000] {
                 lab.advance(steps);
-                let chain = &lab.rows()[0].chains[0];
-                let (step, last) = (chain.inspect().unwrap(), chain.draws() - 1);
+                let (row, history) =
+                    (&lab.rows()[0], lab.rows()[0].draws().chains[0].history().unwrap());
+                let (step, last) = (row.process.inspect().unwrap(), row.length() - 1);
                 assert_eq!(
                     (&step.from[..], &step.to[..]),
-                    (chain.history.x(last - 1), chain.history.x(last)),
+                    (history.x(last - 1), history.x(last)),
                     "{}",
                     lab.settings().text(Key::Sampler)
                 );
-                assert_eq!(step.candidate, chain.history.candidate(last));
+                assert_eq!(step.candidate, history.candidate(last));
                 assert_close(
                     Step::alpha(step.step.log_ratio),
-                    Step::alpha(chain.history.log_ratio(last)),
+                    Step::alpha(history.log_ratio(last)),
                     1e-12,
                     "α",
                 );

@@ -94,7 +94,7 @@ fn a_figure_is_no_larger_after_ten_million_draws() {
 #[test]
 fn the_decimated_trace_keeps_the_extremes() {
     let lab = open("trace=all&at=3000000");
-    let (figure, summary) = (figure(&lab, "trace"), lab.rows()[0].summary(0));
+    let (figure, summary) = (figure(&lab, "trace"), lab.rows()[0].draws().summary(0));
     let heights = || {
         figure
             .marks

@@ -4,7 +4,7 @@ use crate::support::*;
 use mcmc_lab::density::Density;
 use mcmc_lab::language::distributions::DISTRIBUTIONS;
 use mcmc_lab::settings::{EXAMPLES, Key, LetterRange, Remedy, Settings, change, link};
-use mcmc_lab::target::formula::Typed;
+use mcmc_lab::target::Typed;
 use mcmc_lab::{Error, Lab};
 
 pub fn query(key: &str, typed: &str) -> String {
@@ -12,7 +12,7 @@ pub fn query(key: &str, typed: &str) -> String {
 }
 
 fn try_link(link: &str) -> Result<Typed, Error> {
-    Typed::new(&Settings::from_link(link)?)
+    Settings::from_link(link)?.typed_density()
 }
 
 pub fn read(key: &str, typed: &str) -> Typed {
@@ -323,7 +323,7 @@ fn names_become_sliders_or_the_variable() {
     let symbols: Vec<String> =
         settings.letters().iter().map(|letter| settings.letter_symbol(&letter.0)).collect();
     assert_eq!(symbols, ["μ₁", "sd", "φ", "σ₂", "x₀", "A"]);
-    assert_log(Typed::new(&settings).unwrap().log_p(&[10.0]), -632.0, "the energy");
+    assert_log(settings.typed_density().unwrap().log_p(&[10.0]), -632.0, "the energy");
     for (typed, names) in
         [("t^2", &["t"][..]), ("(theta-y)^2", &["θ"]), ("x[1]^2+x[2]^2", &["x₁", "x₂"])]
     {
@@ -352,9 +352,12 @@ fn a_bad_value_is_blamed_on_its_letter_and_a_better_one_offered() {
         ("-x^2+sqrt(a)*x", "&a=-1", "a"),
     ] {
         let settings = Settings::from_link(&(query("log-density", typed) + values)).unwrap();
-        let error = Typed::new(&settings).err().unwrap();
+        let error = settings.typed_density().err().unwrap();
         assert!(error.key == letter && !error.message.contains("log-density"), "{error}");
-        assert!(Typed::new(&settings.with(&error.remedies[0].changes).unwrap()).is_ok(), "{typed}");
+        assert!(
+            settings.with(&error.remedies[0].changes).unwrap().typed_density().is_ok(),
+            "{typed}"
+        );
     }
     assert!(try_link(&(query("log-density", "(a>0 ? log(a) : 0)-x^2") + "&a=-1")).is_ok());
 }

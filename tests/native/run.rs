@@ -101,7 +101,7 @@ fn the_export_has_the_repeats_and_gives_the_same_statistics() {
 #[test]
 fn a_long_run_exports_its_latest_draws() {
     let lab = open("at=200000");
-    assert!(!lab.rows()[0].is_kept_whole());
+    assert!(!lab.rows()[0].draws().is_kept_whole());
     let csv = lab.csv(0);
     assert!(
         csv.lines().nth(1).unwrap().starts_with("1,68929,")
@@ -140,7 +140,7 @@ fn counts_and_means_are_right_past_four_billion_draws() {
     let mut lab = open("target=normal&proposal=uniform&step=2&at=4400000000");
     let (stats, exact) = (lab.stats(0), lab.exact(0));
     println!("{stats:?}");
-    assert_eq!((stats.draws, lab.rows()[0].summary(0).count), (4_400_000_000, 4.4e9));
+    assert_eq!((stats.draws, lab.rows()[0].draws().summary(0).count), (4_400_000_000, 4.4e9));
     assert!(stats.mean[0].unwrap().abs() < LIMIT * stats.mcse[0].unwrap());
     assert_close(
         stats.variance[0].unwrap(),

@@ -1,11 +1,11 @@
 //! Every sampler on every target.
 
 use crate::support::*;
-use mcmc_lab::run::options;
+use mcmc_lab::sampler::Setting;
 use mcmc_lab::sampler::noise::{Noise, Stream};
 use mcmc_lab::sampler::{SAMPLERS, Sampler, SamplerKind, State, Step};
-use mcmc_lab::settings::Key;
-use mcmc_lab::target::{TARGETS, Target};
+use mcmc_lab::settings::TARGETS;
+use mcmc_lab::target::Target;
 use mcmc_lab::{Lab, math};
 
 /// A target, steps that suit random walks and gradient samplers on it, and exact draws from it.
@@ -121,7 +121,7 @@ pub fn drift(
     starts: &[Vec<f64>],
     build: &dyn Fn(&mut State) -> Box<dyn Sampler>,
 ) -> f64 {
-    let target = &lab.rows()[0].target;
+    let target = lab.rows()[0].target().unwrap();
     let statistics = |x: &[f64]| {
         let (first, last) = (x[0].asinh(), x[x.len() - 1].asinh());
         [first, last, first * first, last * last, first * last, target.log_pi(x)]
@@ -146,7 +146,7 @@ pub fn drift(
 
 pub fn exact_draws(case: &Case) -> Vec<Vec<f64>> {
     let (lab, mut dice) = (open(case.query), Dice::new(7));
-    (0..20_000).map(|_| (case.draw)(&mut dice, &lab.rows()[0].target)).collect()
+    (0..20_000).map(|_| (case.draw)(&mut dice, lab.rows()[0].target().unwrap())).collect()
 }
 
 #[test]
@@ -162,12 +162,15 @@ fn exact_draws_stay_exact() {
             let lab = open(&query);
             // One with no step size takes its bearings at the start, which must not be the draw under test.
             let row = &lab.rows()[0];
-            let mut at_start =
-                State::new(row.target.tempered(), row.start.clone(), Stream::new(0, 1));
-            let fixed = (sampler.build)(&options(lab.settings()), &mut at_start);
+            let mut at_start = State::new(
+                row.target().unwrap().tempered(),
+                start(&lab).to_vec(),
+                Stream::new(0, 1),
+            );
+            let fixed = (sampler.build)(&lab.settings().options(), &mut at_start);
             let z = drift(&lab, &starts, &|state| {
-                if sampler.keys.contains(&Key::Step) {
-                    (sampler.build)(&options(lab.settings()), state)
+                if sampler.uses.contains(&Setting::Step) {
+                    (sampler.build)(&lab.settings().options(), state)
                 } else {
                     fixed.clone()
                 }
@@ -203,8 +206,8 @@ fn long_run_error(query: &str, truth: &Target) -> f64 {
         (1..=32).map(|seed| open(&format!("{query}&seed={seed}&burn-in=2000&at=6000"))).collect();
     loop {
         let moments = |axis: usize| {
-            let mean = truth.truth.marginal(axis).mean.unwrap();
-            let summaries = labs.iter().map(|lab| lab.rows()[0].summary(axis));
+            let mean = truth.marginal(axis).unwrap().mean.unwrap();
+            let summaries = labs.iter().map(|lab| lab.rows()[0].draws().summary(axis));
             summaries
                 .map(|summary| {
                     (
@@ -214,7 +217,7 @@ fn long_run_error(query: &str, truth: &Target) -> f64 {
                 })
                 .unzip::<_, _, Vec<_>, Vec<_>>()
         };
-        let variance = |axis: usize| truth.truth.marginal(axis).variance.unwrap();
+        let variance = |axis: usize| truth.marginal(axis).unwrap().variance.unwrap();
         if standard_error(&moments(0).1) < 0.005 * variance(0) {
             let errors = (0..truth.dimension()).map(|axis| {
                 z_score(&moments(axis).0, 0.0).max(z_score(&moments(axis).1, variance(axis)))
@@ -230,7 +233,7 @@ fn check_long_runs(cases: &[Case]) {
         for query in SAMPLERS.iter().map(|sampler| query(case, sampler)) {
             // At β = 1 a gradient sampler needs 10⁵ steps to cross between the mixture's modes.
             let query = if case.query == "target=mixture" { query + "&beta=0.35" } else { query };
-            let z = long_run_error(&query, &open(&query).rows()[0].target);
+            let z = long_run_error(&query, open(&query).rows()[0].target().unwrap());
             assert!(z < LIMIT, "{query}: {z:.1} errors");
         }
     }
@@ -252,7 +255,7 @@ fn the_same_judge_fails_a_variance_that_is_three_percent_off() {
     let truth = open("target=normal");
     for sampler in SAMPLERS {
         let query = format!("target=normal&sampler={}&step=1.2&beta={}", sampler.name, 1.0 / 1.03);
-        assert!(long_run_error(&query, &truth.rows()[0].target) > LIMIT, "{query}");
+        assert!(long_run_error(&query, truth.rows()[0].target().unwrap()) > LIMIT, "{query}");
     }
 }
 
@@ -279,8 +282,8 @@ fn warm_up_tunes_and_is_left_out() {
         ("sampler=adaptive&step=0.01&target=normal", 0.44),
     ] {
         let lab = open(&format!("{query}&at=6000"));
-        assert_eq!(lab.rows()[0].summary(0).count, 5000.0);
-        assert!((lab.rows()[0].acceptance().unwrap() - goal).abs() < 0.1, "{query}");
+        assert_eq!(lab.rows()[0].draws().summary(0).count, 5000.0);
+        assert!((lab.rows()[0].process.acceptance().unwrap() - goal).abs() < 0.1, "{query}");
     }
 }
 
@@ -289,7 +292,7 @@ fn a_swap_exchanges_replicas_and_duplicates_none() {
     let mut lab = open("separation=8&sampler=tempering&at=200");
     for _ in 0..300 {
         lab.advance(1);
-        let step = lab.rows()[0].chains[0].inspect().unwrap();
+        let step = lab.rows()[0].process.inspect().unwrap();
         let replicas: Vec<f64> =
             step.sketch.strokes.iter().take(5).map(|stroke| stroke.points[0][0]).collect();
         assert!(math::sorted(&replicas).windows(2).all(|pair| pair[0].0 != pair[1].0));
@@ -303,7 +306,7 @@ fn the_slice_bracket_is_placed_uniformly() {
     let mut lab = open("target=normal&sampler=slice&step=1");
     let offset = |_| {
         lab.advance(1);
-        let first = &lab.rows()[0].chains[0].inspect().unwrap().sketch.strokes[0].points;
+        let first = &lab.rows()[0].process.inspect().unwrap().sketch.strokes[0].points;
         first[0][0] - first[1][0]
     };
     let offsets: Vec<f64> = (0..3000).map(offset).collect();
@@ -320,7 +323,7 @@ fn an_undefined_density_rejects_and_corrupts_nothing() {
             "target=formula&log-density=log(x)-x&step=1.5&leapfrog=2&sampler={}&at=5000",
             sampler.name
         ));
-        let summary = lab.rows()[0].summary(0);
+        let summary = lab.rows()[0].draws().summary(0);
         assert!(
             summary.min > 0.0 && summary.max.is_finite() && summary.variance().unwrap() > 0.0,
             "{}",

@@ -67,16 +67,15 @@ fn links_read_as_people_write_them() {
     }
     for typed in ["step:1/8,1/2,2", "Step: 1/8, 1/2, 2", "step=0,125;0,5;2", "step:0.125 0.5 2"] {
         let steps: Vec<f64> = open(&format!("compare={typed}"))
-            .rows()
-            .iter()
-            .map(|row| row.settings.number(Key::Step))
+            .settings_of_rows()
+            .map(|row| row.number(Key::Step))
             .collect();
         assert_eq!(steps, [0.125, 0.5, 2.0], "{typed}");
     }
     for typed in ["1,-2", "(1, −2)", "1 -2", "1;-2"] {
-        assert_eq!(open(&format!("target=banana&start={typed}")).rows()[0].start, [1.0, -2.0]);
+        assert_eq!(start(&open(&format!("target=banana&start={typed}"))), [1.0, -2.0]);
     }
-    assert_eq!(open("start=0,5").rows()[0].start, [0.5]);
+    assert_eq!(start(&open("start=0,5")), [0.5]);
 }
 
 #[test]

@@ -10,6 +10,10 @@ pub fn open(query: &str) -> Lab {
     Lab::open(query).unwrap_or_else(|error| panic!("{query}: {error}"))
 }
 
+pub fn start(lab: &Lab) -> &[f64] {
+    &lab.rows()[0].configuration.as_ref().expect("a run of our own").start
+}
+
 pub fn refusal(query: &str) -> String {
     Lab::open(query).err().unwrap_or_else(|| panic!("{query} was not refused")).message
 }

@@ -27,7 +27,7 @@ fn gradients_match_finite_differences() {
     let mut dice = Dice::new(1);
     for case in &CASES {
         let lab = open(case.query);
-        let target = &lab.rows()[0].target;
+        let target = lab.rows()[0].target().unwrap();
         (0..200).for_each(|_| {
             check_gradient(&*target.density, &(case.draw)(&mut dice, target), case.query)
         });
@@ -52,11 +52,11 @@ fn the_true_marginals_are_those_of_exact_draws() {
     let mut dice = Dice::new(2);
     for case in &CASES {
         let lab = open(case.query);
-        let target = &lab.rows()[0].target;
+        let target = lab.rows()[0].target().unwrap();
         let draws: Vec<Vec<f64>> = (0..100_000).map(|_| (case.draw)(&mut dice, target)).collect();
         for axis in 0..target.dimension() {
             let (marginal, what) =
-                (target.truth.marginal(axis), format!("{} coordinate {axis}", case.query));
+                (target.marginal(axis).unwrap(), format!("{} coordinate {axis}", case.query));
             let (mut shares, mean) = (vec![0.0; marginal.bins.slots()], marginal.mean.unwrap());
             draws.iter().for_each(|draw| shares[marginal.bins.slot()(draw[axis])] += 1e-5);
             assert!(misfit(&shares, &marginal.mass, 1e5) < LIMIT, "{what}");
@@ -97,8 +97,7 @@ fn closed_forms_agree_with_the_numerical_survey_at_any_beta() {
         let labs = [name.into(), format!("formula&log-density={}", encoded(formula))]
             .map(|target: String| open(&format!("target={target}&beta={beta}")));
         for axis in 0..2 {
-            let [built_in, typed] =
-                [0, 1].map(|lab| labs[lab].rows()[0].target.truth.marginal(axis));
+            let [built_in, typed] = [0, 1].map(|lab| labs[lab].rows()[0].marginal(axis).unwrap());
             assert_close(typed.variance.unwrap(), built_in.variance.unwrap(), 0.005, name);
             assert!((typed.mean.unwrap() - built_in.mean.unwrap()).abs() < 0.005, "{name}");
         }
@@ -109,7 +108,7 @@ fn closed_forms_agree_with_the_numerical_survey_at_any_beta() {
 fn beta_moves_the_funnel_as_the_truth_says() {
     let stats = open("target=funnel&beta=3&sampler=gibbs&at=200000").stats(0);
     assert!((stats.mean[1].unwrap() + 3.0).abs() < LIMIT * stats.mcse[1].unwrap());
-    assert_eq!(open("target=funnel&beta=3").rows()[0].target.truth.marginal(1).mean, Ok(-3.0));
+    assert_eq!(open("target=funnel&beta=3").rows()[0].marginal(1).unwrap().mean, Ok(-3.0));
 }
 
 #[test]
@@ -117,8 +116,8 @@ fn every_built_in_target_is_known_over_the_whole_beta_slider() {
     for (case, beta) in CASES.iter().flat_map(|case| [0.1, 0.3, 3.0, 10.0].map(|beta| (case, beta)))
     {
         let lab = open(&format!("{}&beta={beta}", case.query));
-        for axis in 0..lab.rows()[0].target.dimension() {
-            let marginal = lab.rows()[0].target.truth.marginal(axis);
+        for axis in 0..lab.rows()[0].target().unwrap().dimension() {
+            let marginal = lab.rows()[0].marginal(axis).unwrap();
             assert!(
                 marginal.mean.is_ok() && marginal.variance.is_ok(),
                 "{} at β = {beta}",
@@ -139,9 +138,8 @@ fn the_wells_have_their_exact_variance_and_a_steady_axis() {
     for _ in 0..200 {
         let (separation, width) = (dice.between(0.0, 100.0), dice.log_between(0.01, 100.0));
         let variance = open(&format!("separation={separation}&well-width={width}")).rows()[0]
-            .target
-            .truth
             .marginal(0)
+            .unwrap()
             .variance;
         assert_close(
             variance.unwrap(),
@@ -152,12 +150,7 @@ fn the_wells_have_their_exact_variance_and_a_steady_axis() {
     }
     for separation in 0..=10 {
         assert_eq!(
-            open(&format!("separation={separation}")).rows()[0]
-                .target
-                .truth
-                .marginal(0)
-                .bins
-                .range(),
+            open(&format!("separation={separation}")).rows()[0].marginal(0).unwrap().bins.range(),
             (-8.0, 8.0)
         );
     }

@@ -2,7 +2,6 @@ use crate::metropolis::long_runs;
 use crate::support::*;
 use mcmc_lab::math;
 use mcmc_lab::task::finish;
-use mcmc_lab::theory::Kernel;
 
 #[test]
 fn every_reference_figure_is_matched() {
@@ -11,7 +10,7 @@ fn every_reference_figure_is_matched() {
         let lab = open(&query);
         let exact = lab.exact(0);
         for (found, key) in [
-            (lab.rows()[0].target.truth.marginal(0).variance, "variance"),
+            (lab.rows()[0].marginal(0).unwrap().variance, "variance"),
             (exact.acceptance, "acceptance"),
             (exact.autocorrelation_time, "autocorrelationTime"),
             (exact.spectral_gap, "spectralGap"),
@@ -79,12 +78,12 @@ fn the_crossing_time_is_the_mean_wait_of_real_chains() {
         let wait = |seed| {
             let row = &lab.rows()[0];
             let mut state = mcmc_lab::sampler::State::new(
-                row.target.tempered(),
-                row.start.clone(),
+                row.target().unwrap().tempered(),
+                start(&lab).to_vec(),
                 mcmc_lab::sampler::noise::Stream::new(seed, 0),
             );
             let mut sampler =
-                (row.settings.sampler().build)(&mcmc_lab::run::options(&row.settings), &mut state);
+                (lab.settings().sampler().build)(&lab.settings_of(0).options(), &mut state);
             (1..)
                 .find(|_| {
                     sampler.step(&mut state);
@@ -145,7 +144,8 @@ fn a_shift_and_a_change_of_scale_change_nothing() {
 fn beyond_the_grid_there_is_a_reason_and_no_number() {
     let light = open("target=normal&proposal=global&global-sd=0.6").exact(0);
     assert!(
-        light.autocorrelation_time.unwrap_err().contains("tails") && light.spectral_gap == Ok(0.0)
+        light.autocorrelation_time.unwrap_err().to_string().contains("tails")
+            && light.spectral_gap == Ok(0.0)
     );
     for query in [
         "step=1e-7",
@@ -188,7 +188,7 @@ fn figures_given_for_high_barriers_agree_with_one_another() {
         {
             let slow_share = separation * separation
                 / 4.0
-                / lab.rows()[0].target.truth.marginal(0).variance.unwrap();
+                / lab.rows()[0].marginal(0).unwrap().variance.unwrap();
             assert_close(time, 2.0 * slow_share / gap, 0.01, &query);
             assert!((0.99..2.02).contains(&(crossing * gap)), "{query}");
         } else {
@@ -204,7 +204,7 @@ fn the_exact_autocorrelations_sum_to_tau() {
         ["target=normal&step=0.5", "proposal=global", "target=finite", "target=coin&step=0.1"]
     {
         let lab = open(query);
-        let correlations = finish(Kernel::of(&lab.rows()[0]).autocorrelation(1000));
+        let correlations = finish(lab.rows()[0].kernel().autocorrelation(1000));
         assert_close(
             2.0 * math::sum(&correlations) - 1.0,
             lab.exact(0).autocorrelation_time.unwrap(),
@@ -217,7 +217,7 @@ fn the_exact_autocorrelations_sum_to_tau() {
 #[test]
 fn the_tuning_curve_finds_the_known_optimum() {
     let [size, efficiency, acceptance] =
-        finish(Kernel::of(&open("target=normal").rows()[0]).tuning()).unwrap().optimum.unwrap();
+        finish(open("target=normal").rows()[0].kernel().tuning()).unwrap().optimum.unwrap();
     let at = |step: f64| open(&format!("target=normal&step={step}")).exact(0);
     assert_eq!(
         (Ok(efficiency), Ok(acceptance)),

@@ -3,19 +3,20 @@
 use crate::defaults::{continuous_targets, picked};
 use crate::samplers::CASES;
 use crate::support::*;
-use mcmc_lab::lab::{Evidence, Needs, Precision, findings};
+use mcmc_lab::lab::{Evidence, MeanError, Needs, Plan, findings};
 use mcmc_lab::plot::{self, Content, PANELS, View};
-use mcmc_lab::run::{Plan, Run};
-use mcmc_lab::sampler::{SAMPLERS, Sampler, State, Step};
+use mcmc_lab::run::{Configuration, Row, Run, Supplies};
+use mcmc_lab::sampler::{SAMPLERS, Sampler, SamplerKind, State, Step};
 use mcmc_lab::settings::Key;
 use mcmc_lab::task::finish;
 use mcmc_lab::{Lab, Settings};
 use std::cell::RefCell;
-use std::rc::Rc;
 
 fn worst_distance(lab: &Lab) -> f64 {
     let row = &lab.rows()[0];
-    (0..row.target.dimension()).map(|axis| row.distance(axis).unwrap()).fold(0.0, f64::max)
+    (0..row.target().unwrap().dimension())
+        .map(|axis| row.distance(axis).unwrap())
+        .fold(0.0, f64::max)
 }
 
 /// The same lab on another seed, at this length.
@@ -53,8 +54,9 @@ fn well_tuned_chains_are_seldom_warned() {
         for seed in 1..=100 {
             if is_warned(rerun(&mut lab, seed, 5000)) {
                 warned += 1;
-                needlessly +=
-                    usize::from(worst_distance(&lab) < 0.2 && lab.rows()[0].divergences() == 0);
+                needlessly += usize::from(
+                    worst_distance(&lab) < 0.2 && lab.rows()[0].draws().divergences() == 0,
+                );
             }
         }
         if is_beyond_tuning(target, sampler) {
@@ -71,13 +73,20 @@ fn well_tuned_chains_are_seldom_warned() {
     assert_eq!(failures, [""; 0]);
 }
 
+thread_local! {
+    static DRAW: RefCell<Option<Box<dyn FnMut() -> Vec<f64>>>> = const { RefCell::new(None) };
+}
+
 /// Hands out exact draws, one after another.
 #[derive(Clone)]
-struct Independent(Rc<RefCell<dyn FnMut() -> Vec<f64>>>);
+struct Independent;
+
+static INDEPENDENT: SamplerKind =
+    SamplerKind { build: |_, _| Box::new(Independent), ..SAMPLERS[0] };
 
 impl Sampler for Independent {
     fn step(&mut self, state: &mut State) -> Step {
-        state.x = self.0.borrow_mut()();
+        state.x = DRAW.with_borrow_mut(|draw| draw.as_mut().unwrap()());
         Step::TAKEN
     }
 }
@@ -86,9 +95,13 @@ impl Sampler for Independent {
 fn independent_draws_are_seldom_warned() {
     for case in &CASES {
         let settings = Settings::from_link(&format!("{}&step=1", case.query)).unwrap();
-        let plan = finish(Plan::draft(&settings, &[]).unwrap().completed()).unwrap();
-        let (target, draw, mut dice) = (plan.rows[0].target.clone(), case.draw, Dice::new(5));
-        let sampler = Independent(Rc::new(RefCell::new(move || draw(&mut dice, &target))));
+        let plan = finish(Plan::draft(&settings, None, &[]).unwrap().completed()).unwrap();
+        let (target, draw, mut dice) =
+            (plan.rows[0].target().unwrap().clone(), case.draw, Dice::new(5));
+        DRAW.set(Some(Box::new(move || draw(&mut dice, &target))));
+        let subject = plan.rows[0].subject.clone().unwrap();
+        let configuration =
+            Configuration { sampler: &INDEPENDENT, ..settings.configuration(&*subject).unwrap() };
         // Draws by rejection are too slow for more.
         let longest = if ["target=donut", "target=mean-spread"].contains(&case.query) {
             2000
@@ -97,12 +110,13 @@ fn independent_draws_are_seldom_warned() {
         };
         let mut warned = [0; 2];
         for _ in 0..100 {
-            let mut run = Run::new(&plan).unwrap();
-            run.rows[0].chains[0].replace_sampler(Box::new(sampler.clone()));
+            let supplies = Supplies { kept: 1 << 17, r_streams: Vec::new() };
+            let row = Row::new(String::new(), subject.clone(), configuration.clone(), supplies);
+            let mut run = Run::new(vec![row], false, None);
             for (warned, draws) in warned.iter_mut().zip([400, longest]) {
                 run.advance(draws - run.length());
-                let precisions = finish(Precision::of_all(&run.rows[0]));
-                let ess: Vec<_> = precisions.iter().map(|precision| precision.ess).collect();
+                let ess = |column: usize| finish(MeanError::of(&run.rows[0], column)).ess;
+                let ess: Vec<_> = (0..configuration.start.len()).map(ess).collect();
                 *warned += usize::from(
                     !findings(&run.rows[0], Evidence { ess: &ess, rhat: &[] }).is_empty(),
                 );
@@ -182,13 +196,14 @@ fn the_variance_stands_beside_its_true_value() {
 /// How far off a chain is, whether it misses a mode, and how often its paths blow up, on seeds that the advice never saw.
 fn trouble(lab: &mut Lab, draws: u64) -> f64 {
     let mut one = |seed| {
-        let length = draws + lab.rows()[0].skip();
+        let length = draws + lab.rows()[0].draws().skip;
         let distance = worst_distance(rerun(lab, seed, length));
         let misses_mode = f64::from(lab.stats(0).warnings.contains(&"missed-mode"));
         let row = &lab.rows()[0];
         distance
             + 0.2 * misses_mode
-            + 10.0 * (row.divergences() - row.exits()) as f64 / row.proposals() as f64
+            + 10.0 * (row.draws().divergences() - row.draws().exits()) as f64
+                / row.process.steps() as f64
     };
     (101..=110).map(&mut one).sum::<f64>() / 10.0
 }
@@ -285,8 +300,8 @@ fn a_figure_of_draws_long_gone_says_which_and_is_renewed_in_its_turn() {
         lab.work();
     }
     let analysis = lab.analysis(0);
-    assert!(analysis.agreement.result.as_ref().unwrap().window.draws > 300_000);
-    assert!(analysis.shape.result.as_ref().unwrap().window.draws > 300_000);
+    assert!(analysis.estimates.ranks.last().unwrap().window.length > 300_000);
+    assert!(analysis.estimates.details.result.as_ref().unwrap().window.length > 300_000);
 }
 
 #[test]

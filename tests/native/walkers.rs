@@ -1,11 +1,11 @@
 use crate::support::*;
 use crate::targets::misfit;
 use mcmc_lab::task::finish;
-use mcmc_lab::theory::{Evolution, Kernel};
+use mcmc_lab::theory::Evolution;
 use mcmc_lab::{Lab, math};
 
 fn evolution(lab: &Lab) -> Evolution {
-    finish(Kernel::of(&lab.rows()[0]).evolution(lab.rows()[0].start[0])).unwrap()
+    finish(lab.rows()[0].kernel().evolution(lab.rows()[0].start(0))).unwrap()
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn the_histogram_is_the_exact_distribution_at_each_step() {
         let exact = evolution(&lab);
         for steps in [1, 10, 1000] {
             lab.advance(steps + 1 - lab.length());
-            let z = misfit(&lab.rows()[0].shares(0), &exact.after(steps as f64), 1e5);
+            let z = misfit(&lab.rows()[0].draws().shares(0), &exact.after(steps as f64), 1e5);
             assert!(z < LIMIT, "{query} at step {steps}: {z:.1}");
         }
     }
@@ -32,7 +32,8 @@ fn the_histogram_is_the_exact_distribution_at_each_step() {
 fn the_same_judge_fails_walkers_with_a_step_three_percent_off() {
     let wrong = open("walkers=100000&step=0.7725&at=2");
     assert!(
-        misfit(&wrong.rows()[0].shares(0), &evolution(&open("walkers=1")).after(1.0), 1e5) > LIMIT
+        misfit(&wrong.rows()[0].draws().shares(0), &evolution(&open("walkers=1")).after(1.0), 1e5)
+            > LIMIT
     );
 }
 

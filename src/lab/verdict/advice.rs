@@ -1,7 +1,10 @@
 //! What would help. Nothing is advised that was not first tried, on other seeds, and seen to work.
 
 use super::findings::{Departure, Finding, missed_mode};
-use crate::run::{Plan, PlannedRow, Run};
+use crate::lab::{Plan, PlannedRow};
+use crate::run::Run;
+use crate::run::pilot::evaluation_cost;
+use crate::sampler::Setting;
 use crate::settings::{Change, Key, Settings, change};
 use crate::task::Effort;
 use crate::text;
@@ -129,8 +132,7 @@ pub async fn advise(row: PlannedRow, trouble: Trouble, fixed: Option<Key>) -> Ad
     let own = bench.own_settings().await;
     if let Some(advice) = bench.best_of(own, now).await {
         return advice;
-    } else if now.is_sound() && !trouble.diverges || bench.rows[0].target.density.finite().is_some()
-    {
+    } else if now.is_sound() && !trouble.diverges || !bench.settings.has_density() {
         return Advice::RunLonger;
     } else if fixed == Some(Key::Sampler) || bench.settings.is_set(Key::Walkers) {
         return Advice::NothingHelps;
@@ -149,19 +151,19 @@ impl Bench {
     async fn plan(&self, changes: &[Change]) -> Option<Plan> {
         let mut settings = self.settings.with(changes).ok()?;
         settings.unset(Key::Walkers);
-        Plan::draft(&settings, &self.rows).ok()?.completed().await.ok()
+        Plan::draft(&settings, None, &self.rows).ok()?.completed().await.ok()
     }
 
     /// Runs until it has this many draws, or has done its share of the work.
     async fn extend(&self, run: &mut Run, draws: u64) {
-        let target = &self.rows[0].target;
-        let (cost, mut effort) =
-            (40 + 10 * target.dimension() + 2 * target.density.cost(), Effort::default());
-        while run.length() < draws && run.rows[0].evaluations() * (cost as u64) < MOST_WORK {
-            let before = run.rows[0].evaluations();
+        let cost = self.rows[0].target().map_or(100, |target| evaluation_cost(&*target.density));
+        let mut effort = Effort::default();
+        while run.length() < draws && run.rows[0].process.evaluations() * (cost as u64) < MOST_WORK
+        {
+            let before = run.rows[0].process.evaluations();
             let affordable = run.length() * 100_000 / (before * cost as u64);
             run.advance(affordable.clamp(1, run.length()).min(draws - run.length()));
-            effort.spend((run.rows[0].evaluations() - before) as usize * cost).await;
+            effort.spend((run.rows[0].process.evaluations() - before) as usize * cost).await;
         }
     }
 
@@ -174,21 +176,21 @@ impl Bench {
             plan.rows[0]
                 .settings
                 .set_number(Key::Chains, self.settings.number(Key::Chains).min(2.0));
-            let mut run = Run::new(&plan).ok()?;
-            let length = run.rows[0].skip() + DRAWS;
+            let mut run = plan.start().ok()?;
+            let length = run.rows[0].draws().skip + DRAWS;
             self.extend(&mut run, length).await;
             let (row, mut worst) = (&run.rows[0], 0f64);
-            for axis in 0..row.target.dimension() {
+            for axis in 0..row.draws().columns.len() {
                 let error = match row.distance(axis) {
                     Ok(distance) => distance,
-                    Err(_) => crate::diagnostics::ess_mean(&row.kept(axis))
+                    Err(_) => crate::diagnostics::ess_mean(&row.draws().kept(axis))
                         .await
                         .map_or(1.0, |ess| ess.sqrt().recip()),
                 };
                 worst = worst.max(error);
             }
-            let divergent =
-                (row.divergences() - row.exits()) as f64 / row.proposals().max(1) as f64;
+            let divergent = (row.draws().divergences() - row.draws().exits()) as f64
+                / row.process.steps().max(1) as f64;
             total += worst + (10.0 * divergent).min(1.0);
             misses_mode |= missed_mode(row).is_some();
         }
@@ -211,58 +213,55 @@ impl Bench {
 
     /// A round number of draws, well past the first that lies in the bulk of every coordinate.
     async fn way_in(&self) -> Option<u64> {
-        let mut run = Run::new(&self.plan(&[]).await?).ok()?;
+        let mut run = self.plan(&[]).await?.start().ok()?;
         self.extend(&mut run, DRAWS).await;
-        let (chain, truth) = (run.rows[0].chains.first()?, &self.rows[0].target.truth);
-        let is_in = |(axis, x): (usize, &f64)| {
-            (truth.marginal(axis).bulk.0..=truth.marginal(axis).bulk.1).contains(x)
-        };
-        let arrival = chain
-            .history
-            .kept()
-            .find(|&draw| chain.history.x(draw).iter().enumerate().all(is_in))?;
+        let (chain, target) = (&run.rows[0].draws().chains[0], self.rows[0].target()?);
+        let is_in =
+            |(axis, x): (usize, &f64)| (target.bulk(axis).0..=target.bulk(axis).1).contains(x);
+        let arrival = chain.kept().find(|&draw| chain.point(draw).iter().enumerate().all(is_in))?;
         Some(text::round_to_digits(2.0 * arrival as f64 + 10.0, 1) as u64)
-            .filter(|&draws| draws > run.rows[0].skip())
+            .filter(|&draws| draws > run.rows[0].draws().skip)
     }
 
     async fn own_settings(&self) -> Vec<Advice> {
-        let (settings, pilot, mut all) = (&self.settings, self.rows[0].pilot(), Vec::new());
+        let (settings, mut all) = (&self.settings, Vec::new());
+        let (Some(target), Some(pilot)) = (self.rows[0].target(), self.rows[0].pilot()) else {
+            return all;
+        };
         if settings.uses_step() && !pilot.tunes_itself() {
             let (best, now) = (pilot.fit().await.best, settings.number(Key::Step));
             all.extend((best / now > 1.2 || now / best > 1.2).then_some(Advice::Step(best)));
-            if settings.sampler_uses(Key::Leapfrog) {
+            if settings.sampler_uses(Setting::Leapfrog) {
                 all.push(Advice::Step(text::round_to_digits(best.min(now) / 3.0, 2)));
             }
         }
         // A leap between modes may be too rare for the pilot to have seen.
-        let marginals = (0..self.rows[0].target.dimension().min(2))
-            .map(|axis| self.rows[0].target.truth.marginal(axis));
-        let (span, reach) = marginals.fold((0f64, 0f64), |(span, reach), marginal| {
-            let (low, high) = marginal.bulk;
+        let bulks = (0..target.dimension().min(2)).map(|axis| target.bulk(axis));
+        let (span, reach) = bulks.fold((0f64, 0f64), |(span, reach), (low, high)| {
             (span.max(high - low), reach.max(high).max(-low))
         });
-        if settings.uses_step() && settings.sampler_uses(Key::Proposal) {
+        if settings.uses_step() && settings.sampler_uses(Setting::Proposal) {
             all.push(Advice::Step(text::round_to_digits(0.7 * span, 2)));
         }
         if settings.proposal_is("global") || settings.proposal_is("mixed") {
             all.push(Advice::GlobalWidth(text::round_to_digits(0.7 * reach, 2)));
         }
-        if settings.sampler_uses(Key::MaxDepth) && settings.count(Key::MaxDepth) < 10 {
+        if settings.sampler_uses(Setting::MaxDepth) && settings.count(Key::MaxDepth) < 10 {
             all.push(Advice::DeeperTrees);
         }
-        if settings.sampler_uses(Key::WarmUp) && settings.count(Key::WarmUp) < 1000 {
+        if settings.sampler_uses(Setting::WarmUp) && settings.count(Key::WarmUp) < 1000 {
             all.push(Advice::WarmUp(1000));
         }
-        if settings.sampler_uses(Key::TargetAcceptance) {
+        if settings.sampler_uses(Setting::TargetAcceptance) {
             let higher = [0.95, 0.99]
                 .into_iter()
                 .filter(|&rate| rate > settings.number(Key::TargetAcceptance));
             all.extend(higher.map(Advice::TargetAcceptance));
         }
-        if settings.sampler_uses(Key::WarmUp) && settings.count(Key::WarmUp) < 10_000 {
+        if settings.sampler_uses(Setting::WarmUp) && settings.count(Key::WarmUp) < 10_000 {
             all.push(Advice::WarmUp(10_000));
         }
-        if settings.sampler_uses(Key::Hottest) {
+        if settings.sampler_uses(Setting::Hottest) {
             let hotter =
                 LADDERS.into_iter().filter(|ladder| ladder.0 < settings.number(Key::Hottest));
             all.extend(

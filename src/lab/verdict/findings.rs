@@ -1,8 +1,10 @@
 //! What is wrong with a run, judged against the truth where the usual diagnostics cannot see it.
 
+use crate::draws::Summary;
 use crate::math;
-use crate::reference::{self, Known};
+use crate::reference::Marginal;
 use crate::run::Row;
+use crate::unknown::{Known, Unknown};
 
 /// A younger chain has had no fair chance.
 pub const FAIR_CHANCE: u64 = 300;
@@ -36,7 +38,7 @@ pub enum Finding {
         period: usize,
     },
     UnknownTruth {
-        reason: &'static str,
+        reason: Unknown,
     },
     MissedMode {
         axis: usize,
@@ -81,61 +83,63 @@ pub enum Departure {
 pub fn findings(row: &Row, evidence: Evidence) -> Vec<Finding> {
     let mut found = Vec::from_iter(structure(row));
     let mut astray = None;
-    if row.draws() >= row.skip() + FAIR_CHANCE {
+    if row.length() >= row.draws().skip + FAIR_CHANCE {
         astray = missed_mode(row).or_else(|| off_target(row, evidence));
         found.extend(stuck(row));
         found.extend(astray);
         found.extend(disagreement(row, evidence));
     }
-    found.extend(divergences(row, astray.is_none() && row.target.truth.absence().is_none()));
+    found.extend(divergences(row, astray.is_none() && row.reference().is_ok()));
     found
 }
 
 fn stuck(row: &Row) -> Option<Finding> {
-    if row.acceptance().is_ok_and(|rate| rate < 0.01) {
+    if row.process.acceptance().is_ok_and(|rate| rate < 0.01) {
         return Some(Finding::Stuck);
     }
-    let is_still =
-        row.target.density.finite().is_none() && row.summary(0).min == row.summary(0).max;
-    (is_still && row.walkers.is_none()).then_some(Finding::Frozen)
+    let (draws, summary) = (row.draws(), row.draws().summary(0));
+    let may_rest = draws.columns[0].is_discrete || draws.are_independent;
+    (summary.min == summary.max && !may_rest).then_some(Finding::Frozen)
 }
 
-fn structure(row: &Row) -> Option<Finding> {
-    match (row.target.density.finite(), row.target.truth.absence()) {
-        (Some(chain), _) if chain.stationary.is_none() => Some(Finding::Reducible),
-        (Some(chain), _) if chain.period > 1 => Some(Finding::Periodic { period: chain.period }),
-        (None, Some(reason)) if reason != reference::PENDING => {
-            Some(Finding::UnknownTruth { reason })
-        }
-        _ => None,
+/// What stands in the way, whatever the draws.
+pub(super) fn structure(row: &Row) -> Option<Finding> {
+    let period = row.subject.as_ref()?.period();
+    match row.reference() {
+        Err(Unknown::NoUniqueStationary) => Some(Finding::Reducible),
+        Ok(_) if period > 1 => Some(Finding::Periodic { period }),
+        Ok(_) | Err(Unknown::Pending) => None,
+        Err(reason) => Some(Finding::UnknownTruth { reason }),
     }
 }
 
 pub(super) fn missed_mode(row: &Row) -> Option<Finding> {
-    if row.target.density.finite().is_some() {
-        return None;
-    }
-    let is_young = row.walkers.is_none() && row.draws() < row.skip() + SHARES_SETTLE;
+    let draws = row.draws();
+    let is_young = !draws.are_independent && row.length() < draws.skip + SHARES_SETTLE;
     let least = if is_young { 0.0 } else { MISSED };
-    (0..row.target.dimension().min(2)).find_map(|axis| {
-        let shares = row.shares(axis);
-        row.target.truth.marginal(axis).modes().into_iter().find_map(|mode| {
-            let share = math::sum(shares.get(mode.slots)?);
-            let (centre, mass, was_visited) = (mode.centre, mode.mass, share > 0.0);
-            (mass > 0.05 && share <= least * mass).then_some(Finding::MissedMode {
-                axis,
-                centre,
-                mass,
-                was_visited,
+    // The states of a finite chain have no order, and so no modes.
+    (0..draws.columns.len().min(2)).filter(|&axis| !draws.columns[axis].is_discrete).find_map(
+        |axis| {
+            let shares = row.draws().shares(axis);
+            row.marginal(axis).ok()?.modes().into_iter().find_map(|mode| {
+                let share = math::sum(shares.get(mode.slots)?);
+                let (centre, mass, was_visited) = (mode.centre, mode.mass, share > 0.0);
+                (mass > 0.05 && share <= least * mass).then_some(Finding::MissedMode {
+                    axis,
+                    centre,
+                    mass,
+                    was_visited,
+                })
             })
-        })
-    })
+        },
+    )
 }
 
 /// Leaving the support is no fault: at a hard edge any path may, and is then simply not followed.
 fn divergences(row: &Row, is_on_target: bool) -> Option<Finding> {
-    let count = row.divergences() - row.exits();
-    let allowed = if is_on_target { 2.0 + FEW_DIVERGENCES * row.proposals() as f64 } else { 0.0 };
+    let count = row.draws().divergences() - row.draws().exits();
+    let allowed =
+        if is_on_target { 2.0 + FEW_DIVERGENCES * row.process.steps() as f64 } else { 0.0 };
     (count as f64 > allowed).then_some(Finding::Divergences { count })
 }
 
@@ -143,25 +147,27 @@ fn disagreement(row: &Row, evidence: Evidence) -> Option<Finding> {
     let known =
         evidence.rhat.iter().enumerate().filter_map(|(axis, rhat)| Some((axis, rhat.ok()?)));
     let (axis, rhat) = known.max_by(|a, b| a.1.total_cmp(&b.1))?;
-    (row.chains.len() > 1 && rhat > DISAGREEMENT).then_some(Finding::ChainsDisagree { axis, rhat })
+    (row.draws().chains.len() > 1 && rhat > DISAGREEMENT)
+        .then_some(Finding::ChainsDisagree { axis, rhat })
 }
 
 /// Judged on the histogram, whose errors are bounded: a heavy tail's sample variance is wild even
 /// for independent draws.
 fn off_target(row: &Row, evidence: Evidence) -> Option<Finding> {
-    if row.walkers.is_some() || row.target.truth.absence().is_some() {
+    if row.draws().are_independent {
         return None;
     }
-    let counted = (row.draws() - row.skip()) as f64;
+    let counted = (row.length() - row.draws().skip) as f64;
     let allowed_distance = FAR_OFF * (LONG_ENOUGH / counted).sqrt().max(1.0);
     // One slow coordinate slows all; and draws that alternate sides flatter the ESS of the mean.
     let least_ess = evidence.ess.iter().flatten().copied().reduce(f64::min);
-    let worth = least_ess.map(|ess| ess.min(0.25 * row.summary(0).count));
+    let worth = least_ess.map(|ess| ess.min(0.25 * row.draws().counted() as f64));
     let allowed_gap = worth.map_or(1.0, |worth| (BEYOND_CHANCE / worth.sqrt()).max(VISIBLE_GAP));
 
     let excess = |axis: usize| {
-        let (shares, mass) = (row.shares(axis), &row.target.truth.marginal(axis).mass);
-        if let Some(share) = way_in(row, axis, &shares) {
+        let (shares, marginal) = (row.draws().shares(axis), row.marginal(axis).ok()?);
+        let mass = &marginal.mass;
+        if let Some(share) = way_in(row.start(axis), marginal, &shares) {
             return Some((f64::INFINITY, axis, Departure::Start { share }));
         }
         let running = shares.iter().zip(mass).scan(0.0, |gap: &mut f64, (share, mass)| {
@@ -170,22 +176,21 @@ fn off_target(row: &Row, evidence: Evidence) -> Option<Finding> {
         });
         let distance = math::total_variation(&shares, mass);
         let is_off = distance > allowed_distance || running.fold(0.0, f64::max) > allowed_gap;
-        is_off.then(|| (distance, axis, departure(row, axis)))
+        is_off.then(|| (distance, axis, departure(row.draws().summary(axis), marginal)))
     };
-    let worst = (0..row.target.dimension()).filter_map(excess).max_by(|a, b| a.0.total_cmp(&b.0));
+    let worst =
+        (0..row.draws().columns.len()).filter_map(excess).max_by(|a, b| a.0.total_cmp(&b.0));
     worst.map(|(_, axis, departure)| Finding::OffTarget { axis, departure })
 }
 
 /// The share of the draws beyond the plot on the side of a start that is out there, if it is undue.
-fn way_in(row: &Row, axis: usize, shares: &[f64]) -> Option<f64> {
-    let marginal = row.target.truth.marginal(axis);
-    let slot = marginal.bins.slot()(row.start[axis]);
+fn way_in(start: f64, marginal: &Marginal, shares: &[f64]) -> Option<f64> {
+    let slot = marginal.bins.slot()(start);
     let share = *shares.get(slot).filter(|_| slot == 0 || slot > marginal.bins.count)?;
     (share > 3.0 * marginal.mass[slot] + 0.02).then_some(share)
 }
 
-fn departure(row: &Row, axis: usize) -> Departure {
-    let (marginal, summary) = (row.target.truth.marginal(axis), row.summary(axis));
+fn departure(summary: Summary, marginal: &Marginal) -> Departure {
     let (Ok(mean), Ok(variance), Some(found)) =
         (marginal.mean, marginal.variance, summary.variance())
     else {

@@ -3,11 +3,11 @@
 use super::{Advice, Departure, Finding, Misfit, Verdict, Warning};
 use crate::lab::analysis::may_get_tip;
 use crate::lab::{Analysis, Lab};
-use crate::reference::WITHDRAWN;
 use crate::run::Row;
 use crate::sampler::SAMPLERS;
-use crate::settings::{Key, ROW_STEPS, Remedy, change};
+use crate::settings::{Key, ROW_STEPS, Remedy, Settings, change};
 use crate::text::{self, significant};
+use crate::unknown::Unknown;
 
 impl Finding {
     pub fn code(&self) -> &'static str {
@@ -38,7 +38,7 @@ impl Finding {
             Self::Periodic { period } => format!(
                 "πₙ does not converge: the chain can return to a state only in multiples of {period} steps, so it goes round for ever. The visit frequencies still settle."
             ),
-            Self::UnknownTruth { reason: WITHDRAWN } => format!("The true curve has been withdrawn: {WITHDRAWN}."),
+            Self::UnknownTruth { reason: reason @ Unknown::Withdrawn } => format!("The true curve has been withdrawn: {reason}."),
             Self::UnknownTruth { .. } => "The page could not work out this density's true curve, so the draws are not checked against it.".into(),
             Self::MissedMode { axis, centre, mass, was_visited } => {
                 missed_mode(row, axis, centre, mass, was_visited) + &blindness(row, axis, analysis)
@@ -48,11 +48,11 @@ impl Finding {
             Self::Divergences { count } => format!(
                 "{} of {} trajectories diverged, so the chain may keep out of that region.",
                 text::count(count),
-                text::count(row.proposals()),
+                text::count(row.process.steps()),
             ),
             Self::ChainsDisagree { axis, rhat } => format!(
                 "The chains disagree about {}: R-hat is {}, and should be under 1.01.",
-                row.target.name(axis),
+                row.draws().name(axis),
                 text::fixed(rhat, 2)
             ),
             Self::OffTarget { axis, departure } => off_target(row, axis, departure),
@@ -61,8 +61,8 @@ impl Finding {
 }
 
 fn missed_mode(row: &Row, axis: usize, centre: f64, mass: f64, was_visited: bool) -> String {
-    let who = match row.chains.len() {
-        0 => "The walkers have",
+    let who = match row.draws().chains.len() {
+        _ if row.draws().are_independent => "The walkers have",
         1 => "The chain has",
         _ => "The chains have",
     };
@@ -71,21 +71,23 @@ fn missed_mode(row: &Row, axis: usize, centre: f64, mass: f64, was_visited: bool
     format!(
         "{who} {}missed a mode that holds {holds} the probability, near {} = {}.",
         if was_visited { "all but " } else { "" },
-        row.target.name(axis),
-        text::to_resolution(centre, 4.0 * row.target.truth.marginal(axis).bins.width),
+        row.draws().name(axis),
+        text::to_resolution(centre, 4.0 * row.draws().columns[axis].bins.width),
     )
 }
 
 /// What the ESS makes of a missed mode, beside what the exact theory does.
 fn blindness(row: &Row, axis: usize, analysis: &Analysis) -> String {
     let (exact, mut words) = (analysis.exact.result.as_ref(), String::new());
-    let ess = analysis.precision(axis).and_then(|precision| precision.ess.ok());
+    let ess = analysis.estimates.mean_errors.get(axis).and_then(|error| error.ess.ok());
     // A small ESS deceives nobody.
     if let Some(ess) = ess.filter(|&ess| ess >= 30.0) {
         words += &format!(" The ESS of {} cannot see that", significant(ess, 2));
         if let Some(Ok(time)) = exact.map(|exact| exact.autocorrelation_time) {
-            words +=
-                &format!("; the exact ESS is {}", significant(row.summary(axis).count / time, 2));
+            words += &format!(
+                "; the exact ESS is {}",
+                significant(row.draws().counted() as f64 / time, 2)
+            );
         }
         words += ".";
     }
@@ -99,7 +101,7 @@ fn blindness(row: &Row, axis: usize, analysis: &Analysis) -> String {
 }
 
 fn off_target(row: &Row, axis: usize, departure: Departure) -> String {
-    let name = row.target.name(axis);
+    let name = row.draws().name(axis);
     match departure {
         Departure::Start { share } => {
             format!(
@@ -131,8 +133,7 @@ fn off_target(row: &Row, axis: usize, departure: Departure) -> String {
 }
 
 /// A sentence, and the label of the button that carries it out.
-fn advice_in_words(advice: &Advice, row: &Row) -> (String, String) {
-    let settings = &row.settings;
+fn advice_in_words(advice: &Advice, settings: &Settings) -> (String, String) {
     let (sentence, label) = match *advice {
         Advice::Step(step) => {
             let way = if step > settings.number(Key::Step) {
@@ -181,7 +182,8 @@ fn advice_in_words(advice: &Advice, row: &Row) -> (String, String) {
 impl Lab {
     /// From the figures that have been worked out so far.
     pub fn verdict_so_far(&self, index: usize) -> Verdict {
-        let (row, analysis) = (&self.rows()[index], self.analysis(index));
+        let (row, analysis, settings) =
+            (&self.rows()[index], self.analysis(index), self.settings_of(index));
         let findings = analysis.findings(row);
         let warning = |finding: &Finding| Warning {
             code: finding.code(),
@@ -191,25 +193,25 @@ impl Lab {
         let mut verdict =
             Verdict { warnings: findings.iter().map(warning).collect(), ..Verdict::default() };
         let advice = if findings.is_empty() {
-            let step = row.settings.number(Key::Step);
-            let fit = analysis.fit.result.as_ref().filter(|_| may_get_tip(row));
+            let step = settings.options().step();
+            let fit = analysis.fit.result.as_ref().filter(|_| may_get_tip(settings));
             fit.filter(|fit| Misfit::of(step, fit).is_some()).map(|fit| Advice::Step(fit.best))
         } else {
             analysis.advice(&findings).cloned()
         };
         let Some(advice) = advice else { return verdict };
-        let (sentence, label) = advice_in_words(&advice, row);
+        let (sentence, label) = advice_in_words(&advice, settings);
         verdict.advice = if findings.is_empty() {
             format!("{sentence} The chain works, but slowly.")
         } else {
             sentence
         };
         let mut changes = advice.changes();
-        if changes.iter().any(|change| change.0 == self.run().compared) {
+        if changes.iter().any(|change| change.0 == self.compared()) {
             return verdict;
         }
         if let Advice::WarmUp(draws) = advice
-            && !self.run().is_race()
+            && !self.run().is_race
         {
             // Or no draw would be left to count.
             changes.push(change(

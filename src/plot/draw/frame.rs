@@ -34,7 +34,7 @@ impl Frame {
             ..Self::default()
         };
         if !figure.bare {
-            let room_for = |axis: &Axis| if axis.label.is_empty() { 0.0 } else { 1.25 * em };
+            let room_for = |axis: &Axis| if axis.labels.is_empty() { 0.0 } else { 1.25 * em };
             frame.bounds[1] = (heading + 0.6 * em, height - 1.6 * em - room_for(&figure.x));
             frame.ticks[1] = ticks(&figure.y, frame.ranges[1], frame.length(1) / (2.0 * em));
             let widest =
@@ -146,17 +146,21 @@ fn ticks(axis: &Axis, (low, high): (f64, f64), most: f64) -> Vec<(f64, String)> 
 
 fn tick_label(value: f64, step: f64, largest: f64, is_counts: bool) -> String {
     let in_units = |unit: f64| text::fixed(value / unit, text::decimals_for(step / unit));
-    match () {
-        _ if value.abs() < 1e-3 * step => "0".into(),
-        _ if is_counts && step >= 1e8 => in_units(1e9) + "G",
-        _ if is_counts && step >= 1e5 && largest >= 1e6 => in_units(1e6) + "M",
-        _ if is_counts && step >= 1e3 && largest >= 2e4 => in_units(1e3) + "k",
-        _ if is_counts => text::count(value.round() as u64),
-        _ if step >= 1e5 || largest < 1e-3 => {
-            let power = largest.log10().floor() as i32;
-            format!("{}×10{}", in_units(10f64.powi(power)), text::superscript(power.into()))
-        }
-        _ => in_units(1.0),
+    if value.abs() < 1e-3 * step {
+        "0".into()
+    } else if is_counts && step >= 1e8 {
+        in_units(1e9) + "G"
+    } else if is_counts && step >= 1e5 && largest >= 1e6 {
+        in_units(1e6) + "M"
+    } else if is_counts && step >= 1e3 && largest >= 2e4 {
+        in_units(1e3) + "k"
+    } else if is_counts && value > 0.0 {
+        text::count(value.round() as u64)
+    } else if step >= 1e5 || largest < 1e-3 {
+        let power = largest.log10().floor() as i32;
+        format!("{}×10{}", in_units(10f64.powi(power)), text::superscript(power.into()))
+    } else {
+        in_units(1.0)
     }
 }
 

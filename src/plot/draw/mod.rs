@@ -161,12 +161,16 @@ impl<'a> Drawing<'a> {
         }
         pen.line(&[[left, baseline], [right, baseline]], rule);
         let name = self.lettering(Ink::Truth, HPos::Center);
-        pen.text(&figure.x.label, [0.5 * (left + right), bottom + 2.15 * em], name);
-        pen.text(
-            &figure.y.label,
-            [left - self.frame.margin + 0.65 * em, 0.5 * (top + bottom)],
-            Lettering { upward: true, ..name },
-        );
+        for (label, x) in figure.x.labels_between(left, right) {
+            pen.text(label, [x, bottom + 2.15 * em], name);
+        }
+        for (label, y) in figure.y.labels_between(bottom, top) {
+            pen.text(
+                label,
+                [left - self.frame.margin + 0.65 * em, y],
+                Lettering { upward: true, ..name },
+            );
+        }
         if let Some(axis) = &figure.right
             && let Scale::Named(ticks) = &axis.scale
         {
@@ -177,12 +181,12 @@ impl<'a> Drawing<'a> {
                     self.lettering(Ink::Muted, HPos::Left),
                 );
             }
-            let middle = self.frame.place(1, 0.5 * (axis.range.0 + axis.range.1));
-            pen.text(
-                &axis.label,
-                [self.size[0] - 0.7 * em, middle],
-                Lettering { upward: true, ..self.lettering(Ink::Muted, HPos::Center) },
-            );
+            let [from, to] = [axis.range.0, axis.range.1].map(|end| self.frame.place(1, end));
+            for (label, y) in axis.labels_between(from, to) {
+                let lettering =
+                    Lettering { upward: true, ..self.lettering(Ink::Muted, HPos::Center) };
+                pen.text(label, [self.size[0] - 0.7 * em, y], lettering);
+            }
         }
     }
 

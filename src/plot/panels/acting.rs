@@ -70,15 +70,17 @@ pub fn act(
             .size(7.0);
         return;
     }
-    let (form, ink, word) = match () {
-        _ if step.step.divergent && !step.step.accepted => {
-            (Form::Crosses, Ink::Rejected, "diverged")
-        }
-        _ if step.step.log_u.is_nan() => (Form::Dots, Ink::Accepted, "new draw"),
-        _ if step.step.accepted => (Form::Dots, Ink::Accepted, "accepted"),
-        _ => (Form::Crosses, Ink::Rejected, "rejected"),
+    let has_verdict = step.step.log_u.is_some();
+    let (form, ink, word) = if step.step.divergent && !step.step.accepted {
+        (Form::Crosses, Ink::Rejected, "diverged")
+    } else if !has_verdict {
+        (Form::Dots, Ink::Accepted, "new draw")
+    } else if step.step.accepted {
+        (Form::Dots, Ink::Accepted, "accepted")
+    } else {
+        (Form::Crosses, Ink::Rejected, "rejected")
     };
-    let at = if step.step.log_u.is_nan() && step.step.accepted { to } else { candidate };
+    let at = if !has_verdict && step.step.accepted { to } else { candidate };
     figure.add(form, ink, vec![at]).size(7.0);
     let (margin, lift) = (0.08 * (right - left), 0.09 * (top - bottom));
     let word_at = [

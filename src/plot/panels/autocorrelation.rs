@@ -6,8 +6,13 @@ use crate::text;
 
 pub fn figure(view: &View) -> Figure {
     let lags = view.shared(&|view| (0.0, last_lag(view)));
-    let estimated =
-        view.analysis().shape.result.as_ref().map_or(&[][..], |shape| &shape.autocorrelation);
+    let estimated = view
+        .analysis()
+        .estimates
+        .details
+        .result
+        .as_ref()
+        .map_or(&[][..], |details| &details.autocorrelation);
     let exact = view.analysis().exact_autocorrelation.result.as_deref().unwrap_or_default();
     let floor = if estimated.get(1).is_some_and(|&first| first < -0.25) { -1.0 } else { -0.25 };
     let y = Axis::new("correlation", (floor, 1.0), Scale::Linear);

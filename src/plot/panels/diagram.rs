@@ -1,5 +1,6 @@
 //! A finite chain as a graph, with a walker that hops along its arrows.
 
+use crate::finite::Finite;
 use crate::plot::View;
 use crate::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Point, Scale, distance};
 use crate::{math, text};
@@ -13,7 +14,7 @@ pub fn figure(view: &View) -> Figure {
     // Coordinates are pixels from the centre, so that circles stay round.
     let [x, y] = view.size.map(|size| Axis::new("", (-0.5 * size, 0.5 * size), Scale::Linear));
     let mut figure = Figure { bare: true, ..Figure::new("States and transitions", x, y) };
-    let Some(chain) = view.row().target.density.finite() else { return figure };
+    let Some(chain) = view.row().subject::<Finite>() else { return figure };
     if chain.states > MOST_CIRCLES {
         return super::states::transitions(view, chain);
     }
@@ -41,10 +42,10 @@ pub fn figure(view: &View) -> Figure {
                 .label(&label);
         }
     }
-    let state = |x: &[f64]| x[0] as usize - 1;
-    let now = state(view.row().chains[0].x());
+    let state = |x: f64| x as usize - 1;
+    let now = state(view.draws().chains[0].last(0));
     let walker = view.act().map_or(layout.centre(now), |(step, phase)| {
-        layout.along(state(&step.from), now, (phase / 0.6).min(1.0), 0.0)
+        layout.along(state(step.from[0]), now, (phase / 0.6).min(1.0), 0.0)
     });
     figure.add(Form::Dots, DRAWS, vec![walker]).size(RADIUS - 1.0).opacity(0.45).label("walker");
     for state in 0..chain.states {

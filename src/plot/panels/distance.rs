@@ -2,6 +2,7 @@
 
 use crate::plot::View;
 use crate::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Scale};
+use crate::run::Walkers;
 use crate::text;
 use crate::theory::{Evolution, MIXED};
 
@@ -13,13 +14,14 @@ pub fn figure(view: &View) -> Figure {
         x,
         Axis::new("total variation", (0.0, 1.0), Scale::Linear),
     );
-    let now = [row.draws() as f64 - 1.0, row.distance(0).unwrap_or(f64::NAN)];
+    let now = [row.length() as f64 - 1.0, row.distance(0).unwrap_or(f64::NAN)];
     figure.description = format!(
         "After {} steps the walkers are at a distance of {} from the target.",
-        text::count(row.draws() - 1),
+        text::count(row.length() - 1),
         text::fixed(now[1], 3)
     );
-    let mut measured = row.walkers.as_ref().map_or(Vec::new(), |walkers| walkers.distances.clone());
+    let mut measured =
+        row.process::<Walkers>().map_or(Vec::new(), |walkers| walkers.distances.clone());
     measured.push(now);
     figure.add(Form::Line, DRAWS, measured).size(5.0).opacity(0.6).label("walkers");
     figure.add(Form::Dots, DRAWS, vec![now]).size(5.5);
@@ -50,5 +52,5 @@ fn evolution<'a>(view: &View<'a>) -> Option<&'a Evolution> {
 
 fn steps(view: &View) -> (f64, f64) {
     let mixed = evolution(view).and_then(Evolution::mixing_time).unwrap_or(0.0);
-    (1.0, 10f64.powf((view.row().draws() as f64).max(4.0 * mixed).max(1000.0).log10().ceil()))
+    (1.0, 10f64.powf((view.row().length() as f64).max(4.0 * mixed).max(1000.0).log10().ceil()))
 }

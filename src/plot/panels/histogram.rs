@@ -4,8 +4,11 @@ use super::acting;
 use crate::bins::Bins;
 use crate::plot::View;
 use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Ink, Point, Scale, bars};
-use crate::reference::Line;
+use crate::reference::{Line, Marginal};
+use crate::run::Configuration;
 use crate::sampler::{Height, Local, Proposal};
+use crate::target::Target;
+use crate::unknown::Unknown;
 use crate::{math, text};
 
 /// The energies above the lowest that are drawn, in the upper part of the plot.
@@ -13,36 +16,38 @@ const ENERGIES: f64 = 16.0;
 const ENERGY_FLOOR: f64 = 0.52;
 
 pub fn figure(view: &View) -> Figure {
-    let (row, marginal) = (view.row(), view.marginal());
+    let (row, bins) = (view.row(), view.column().bins);
     let top = view.shared(&|view| (0.0, ceiling(view))).1;
-    let x = Axis::new(&view.name(), view.range(view.axis()), Scale::Linear);
+    let x = Axis::new(view.name(), view.range(view.axis()), Scale::Linear);
     let mut figure = Figure::new("Histogram", x, Axis::new("density", (0.0, top), Scale::Linear));
-    let shares = row.shares(view.axis());
-    let outline = densities(marginal.bins, &shares);
-    let counted = if row.walkers.is_some() { "walkers" } else { "draws" };
+    let shares = row.draws().shares(view.axis());
+    let outline = densities(bins, &shares);
+    let counted = if view.draws().are_independent { "walkers" } else { "draws" };
     figure.add(Form::Area, DRAWS, outline.clone()).opacity(0.4).label(counted);
     figure.add(Form::Line, DRAWS, outline).size(1.0);
-    if !marginal.curve.is_empty() {
-        figure.add(Form::Line, Ink::Truth, marginal.curve.clone()).size(2.6).label("true density");
+    if let Ok(marginal) = view.marginal() {
+        figure.add(Form::Line, Ink::Truth, true_curve(marginal)).size(2.6).label("true density");
     }
-    if let Some(Ok(evolution)) =
-        view.analysis().evolution.result.as_ref().filter(|_| row.walkers.is_some())
-    {
-        let exact = densities(marginal.bins, &evolution.after(row.draws() as f64 - 1.0));
+    if let Some(Ok(evolution)) = &view.analysis().evolution.result {
+        let exact = densities(bins, &evolution.after(row.length() as f64 - 1.0));
         figure.add(Form::Line, Ink::Chain(1), exact).size(2.0).label("exact πₙ");
     }
-    if row.target.dimension() == 1 {
-        let line = row.target.truth.line.as_deref();
+    if let Some(target) = row.target().filter(|target| target.dimension() == 1 && view.is_live()) {
         figure.gesture = Gesture::SetsStart;
-        if let Some(line) = line.filter(|_| view.lab.rows().len() == 1 && row.walkers.is_none()) {
-            add_energy(&mut figure, view, line);
+        if !view.draws().are_independent {
+            if let Some(line) = target.line().ok().filter(|_| view.lab.rows().len() == 1) {
+                add_energy(&mut figure, view, target, line);
+            }
+            add_chains(&mut figure, view, target);
         }
-        add_chains(&mut figure, view, line);
+    }
+    if !view.column().is_finite {
+        figure.note = format!("No histogram: {}.", Unknown::NotFinite);
     }
 
     figure.description = format!(
         "Histogram of {} {counted} of {}.",
-        text::count(row.summary(view.axis()).count as u64),
+        text::count(view.draws().counted()),
         view.name()
     );
     if let Ok(distance) = row.distance(view.axis()) {
@@ -65,27 +70,37 @@ pub fn densities(bins: Bins, shares: &[f64]) -> Vec<Point> {
     bars(bins.low, bins.width, &heights)
 }
 
-/// From the truth alone, so that it holds still. It leaves room for a chain that is caught in one mode.
-pub fn ceiling(view: &View) -> f64 {
-    let marginal = view.marginal();
-    let known =
-        if marginal.mass.is_empty() { &view.row().shares(view.axis()) } else { &marginal.mass };
-    let tallest_bar = math::largest(
-        &densities(marginal.bins, known).iter().map(|point| point[1]).collect::<Vec<_>>(),
-    );
-    let peak = marginal
-        .curve
-        .iter()
-        .map(|point| point[1])
-        .fold(tallest_bar, f64::max)
-        .min(3.0 * tallest_bar);
-    let needed = (peak * if marginal.modes().len() > 1 { 2.1 } else { 1.12 })
-        .max(4.5 / (marginal.bins.width * marginal.bins.count as f64));
+pub fn true_curve(marginal: &Marginal) -> Vec<Point> {
+    if marginal.curve.is_empty() {
+        densities(marginal.bins, &marginal.mass)
+    } else {
+        marginal.curve.clone()
+    }
+}
+
+pub fn highest(points: &[Point]) -> f64 {
+    points.iter().map(|point| point[1]).fold(0.0, f64::max)
+}
+
+/// In a run, from the truth alone, so that it holds still. It leaves room for a chain that is caught in one mode.
+fn ceiling(view: &View) -> f64 {
+    let (bins, marginal) = (view.column().bins, view.marginal());
+    let tallest_drawn = highest(&densities(bins, &view.draws().shares(view.axis())));
+    let peak = marginal.map_or(tallest_drawn, |marginal| {
+        let tallest_bar = highest(&densities(bins, &marginal.mass));
+        highest(&marginal.curve).max(tallest_bar).min(3.0 * tallest_bar)
+    });
+    let flat = 1.0 / (bins.width * bins.count as f64);
+    if !view.is_live() {
+        return 1.08 * peak.max(tallest_drawn).max(flat);
+    }
+    let has_modes = marginal.is_ok_and(|marginal| marginal.modes().len() > 1);
+    let needed = (peak * if has_modes { 2.1 } else { 1.12 }).max(4.5 * flat);
     0.6 * 2f64.powi((needed / 0.6).log2().ceil() as i32)
 }
 
-fn add_energy(figure: &mut Figure, view: &View, line: &Line) {
-    let (density, top) = (&view.row().target.density, figure.y.range.1);
+fn add_energy(figure: &mut Figure, view: &View, target: &Target, line: &Line) {
+    let (density, top) = (&target.density, figure.y.range.1);
     let xs = math::spaced(figure.x.range, 240);
     let least =
         xs.clone().chain([line.centre]).map(|x| -density.log_p(&[x])).fold(f64::MAX, f64::min);
@@ -100,27 +115,28 @@ fn add_energy(figure: &mut Figure, view: &View, line: &Line) {
 }
 
 /// With no true curve to stand on, the chains stand on the axis.
-fn add_chains(figure: &mut Figure, view: &View, line: Option<&Line>) {
-    let (row, top) = (view.row(), figure.y.range.1);
+fn add_chains(figure: &mut Figure, view: &View, target: &Target) {
+    let (row, line, top) = (view.row(), target.line(), figure.y.range.1);
     let density = |log_pi: f64| line.map_or(0.0, |line| line.density(log_pi));
     let place = |[x, given]: Point, height: Height| match height {
-        Height::OnCurve => [x, density(row.target.log_pi(&[x])).min(top)],
+        Height::OnCurve => [x, density(target.log_pi(&[x])).min(top)],
         Height::LogPi(level) => [x, density(level)],
         Height::Share(share) => [x, share * top],
         Height::Given | Height::Standing { .. } => [x, given],
     };
-    let Some(first) = row.chains.first() else { return };
     let act = view.act();
-    if let Some(proposal) = row.proposal() {
+    if let Some(proposal) = row.configuration.as_ref().and_then(Configuration::proposal) {
         let curve = proposal_curve(
             proposal,
-            act.as_ref().map_or(first.x()[0], |act| act.0.from[0]),
+            act.as_ref().map_or(view.draws().chains[0].last(0), |act| act.0.from[0]),
             figure.x.range,
         );
         figure.add(Form::Dashed, Ink::Proposal, curve).size(1.8).label("proposal");
     }
-    for (index, chain) in row.chains.iter().enumerate().skip(usize::from(act.is_some())).rev() {
-        let at = vec![place([chain.x()[0], 0.0], Height::OnCurve)];
+    for (index, chain) in
+        row.draws().chains.iter().enumerate().skip(usize::from(act.is_some())).rev()
+    {
+        let at = vec![place([chain.last(0), 0.0], Height::OnCurve)];
         figure.add(Form::Dots, Ink::Paper, at.clone()).size(7.0);
         figure.add(Form::Dots, Ink::Chain(index), at).size(5.5).label(if index == 0 {
             "current"

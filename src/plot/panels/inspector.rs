@@ -18,7 +18,7 @@ pub fn html(view: &View) -> String {
         ),
     };
     let step = inspection.step;
-    let has_verdict = !step.log_u.is_nan();
+    let has_verdict = step.log_u.is_some();
     let mut facts = vec![("current x".to_string(), point(&inspection.from))];
     facts.push(if has_verdict {
         ("candidate y".into(), point(&inspection.candidate))
@@ -26,19 +26,22 @@ pub fn html(view: &View) -> String {
         ("new draw".into(), point(&inspection.to))
     });
     facts.extend(inspection.sketch.facts.iter().cloned());
-    if has_verdict {
+    if let Some(log_u) = step.log_u {
         let log_alpha = if Step::alpha(step.log_ratio) < 1.0 { step.log_ratio } else { 0.0 };
         facts.push(("α = min(1, ratio)".into(), text::from_log(log_alpha, 4)));
-        facts.push(("uniform u".into(), text::from_log(step.log_u, 4)));
+        facts.push(("uniform u".into(), text::from_log(log_u, 4)));
     }
     let line = |(label, value): &(String, String)| {
         format!("<div><dt>{}</dt><dd>{}</dd></div>", escape(label), escape(value))
     };
-    let (class, verdict) = match () {
-        _ if step.divergent => ("rejected", "✕ diverged"),
-        _ if !has_verdict => ("accepted", "● drawn"),
-        _ if step.accepted => ("accepted", "● u ≤ α: accepted"),
-        _ => ("rejected", "✕ u &gt; α: rejected"),
+    let (class, verdict) = if step.divergent {
+        ("rejected", "✕ diverged")
+    } else if !has_verdict {
+        ("accepted", "● drawn")
+    } else if step.accepted {
+        ("accepted", "● u ≤ α: accepted")
+    } else {
+        ("rejected", "✕ u &gt; α: rejected")
     };
     format!(
         r#"<p class="verdict"><b>Draw {}</b> <b class="{class}">{verdict}</b></p><dl>{}</dl>"#,

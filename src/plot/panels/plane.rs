@@ -1,11 +1,12 @@
 //! The first two coordinates: true density, all the draws, the recent path and the marginals.
 
 use super::{acting, histogram};
+use crate::draws::Cloud;
 use crate::plot::View;
 use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Ink, Point, Raster, Scale};
 use crate::reference::Contours;
-use crate::run::Cloud;
-use crate::sampler::{Height, Sketch};
+use crate::sampler::Height;
+use crate::target::Target;
 use crate::text;
 
 const PATH: u64 = 30;
@@ -13,12 +14,12 @@ const PATH: u64 = 30;
 const MARGIN: f64 = 0.17;
 
 pub fn figure(view: &View) -> Figure {
-    let (row, target) = (view.row(), &view.row().target);
+    let (row, draws) = (view.row(), view.draws());
     let ranges = [0, 1].map(|axis| view.range(axis));
     let widths = ranges.map(|(low, high)| high - low);
     let [x, y] = [0, 1].map(|axis| {
         Axis::new(
-            &target.name(axis),
+            draws.name(axis),
             (ranges[axis].0, ranges[axis].1 + MARGIN * widths[axis]),
             Scale::Linear,
         )
@@ -29,16 +30,16 @@ pub fn figure(view: &View) -> Figure {
         ..Figure::new("The plane", x, y)
     };
 
-    let own_ranges = [0, 1].map(|axis| target.truth.marginal(axis).bins.range());
-    let relief = target.relief();
-    figure.raster = row.cloud().zip(relief).map(|(cloud, relief)| Raster {
+    let own_ranges = [0, 1].map(|axis| draws.columns[axis].bins.range());
+    let truth = row.target().and_then(Target::contours);
+    figure.raster = draws.cloud().zip(truth).map(|(cloud, truth)| Raster {
         inks: [Ink::Truth, DRAWS],
         side: Cloud::SIDE,
-        opacity: opacity(relief, cloud, row.summary(0).count),
+        opacity: opacity(truth, cloud, draws.counted() as f64),
         ranges: own_ranges,
     });
     figure.add(Form::Dots, DRAWS, Vec::new()).size(2.0).label("draws");
-    for contour in relief.iter().flat_map(|relief| &relief.contours) {
+    for contour in truth.iter().flat_map(|truth| &truth.lines) {
         figure
             .add(Form::Line, Ink::Truth, contour.clone())
             .size(1.1)
@@ -47,26 +48,25 @@ pub fn figure(view: &View) -> Figure {
     }
 
     for axis in 0..2 {
-        let (marginal, base) = (target.truth.marginal(axis), ranges[1 - axis].1);
-        let bars = histogram::densities(marginal.bins, &row.shares(axis));
-        let peak = (if marginal.curve.is_empty() { &bars } else { &marginal.curve })
-            .iter()
-            .map(|point| point[1])
-            .fold(0.0, f64::max);
+        let (curve, base) =
+            (row.marginal(axis).map_or(&[][..], |marginal| &marginal.curve), ranges[1 - axis].1);
+        let bars = histogram::densities(draws.columns[axis].bins, &draws.shares(axis));
+        let peak = histogram::highest(if curve.is_empty() { &bars } else { curve });
         let place = |&[along, density]: &Point| {
             let across = base + 0.75 * MARGIN * widths[1 - axis] * density / peak;
             if axis == 0 { [along, across] } else { [across, along] }
         };
         figure.add(Form::Area, DRAWS, bars.iter().map(place).collect()).opacity(0.45);
-        figure.add(Form::Line, Ink::Truth, marginal.curve.iter().map(place).collect()).size(1.8);
+        figure.add(Form::Line, Ink::Truth, curve.iter().map(place).collect()).size(1.8);
     }
 
     let act = view.act();
-    for (index, chain) in row.chains.iter().enumerate() {
+    for (index, chain) in draws.chains.iter().enumerate() {
         let is_acted = index == 0 && act.is_some();
-        let end = chain.draws() - u64::from(is_acted);
-        let path: Vec<Point> =
-            (end.saturating_sub(PATH)..end).map(|at| Sketch::point(chain.history.x(at))).collect();
+        let end = chain.length() - u64::from(is_acted);
+        let path: Vec<Point> = (end.saturating_sub(PATH)..end)
+            .map(|at| [chain.value(at, 0), chain.value(at, 1)])
+            .collect();
         figure
             .add(Form::Line, Ink::Chain(index), path.clone())
             .size(1.2)
@@ -75,10 +75,14 @@ pub fn figure(view: &View) -> Figure {
             figure.add(Form::Dots, Ink::Paper, path[path.len() - 1..].to_vec()).size(6.0);
             figure.add(Form::Dots, Ink::Chain(index), path[path.len() - 1..].to_vec()).size(4.5);
         }
-        if !chain.outcomes.divergences.is_empty() {
-            let latest = chain.outcomes.divergences.iter().rev().take(200 / row.chains.len());
+        if chain.divergences.count > 0 {
+            let latest = chain.divergences.latest.iter().rev().take(200 / draws.chains.len());
             figure
-                .add(Form::Crosses, Ink::Rejected, latest.copied().collect())
+                .add(
+                    Form::Crosses,
+                    Ink::Rejected,
+                    latest.filter_map(|divergence| divergence.place).collect(),
+                )
                 .label("divergences");
         }
     }
@@ -90,26 +94,26 @@ pub fn figure(view: &View) -> Figure {
         };
         acting::act(&mut figure, &step, phase, &place);
     }
-    let [x, y] = Sketch::point(row.chains[0].x()).map(|value| text::significant(value, 3));
+    let [x, y] = [0, 1].map(|axis| text::significant(draws.chains[0].last(axis), 3));
     figure.description = format!(
         "{} draws over the true density of {} and {}. Chain 1 is now at {x}, {y}.",
-        text::count(row.summary(0).count as u64),
-        target.name(0),
-        target.name(1)
+        text::count(draws.counted()),
+        draws.name(0),
+        draws.name(1)
     );
     figure
 }
 
 /// The density's shading, and the draws over it. A lone draw is a clear dot while draws are few;
 /// in a crowd, their opacity follows the density.
-fn opacity(relief: &Contours, cloud: &Cloud, draws: f64) -> Vec<[u8; 2]> {
+fn opacity(truth: &Contours, cloud: &Cloud, draws: f64) -> Vec<[u8; 2]> {
     const COARSER: usize = Cloud::SIDE / Contours::SIDE;
-    let expected_peak = draws / (relief.mean_height * (Cloud::SIDE * Cloud::SIDE) as f64);
+    let expected_peak = draws / (truth.mean_height * (Cloud::SIDE * Cloud::SIDE) as f64);
     let per_draw = (1.0 / expected_peak).min(1.0) as f32;
     let mut opacity = vec![[0; 2]; Cloud::SIDE * Cloud::SIDE];
     for (line, from_bottom) in opacity.chunks_mut(Cloud::SIDE).zip((0..Cloud::SIDE).rev()) {
         let (shades, counts) =
-            (&relief.shades[from_bottom / COARSER * Contours::SIDE..], cloud.row(from_bottom));
+            (&truth.shades[from_bottom / COARSER * Contours::SIDE..], cloud.row(from_bottom));
         for (column, pixel) in line.iter_mut().enumerate() {
             let count = counts[column];
             *pixel = [

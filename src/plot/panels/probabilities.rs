@@ -1,10 +1,11 @@
 //! A finite chain's distributions as digits.
 
+use crate::finite::Finite;
 use crate::lab::Lab;
 use crate::text::{self, escape};
 
 pub fn html(lab: &Lab) -> String {
-    let Some(chain) = lab.rows()[0].target.density.finite() else { return String::new() };
+    let Some(chain) = lab.rows()[0].subject::<Finite>() else { return String::new() };
     let line = |name: &str, shares: Option<&[f64]>, absence: &str| {
         let digits = |&share: &f64| match share {
             0.0 | 1e-3.. => format!("<td>{}", text::fixed(share, 4)),
@@ -26,8 +27,8 @@ pub fn html(lab: &Lab) -> String {
     );
     for row in lab.rows() {
         let label = if row.label.is_empty() { String::new() } else { escape(&row.label) + ": " };
-        let (steps, shares) = (row.draws() - 1, row.shares(0));
-        let exact = chain.after(row.start[0] as usize - 1, steps);
+        let (steps, shares) = (row.length() - 1, row.draws().shares(0));
+        let exact = chain.after(row.start(0) as usize - 1, steps);
         html += &line(&format!("{label}πₙ at n = {}", text::count(steps)), Some(&exact), "");
         html += &line(
             &format!("{label}Share of visits"),

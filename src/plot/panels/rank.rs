@@ -9,7 +9,7 @@ use crate::plot::figure::{Axis, Figure, Form, Ink, Scale, bars};
 const LANE: f64 = 2.6;
 
 pub fn figure(view: &View) -> Figure {
-    let lanes = view.row().chains.len();
+    let lanes = view.draws().chains.len();
     let floor = |chain: usize| (lanes - 1 - chain) as f64;
     let names = Scale::Named(
         (0..lanes).map(|chain| (floor(chain) + 1.0 / LANE, (chain + 1).to_string())).collect(),
@@ -20,7 +20,8 @@ pub fn figure(view: &View) -> Figure {
         x,
         Axis::new("chain", (0.0, lanes as f64), names),
     );
-    let shares = view.analysis().shape.result.as_ref().map_or(&[][..], |shape| &shape.ranks);
+    let shares =
+        view.analysis().estimates.details.result.as_ref().map_or(&[][..], |details| &details.ranks);
     for (chain, shares) in shares.iter().enumerate() {
         let heights = shares.map(|share| (share * RANK_BINS as f64 / LANE).min(0.97));
         let outline = bars(0.0, 100.0 / RANK_BINS as f64, &heights)
@@ -35,7 +36,7 @@ pub fn figure(view: &View) -> Figure {
     }
     if lanes == 1 {
         figure.marks.clear();
-        figure.note = "Ranks compare chains with one another. Run two or more.".into();
+        figure.note = "Ranks compare chains with one another, so they need two or more.".into();
     }
     let tallest =
         shares.iter().map(|shares| math::largest(shares)).fold(0.0, f64::max) * RANK_BINS as f64;

@@ -1,8 +1,8 @@
 //! The distributions of a finite chain: πₙ, how it changes, and the flows between states.
 
+use crate::finite::Finite;
 use crate::plot::View;
 use crate::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Point, Scale, round_up};
-use crate::target::finite::Finite;
 use crate::{math, text};
 
 const STEPS_SHOWN: usize = 50;
@@ -14,7 +14,7 @@ fn listed(shares: &[f64]) -> String {
 
 /// The matrix as shades, with the walker's row picked out.
 pub fn transitions(view: &View, chain: &Finite) -> Figure {
-    let (count, chains) = (chain.states as f64, &view.row().chains);
+    let (count, chains) = (chain.states as f64, &view.draws().chains);
     // Rows run downward, as they are written.
     let place = |from: usize, to: usize| [to as f64 + 1.0, count - from as f64];
     let every = (20.0 * count / (view.size[1] - 45.0).max(20.0)).ceil() as usize;
@@ -23,7 +23,7 @@ pub fn transitions(view: &View, chain: &Finite) -> Figure {
     let x = Axis::new("to state", (0.5, count + 0.5), state_ticks(chain, view.size[0]));
     let y = Axis::new("from state", (0.5, count + 0.5), Scale::Named(rows.collect()));
     let mut figure = Figure::new("Transitions: stronger is likelier", x, y);
-    let (now, largest) = (chains[0].x()[0] as usize - 1, math::largest(&chain.matrix));
+    let (now, largest) = (chains[0].last(0) as usize - 1, math::largest(&chain.matrix));
     let height = place(now, 0)[1];
     figure
         .rectangle(DRAWS, (0.5, count + 0.5), (height - 0.5, height + 0.5))
@@ -58,16 +58,16 @@ fn state_ticks(chain: &Finite, width: f64) -> Scale {
 }
 
 pub fn distribution(view: &View) -> Figure {
-    let (row, steps) = (view.row(), view.row().draws() - 1);
+    let (row, steps) = (view.row(), view.row().length() - 1);
     let y = Axis::new("probability", (0.0, 1.0), Scale::Linear);
     let mut figure = Figure::new(
         &format!("After n = {} steps", text::count(steps)),
         Axis::new("state", view.range(0), Scale::Counts),
         y,
     );
-    let Some(chain) = row.target.density.finite() else { return figure };
+    let Some(chain) = row.subject::<Finite>() else { return figure };
     figure.x.scale = state_ticks(chain, view.size[0]);
-    let (exact, shares) = (chain.after(row.start[0] as usize - 1, steps), row.shares(0));
+    let (exact, shares) = (chain.after(row.start(0) as usize - 1, steps), row.draws().shares(0));
     let visits = shares.get(1..=chain.states).unwrap_or_default();
     // Among many states each has little, and the axis closes in once the start is forgotten.
     if chain.states > 8 {
@@ -115,8 +115,8 @@ pub fn change(view: &View) -> Figure {
         x,
         Axis::new("‖πₙ₊₁ − πₙ‖₁", (1e-6, 3.0), Scale::Logarithmic),
     );
-    let Some(chain) = row.target.density.finite() else { return figure };
-    let mut now = chain.after(row.start[0] as usize - 1, 0);
+    let Some(chain) = row.subject::<Finite>() else { return figure };
+    let mut now = chain.after(row.start(0) as usize - 1, 0);
     let change = |steps: usize| {
         let next = math::row_times(&now, &chain.matrix);
         [steps as f64, 2.0 * math::total_variation(&std::mem::replace(&mut now, next), &now)]
@@ -127,14 +127,14 @@ pub fn change(view: &View) -> Figure {
         "One step changes the distribution by {first} at first, and by {last} after {STEPS_SHOWN} steps."
     );
     figure.add(Form::Line, Ink::Chain(1), changes.clone()).size(2.2);
-    if let Some(&point) = changes.get(row.draws().min(1000) as usize - 1) {
+    if let Some(&point) = changes.get(row.length().min(1000) as usize - 1) {
         figure.add(Form::Dots, DRAWS, vec![point]).size(5.0).label("now");
     }
     figure
 }
 
 pub fn flows(view: &View) -> Figure {
-    let Some(chain) = view.row().target.density.finite() else { return Figure::default() };
+    let Some(chain) = view.row().subject::<Finite>() else { return Figure::default() };
     let flows = chain.flows();
     let tick_width = 20.0 + 16.0 * chain.short_name(chain.states - 1).chars().count() as f64;
     let every = (flows.len() as f64 * tick_width / (view.size[0] - 60.0).max(36.0)).ceil().max(1.0)

@@ -3,13 +3,12 @@
 use super::WORKING;
 use crate::plot::View;
 use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Ink, Point, Scale, round_up};
-use crate::settings::Key;
 use crate::text::{self, significant};
 
 const RULE_OF_THUMB: (f64, f64) = (0.2, 0.5);
 
 pub fn figure(view: &View) -> Figure {
-    let settings = &view.row().settings;
+    let settings = view.lab.settings_of(view.index);
     let x = Axis::new("step size", (0.01, 30.0), Scale::Logarithmic);
     let mut figure = Figure::new(
         "Tuning curve",
@@ -27,10 +26,15 @@ pub fn figure(view: &View) -> Figure {
             return Figure { note: WORKING.into(), description, ..figure };
         }
     };
-    let symbol = if tuning.key == Key::Step { settings.step_symbol() } else { "s" };
+    let proposal = settings.options().proposal;
+    let (symbol, size, gesture) = if tuning.is_global {
+        ("s", proposal.global_sd, Gesture::SetsGlobalWidth)
+    } else {
+        (settings.step_symbol(), proposal.step, Gesture::SetsStep)
+    };
     let top = round_up(1.1 * tuning.efficiency.iter().map(|point| point[1]).fold(1e-6, f64::max));
-    (figure.x.range, figure.x.label, figure.gesture) =
-        (tuning.range, format!("proposal size {symbol}"), Gesture::Sets(tuning.key));
+    figure.x = Axis::new(&format!("proposal size {symbol}"), tuning.range, Scale::Logarithmic);
+    figure.gesture = gesture;
     (figure.y.range, figure.y.scale) = ((0.0, top), Scale::Linear);
     let ticks =
         [0.0, 20.0, 50.0, 100.0].map(|percent| (top * percent / 100.0, text::exact(percent)));
@@ -63,7 +67,6 @@ pub fn figure(view: &View) -> Figure {
         figure.note = format!("No efficiency curve: {reason}.");
         figure.y.scale = Scale::Named(Vec::new());
     }
-    let size = settings.number(tuning.key);
     figure.upright(Form::Line, DRAWS, size).label("now");
     if let Some(Ok(time)) = view.exact().map(|exact| exact.autocorrelation_time) {
         figure.add(Form::Dots, DRAWS, vec![[size, 1.0 / time]]).size(5.0);

@@ -1,12 +1,12 @@
 //! A random walk with Barker's (1965) accept rule, α = π(y) / (π(x) + π(y)).
 
 use super::noise::Noise;
-use super::{Acceptance, Key, Sampler, SamplerKind, State, Step, math};
+use super::{Acceptance, Sampler, SamplerKind, Setting, State, Step, math};
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "barker",
     label: "Barker",
-    keys: &[Key::Step],
+    uses: &[Setting::Step],
     step_symbol: "σ",
     acceptance: Acceptance::Counted,
     healthy: (0.15, 0.3),

@@ -5,15 +5,13 @@ mod barker;
 use crate::samplers::{CASES, drift, exact_draws};
 use crate::support::{LIMIT, open};
 use mcmc_lab::math;
-use mcmc_lab::run::options;
 use mcmc_lab::sampler::*;
-use mcmc_lab::settings::Key;
 
 #[test]
 fn the_sampler_of_the_recipe_keeps_exact_draws_exact() {
     for case in &CASES {
         let lab = open(case.query);
-        let options = options(&lab.rows()[0].settings);
+        let options = lab.settings_of(0).options();
         assert!(
             drift(&lab, &exact_draws(case), &|state| (barker::KIND.build)(&options, state)) < LIMIT,
             "{}",

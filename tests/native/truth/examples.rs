@@ -2,9 +2,8 @@
 
 use crate::support::*;
 use mcmc_lab::Lab;
-use mcmc_lab::reference::{NO_MEAN, NO_VARIANCE, UNSETTLED};
 use mcmc_lab::task::finish;
-use mcmc_lab::theory::Kernel;
+use mcmc_lab::unknown::Unknown;
 
 fn query(typed: &str) -> String {
     let (formula, rest) = typed.split_once(" & ").unwrap_or((typed, ""));
@@ -53,9 +52,9 @@ fn hard_densities_have_their_true_moments() {
     ];
     for (typed, moments) in cases {
         let lab = open(&query(typed));
-        assert!(lab.rows()[0].target.log_pi(&lab.rows()[0].start).is_finite(), "{typed}");
+        assert!(lab.rows()[0].target().unwrap().log_pi(start(&lab)).is_finite(), "{typed}");
         for (axis, &(mean, variance)) in moments.iter().enumerate() {
-            let marginal = lab.rows()[0].target.truth.marginal(axis);
+            let marginal = lab.rows()[0].marginal(axis).unwrap();
             let found = marginal.mean.and_then(|mean| Ok((mean, marginal.variance?)));
             let found = found.unwrap_or_else(|reason| panic!("{typed}: {reason}"));
             assert!((found.0 - mean).abs() < 1e-4 * variance.sqrt(), "{typed}: {found:?}");
@@ -68,20 +67,23 @@ fn hard_densities_have_their_true_moments() {
 #[test]
 fn what_does_not_exist_is_not_confused_with_what_is_not_known() {
     for (typed, mean) in [
-        ("cauchy(x)", Err(NO_MEAN)),
-        ("-log(1+x^2)", Err(NO_MEAN)),
-        ("cauchy(x) + normal(y)", Err(NO_MEAN)),
+        ("cauchy(x)", Err(Unknown::NoMean)),
+        ("-log(1+x^2)", Err(Unknown::NoMean)),
+        ("cauchy(x) + normal(y)", Err(Unknown::NoMean)),
         ("student_t(x, 1.2)", Ok(0.0)),
         ("student_t(x, 2)", Ok(0.0)),
         ("student_t(x,2)+normal(y,x,1)", Ok(0.0)),
     ] {
         let lab = open(&query(typed));
-        let marginal = lab.rows()[0].target.truth.marginal(0);
-        assert_eq!((marginal.mean, marginal.variance), (mean, Err(NO_VARIANCE)), "{typed}");
+        let marginal = lab.rows()[0].marginal(0).unwrap();
+        assert_eq!((marginal.mean, marginal.variance), (mean, Err(Unknown::NoVariance)), "{typed}");
     }
     // Proper, but a thirtieth of its mass lies beyond 10¹⁰.
     let mut lab = open(&query("-log(x) - 2log(log(x)), x>2 & at=500"));
-    assert_eq!(lab.rows()[0].target.truth.marginal(0).mean, Err(UNSETTLED));
+    assert_eq!(
+        lab.rows()[0].marginal(0).and_then(|marginal| marginal.mean),
+        Err(Unknown::Unsettled)
+    );
     assert_eq!((lab.stats(0).draws, lab.stats(0).warnings), (500, vec!["unknown-truth"]));
 }
 
@@ -103,7 +105,7 @@ fn an_infinite_mass_is_refused_with_its_cause_and_a_way_out_that_works() {
         let settings = mcmc_lab::Settings::from_link(&query(typed)).unwrap();
         let mut lab = Lab::new(settings.with(&remedy.changes).unwrap()).unwrap();
         lab.finish_preparing();
-        assert_eq!(lab.rows()[0].target.truth.absence(), None, "{typed}");
+        assert_eq!(lab.rows()[0].reference().err(), None, "{typed}");
     }
     assert!(refusal(&query("-log(1+x^2+y^2)")).contains("cannot be normalised"));
 }
@@ -119,10 +121,10 @@ fn digits_lost_to_rounding_give_the_right_figure_or_none_and_never_a_refusal() {
         ("1/(x*log(x)^2), 0<x<0.5", None),
     ] {
         let lab = open(&format!("density={}", encoded(density)));
-        let found = lab.rows()[0].target.truth.marginal(0).variance;
+        let found = lab.rows()[0].marginal(0).unwrap().variance;
         match variance {
             Some(variance) => assert_close(found.unwrap(), variance, 3e-4, density),
-            None => assert_eq!(found, Err(UNSETTLED), "{density}"),
+            None => assert_eq!(found, Err(Unknown::Unsettled), "{density}"),
         }
     }
     assert!(refusal(&query("dbinom(5,5,plogis(x),log=TRUE)")).contains("cannot be normalised"));
@@ -132,7 +134,7 @@ fn digits_lost_to_rounding_give_the_right_figure_or_none_and_never_a_refusal() {
 fn a_heavy_tail_has_no_exact_time_and_no_best_step() {
     for typed in ["student_t(x,3) & step=2", "lognormal(x,0,1) & step=2"] {
         let lab = open(&query(typed));
-        let (exact, tuning) = (lab.exact(0), finish(Kernel::of(&lab.rows()[0]).tuning()).unwrap());
+        let (exact, tuning) = (lab.exact(0), finish(lab.rows()[0].kernel().tuning()).unwrap());
         assert!(exact.autocorrelation_time.is_err(), "{typed}: {exact:?}");
         assert_eq!(tuning.optimum, None, "{typed}");
     }
@@ -156,7 +158,7 @@ fn an_exact_acceptance_beside_a_cliff_is_right_or_absent() {
 fn the_tuning_curve_reaches_the_best_step_on_any_scale() {
     for sd in [1e-6, 0.03, 0.1, 8.0, 15.0, 40.0, 3e5] {
         let lab = open(&query(&format!("normal(x,100,{sd})")));
-        let best = finish(Kernel::of(&lab.rows()[0]).tuning()).unwrap().optimum;
+        let best = finish(lab.rows()[0].kernel().tuning()).unwrap().optimum;
         assert_close(
             best.unwrap_or_else(|| panic!("sd {sd}"))[0],
             2.45 * sd,
@@ -177,7 +179,7 @@ fn a_dear_formula_runs_before_its_truth_is_known_and_ends_as_its_link_does() {
     let link = query(&format!("{} & chains=2&step=0.5", rippled_ring()));
     let mut lab = Lab::new(mcmc_lab::Settings::from_link(&link).unwrap()).unwrap();
     lab.advance(299);
-    assert!(lab.is_preparing() && lab.rows()[0].summary(0).count == 600.0);
+    assert!(lab.is_preparing() && lab.rows()[0].draws().summary(0).count == 600.0);
     assert_eq!(lab.verdict_so_far(0).warnings, []);
     assert_eq!(lab.stats(0), open(&format!("{link}&at=300")).stats(0));
 }

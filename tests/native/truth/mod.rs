@@ -7,32 +7,35 @@ mod withdrawal;
 use crate::support::*;
 use generator::Moments;
 use mcmc_lab::Lab;
-use mcmc_lab::reference::{Known, Marginal, NO_MEAN, NO_VARIANCE, UNSETTLED};
+use mcmc_lab::reference::Marginal;
+use mcmc_lab::unknown::{Known, Unknown};
 
 /// Whether the truth was given in full. An error says what was wrong about it.
 fn judge(marginal: &Marginal, expected: Moments) -> Result<bool, String> {
-    let one = |found: Known, expected: Option<f64>, unit: f64, absent: &str| match (found, expected)
-    {
-        (Err(UNSETTLED), _) => Ok(false),
-        (Ok(found), Some(expected)) if (found - expected).abs() <= 1e-3 * unit => Ok(true),
-        (Err(reason), None) if reason == absent => Ok(true),
-        _ => Err(format!("{found:?} is not {expected:?}")),
-    };
+    let one =
+        |found: Known, expected: Option<f64>, unit: f64, absent: Unknown| match (found, expected) {
+            (Err(Unknown::Unsettled), _) => Ok(false),
+            (Ok(found), Some(expected)) if (found - expected).abs() <= 1e-3 * unit => Ok(true),
+            (Err(reason), None) if reason == absent => Ok(true),
+            _ => Err(format!("{found:?} is not {expected:?}")),
+        };
     let unit = expected.variance.map_or(expected.spread, f64::sqrt);
-    let mean = one(marginal.mean, expected.mean, unit, NO_MEAN)?;
-    Ok(one(marginal.variance, expected.variance, unit * unit, NO_VARIANCE)? && mean)
+    let mean = one(marginal.mean, expected.mean, unit, Unknown::NoMean)?;
+    Ok(one(marginal.variance, expected.variance, unit * unit, Unknown::NoVariance)? && mean)
 }
 
 fn judge_all(query: &str, expected: &[Moments]) -> Result<bool, String> {
     let lab = Lab::open(query).map_err(|error| error.message)?;
-    let target = &lab.rows()[0].target;
+    let target = lab.rows()[0].target().unwrap();
     assert_eq!(target.dimension(), expected.len());
-    if !target.log_pi(&lab.rows()[0].start).is_finite() {
+    if !target.log_pi(start(&lab)).is_finite() {
         return Err("the chain starts outside the support".into());
     }
     let mut axes = expected.iter().enumerate();
-    axes.try_fold(true, |all, (axis, &expected)| {
-        Ok(judge(target.truth.marginal(axis), expected)? && all)
+    axes.try_fold(true, |all, (axis, &expected)| match target.marginal(axis) {
+        Ok(marginal) => Ok(judge(marginal, expected)? && all),
+        Err(Unknown::Unsettled) => Ok(false),
+        Err(reason) => Err(reason.to_string()),
     })
 }
 

@@ -1,7 +1,7 @@
 //! A chain that stands on mass which the truth knows nothing of.
 
 use crate::support::*;
-use mcmc_lab::reference::WITHDRAWN;
+use mcmc_lab::unknown::Unknown;
 
 /// A plain normal, and a second mode at 100π that no constant, zero or probe points to.
 const HIDDEN: &str = "-x^2/2 + 49400exp(1e4*(cos(x/50)-1))*(1-exp(-x^2/9000))^40";
@@ -11,7 +11,7 @@ fn the_truth_is_withdrawn_when_a_chain_finds_mass_that_it_missed() {
     let query = format!("target=formula&log-density={}&step=0.01", encoded(HIDDEN));
     let mut unaware = open(&format!("{query}&at=2"));
     assert_eq!(
-        unaware.rows()[0].target.truth.marginal(0).mean,
+        unaware.rows()[0].marginal(0).unwrap().mean,
         Ok(0.0),
         "this needs a mode that is missed"
     );
@@ -20,9 +20,9 @@ fn the_truth_is_withdrawn_when_a_chain_finds_mass_that_it_missed() {
     let mut lab = open(&format!("{query}&start=314.159&at=1000"));
     let stats = lab.stats(0);
     assert!(stats.warnings.contains(&"unknown-truth") && !stats.warnings.contains(&"off-target"));
-    let marginal = lab.rows()[0].target.truth.marginal(0);
-    assert_eq!((stats.distance[0], marginal.mean), (Err(WITHDRAWN), Err(WITHDRAWN)));
-    assert!(marginal.curve.is_empty() && lab.exact(0).acceptance.is_err());
+    assert_eq!(stats.distance[0], Err(Unknown::Withdrawn));
+    assert_eq!(lab.rows()[0].reference().err(), Some(Unknown::Withdrawn));
+    assert!(lab.exact(0).acceptance.is_err());
 }
 
 #[test]

@@ -2,12 +2,19 @@
 
 use super::Finite;
 use super::table::{self, Entry};
-use crate::settings::{Error, Key, Remedy, Settings, change};
 use crate::{math, text};
 
 /// No row misses 1 by more than this through rounding alone.
 const MOST_ROUNDING: f64 = 0.05;
 const EXACT: f64 = 1e-9;
+
+#[derive(Debug)]
+pub struct BadMatrix {
+    /// The end of a sentence.
+    pub reason: String,
+    /// What may have been meant: the label of a button, and the matrix as text.
+    pub mended: Vec<(&'static str, String)>,
+}
 
 fn sum(line: &[Entry]) -> f64 {
     line.iter().map(|entry| entry.value).sum()
@@ -22,10 +29,9 @@ fn values(rows: &[Vec<Entry>]) -> Vec<f64> {
     rows.iter().flatten().map(|entry| entry.value).collect()
 }
 
-pub fn read(settings: &Settings) -> Result<Finite, Error> {
-    let refuse = |reason: &str| settings.refuse(Key::Matrix, reason);
+pub fn read(typed: &str) -> Result<Finite, BadMatrix> {
     let table::Table { names, rows } =
-        table::read(settings.text(Key::Matrix)).map_err(|why| refuse(&why))?;
+        table::read(typed).map_err(|reason| BadMatrix { reason, mended: Vec::new() })?;
     let (states, mut matrix) = (rows.len(), values(&rows));
     math::normalise_rows(&mut matrix, states);
     let columns: Vec<Vec<Entry>> =
@@ -42,18 +48,15 @@ pub fn read(settings: &Settings) -> Result<Finite, Error> {
 
     let total = text::exact(text::round_to_digits(sum(&rows[wrong]), 10));
     let mut reason = format!("row {} sums to {total}, not 1.", wrong + 1);
-    let remedy = |label: &str, matrix: &[f64]| {
-        Remedy::new(label, vec![change(Key::Matrix, &write(matrix, &names))])
-    };
-    let mut remedies = Vec::new();
+    let mut mended = Vec::new();
     if columns.iter().all(|column| could_sum_to_one(column)) {
         reason += " Its columns do, but here a row holds the moves from one state.";
-        remedies.push(remedy("Transpose it", &values(&columns)));
+        mended.push(("Transpose it", write(&values(&columns), &names)));
     }
     if rows.iter().all(|row| sum(row) > 0.0) {
-        remedies.push(remedy("Normalise the rows", &matrix));
+        mended.push(("Normalise the rows", write(&matrix, &names)));
     }
-    Err(Error { remedies, ..refuse(&reason) })
+    Err(BadMatrix { reason, mended })
 }
 
 /// The matrix as a setting, with simple fractions where decimals would not end.

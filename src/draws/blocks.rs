@@ -69,7 +69,7 @@ impl Open {
 }
 
 #[derive(Clone)]
-pub struct Digest {
+pub struct Blocks {
     closed: Vec<Summary>,
     /// The blocks as they were before they last doubled, for a run that steps back past that.
     finer: Vec<Summary>,
@@ -80,15 +80,15 @@ pub struct Digest {
     most_blocks: usize,
 }
 
-/// Enough to take a digest back to where it was. Its blocks are only ever added to, or doubled.
-pub(super) struct DigestMark {
+/// Enough to take the blocks back to where they were. They are only ever added to, or doubled.
+pub struct BlocksMark {
     blocks: usize,
     total: Summary,
     open: Open,
     block_length: u64,
 }
 
-impl Digest {
+impl Blocks {
     pub fn new(most_blocks: usize) -> Self {
         Self {
             closed: Vec::new(),
@@ -147,13 +147,13 @@ impl Digest {
         }
     }
 
-    pub(super) fn mark(&self) -> DigestMark {
+    pub fn mark(&self) -> BlocksMark {
         let Self { total, open, block_length, .. } = *self;
-        DigestMark { blocks: self.closed.len(), total, open, block_length }
+        BlocksMark { blocks: self.closed.len(), total, open, block_length }
     }
 
     /// False if the blocks have doubled more than once since.
-    pub(super) fn rewind(&mut self, mark: &DigestMark) -> bool {
+    pub fn rewind(&mut self, mark: &BlocksMark) -> bool {
         if self.block_length == 2 * mark.block_length {
             self.closed = std::mem::take(&mut self.finer);
         } else if self.block_length != mark.block_length {

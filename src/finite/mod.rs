@@ -3,11 +3,12 @@
 mod table;
 mod transitions;
 
-use super::Distribution;
+pub use transitions::{BadMatrix, read};
+
 use crate::density::Density;
-use crate::math;
-use crate::settings::{Error, Settings, number};
+use crate::reference::{Marginal, Reference};
 use crate::task::finish;
+use crate::{math, number};
 
 pub const PRESETS: [(&str, &str); 4] = [
     ("Reversible", "0.9 0.1 0; 0.2 0.6 0.2; 0 0.3 0.7"),
@@ -22,6 +23,8 @@ pub struct Finite {
     pub matrix: Vec<f64>,
     /// `None` when there is more than one.
     pub stationary: Option<Vec<f64>>,
+    /// The same, as the truth that draws are held against.
+    pub reference: Option<Reference>,
     /// The period of the states that the chain ends up in.
     pub period: usize,
     /// Empty if the states are only numbered.
@@ -30,16 +33,13 @@ pub struct Finite {
     rounded_rows: Vec<usize>,
 }
 
-pub fn build(settings: &Settings) -> Result<Box<dyn Distribution>, Error> {
-    Ok(Box::new(transitions::read(settings)?))
-}
-
 impl Finite {
     fn new(states: usize, matrix: Vec<f64>) -> Self {
         let mut chain = Self {
             states,
             matrix,
             stationary: None,
+            reference: None,
             period: 1,
             names: Vec::new(),
             rounded_rows: Vec::new(),
@@ -67,8 +67,10 @@ impl Finite {
                 .rev()
                 .find(|period| returns.iter().all(|n| n % period == 0))
                 .unwrap_or(1);
-            chain.stationary =
-                Some(first.iter().map(|&share| if share < 1e-100 { 0.0 } else { share }).collect());
+            let pi: Vec<f64> =
+                first.iter().map(|&share| if share < 1e-100 { 0.0 } else { share }).collect();
+            chain.reference = Some(Reference::exact(vec![Marginal::of_states(&pi)]));
+            chain.stationary = Some(pi);
         }
         chain
     }
@@ -111,6 +113,11 @@ impl Finite {
     /// The probability of a move between two states, counted from 0.
     pub fn p(&self, from: usize, to: usize) -> f64 {
         self.matrix[from * self.states + to]
+    }
+
+    /// The probabilities of the moves from a state.
+    pub fn row(&self, from: usize) -> &[f64] {
+        &self.matrix[from * self.states..][..self.states]
     }
 
     /// (I + T) / 2.
@@ -202,19 +209,5 @@ impl Density for Finite {
 
     fn names(&self) -> [&'static str; 2] {
         [if self.has_own_numbers() { "row" } else { "state" }, ""]
-    }
-
-    fn transitions(&self, state: usize) -> &[f64] {
-        &self.matrix[state * self.states..][..self.states]
-    }
-}
-
-impl Distribution for Finite {
-    fn start(&self) -> Option<Vec<f64>> {
-        Some(vec![1.0])
-    }
-
-    fn finite(&self) -> Option<&Finite> {
-        Some(self)
     }
 }

@@ -6,7 +6,6 @@ use std::ops::Range;
 /// The ring holds up to this many draws beyond those kept, which come back as the chain steps back.
 const SPARE: usize = 1024;
 
-/// Draws are indexed from 0 here; users see them numbered from 1.
 pub struct History {
     dimension: usize,
     most_kept: u64,
@@ -44,14 +43,14 @@ impl History {
     }
 
     /// The steps that follow have to be the same as before.
-    pub(super) fn rewind(&mut self, length: u64) {
+    pub fn rewind(&mut self, length: u64) {
         self.length = length;
         self.head = (length % self.capacity as u64) as usize;
         self.oldest = self.oldest.min(length);
     }
 
     /// False if it was rewound to draws that had been written over.
-    pub(super) fn is_whole(&self) -> bool {
+    pub fn is_whole(&self) -> bool {
         self.oldest <= self.kept().start
     }
 

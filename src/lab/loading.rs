@@ -1,0 +1,64 @@
+//! Draws from elsewhere, in place of the sampler's.
+
+use super::{Lab, matching};
+use crate::run::Loaded;
+use crate::settings::{Effect, Error, Key, Serves};
+use std::rc::Rc;
+
+impl Lab {
+    pub fn loaded(&self) -> Option<&Loaded> {
+        self.plan.loaded.as_deref()
+    }
+
+    /// `None` brings the sampler back. An error changes nothing.
+    pub fn load(&mut self, loaded: Option<Loaded>) -> Result<(), Error> {
+        let (loaded, mut settings) = (loaded.map(Rc::new), self.settings.clone());
+        loop {
+            let error = match Self::after(settings.clone(), loaded.clone(), &self.plan.rows) {
+                Ok(lab) => {
+                    *self = lab;
+                    return Ok(());
+                }
+                Err(error) => error,
+            };
+            // What was set for the earlier draws gives way, if it does not fit these.
+            let next = settings.with(&[(error.key.clone(), Some(String::new()))])?;
+            if next == settings {
+                return Err(error);
+            }
+            settings = next;
+        }
+    }
+
+    /// Whether a setting has a part in this run, and so has a control.
+    pub fn uses(&self, key: Key) -> bool {
+        let parameter = key.parameter();
+        if self.loaded().is_none() {
+            let is_idle = key == Key::Coordinate && self.rows()[0].draws().columns.len() == 1;
+            return parameter.serves != Serves::Loaded
+                && !is_idle
+                && self.settings_of_rows().any(parameter.applies);
+        }
+        let (row, draws) = (&self.rows()[0], self.rows()[0].draws());
+        match key {
+            _ if parameter.serves == Serves::Own => false,
+            Key::Coordinate => draws.columns.len() > 1,
+            Key::Layout => draws.chains.len() > 1,
+            Key::XColumn => draws.columns.len() > 1 && !row.matched.is_empty(),
+            Key::YColumn => row.matched.len() > 1,
+            _ if parameter.effect == Effect::Target && key != Key::Target => {
+                row.subject.is_some() && (parameter.applies)(&self.settings)
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether the loaded draws look like the target's: by their names, or by their number.
+    pub fn draws_suit_target(&self) -> bool {
+        let (row, columns) = (&self.rows()[0], &self.rows()[0].draws().columns);
+        let coordinates = row.subject.as_ref().map(|subject| subject.columns()).unwrap_or_default();
+        let is_named =
+            |coordinate| columns.iter().any(|column| matching::has_name(column, coordinate));
+        coordinates.len() == columns.len() || coordinates.iter().all(is_named)
+    }
+}

@@ -1,0 +1,74 @@
+//! Which background calculation is started, and which gets the next moment.
+
+use super::{Analysis, Lab, Needs};
+use crate::settings::Key;
+use crate::task::Urgency;
+
+impl Lab {
+    /// Starts the calculations that are needed and missing; with `renew`, the outdated ones too.
+    pub fn plan(&mut self, mut needs: Needs, renew: bool) {
+        if needs.has(Needs::SUMMARY) && self.checks_r() {
+            needs = needs.and(Needs::SPECTRUM);
+        }
+        let (axis, is_settled, fixed) =
+            (self.axis(), self.backlog() == 0, Key::named(self.compared()));
+        if renew {
+            self.hear_witnesses();
+        }
+        let is_prepared = !self.is_preparing();
+        let is_growing = !self.settings.is_set(Key::Paused) && self.run.room() > 0;
+        for ((analysis, row), planned) in
+            self.analyses.iter_mut().zip(&self.run.rows).zip(&self.plan.rows)
+        {
+            if is_prepared {
+                analysis.plan_theory(row, needs);
+            }
+            if is_settled {
+                analysis.estimates.plan(row, axis, needs, renew, is_growing);
+            }
+            if is_prepared
+                && is_settled
+                && renew
+                && needs.has(Needs::ADVICE)
+                && self.late_refusal.is_none()
+            {
+                analysis.plan_advice(row, planned, fixed);
+            }
+        }
+    }
+
+    /// Does a little of the most urgent calculation. `None` if there is none; else whether it ended.
+    pub fn work(&mut self) -> Option<bool> {
+        let (rows, is_preparing) = (self.analyses.len(), self.is_preparing());
+        let (urgency, count) = (self.urgency_of_analyses(), Analysis::JOBS * rows);
+        // What is missing comes in order. Renewals take turns, or a quick one would starve the rest.
+        self.turn = self.turn.wrapping_add(1);
+        if is_preparing && (urgency == Urgency::Idle || !self.turn.is_multiple_of(4)) {
+            return self.prepare();
+        }
+        let mut urgent = (0..count)
+            .filter(|job| self.analyses[job % rows].jobs()[job / rows].urgency() == urgency);
+        let job = match urgency {
+            Urgency::Idle => None,
+            Urgency::Awaited => urgent.next(),
+            Urgency::Renewing => {
+                let renewing: Vec<usize> = urgent.collect();
+                Some(renewing[self.turn % renewing.len()])
+            }
+        }?;
+        self.analyses[job % rows].jobs()[job / rows].work()
+    }
+
+    fn urgency_of_analyses(&mut self) -> Urgency {
+        self.analyses.iter_mut().map(Analysis::urgency).fold(Urgency::Idle, Urgency::max)
+    }
+
+    /// Whether a figure that was asked for has no value at all yet.
+    pub fn is_waiting(&mut self) -> bool {
+        self.is_preparing() || self.urgency_of_analyses() == Urgency::Awaited
+    }
+
+    pub fn is_busy(&mut self) -> bool {
+        self.is_preparing() || self.urgency_of_analyses() != Urgency::Idle
+    }
+}

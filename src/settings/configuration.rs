@@ -1,0 +1,81 @@
+//! From settings to the typed values that a sampler and a run are given.
+
+use super::{Error, Key, Settings};
+use crate::run::{Configuration, Subject};
+use crate::sampler::{Local, Options, Proposal, SAMPLERS, SamplerKind, Setting, USUAL_STEP};
+
+impl Settings {
+    pub fn sampler(&self) -> &'static SamplerKind {
+        SAMPLERS.iter().find(|kind| kind.name == self.text(Key::Sampler)).unwrap_or(&SAMPLERS[0])
+    }
+
+    pub fn sampler_uses(&self, setting: Setting) -> bool {
+        self.has_density() && self.sampler().uses.contains(&setting)
+    }
+
+    pub fn proposal_is(&self, name: &str) -> bool {
+        self.sampler_uses(Setting::Proposal) && self.text(Key::Proposal) == name
+    }
+
+    pub fn options(&self) -> Options {
+        let (local, global_share) = match self.text(Key::Proposal) {
+            "uniform" => (Local::Uniform, 0.0),
+            "global" => (Local::Gaussian, 1.0),
+            "mixed" => (Local::Gaussian, self.number(Key::JumpRate)),
+            _ => (Local::Gaussian, 0.0),
+        };
+        let (step, global_sd) =
+            (self.given(Key::Step).unwrap_or(USUAL_STEP), self.number(Key::GlobalSd));
+        Options {
+            proposal: Proposal { local, step, global_sd, global_share },
+            leapfrog: self.count(Key::Leapfrog),
+            target_acceptance: self.number(Key::TargetAcceptance),
+            max_depth: self.count(Key::MaxDepth) as usize,
+            replicas: self.count(Key::Replicas) as usize,
+            hottest: self.number(Key::Hottest),
+            warm_up: if self.sampler_uses(Setting::WarmUp) { self.count(Key::WarmUp) } else { 0 },
+        }
+    }
+
+    pub fn configuration(&self, subject: &dyn Subject) -> Result<Configuration, Error> {
+        Ok(Configuration {
+            sampler: self.sampler(),
+            options: self.options(),
+            chains: self.count(Key::Chains) as usize,
+            walkers: self.given(Key::Walkers).map(|count| count as usize),
+            start: self.start(subject)?,
+            burn_in: self.count(Key::BurnIn),
+            seed: self.number(Key::Seed) as i64,
+        })
+    }
+
+    /// Refuses settings that are each valid but cannot go together.
+    pub fn check(&self, dimension: usize) -> Result<(), Error> {
+        let on_a_line = dimension == 1 && self.sampler_uses(Setting::Proposal);
+        let (uses_r, has_walkers) = (self.text(Key::Rng) == "r", self.is_set(Key::Walkers));
+        let rules = [
+            (
+                !self.has_density() && self.sampler().name != "metropolis",
+                Key::Sampler,
+                "a finite chain moves by its matrix, so it takes no other sampler.",
+            ),
+            (
+                has_walkers && !on_a_line,
+                Key::Walkers,
+                "walkers need sampler=metropolis and a continuous target in one dimension.",
+            ),
+            (
+                uses_r && !(on_a_line && self.proposal_is("uniform") && !has_walkers),
+                Key::Rng,
+                "R's stream needs proposal=uniform, sampler=metropolis, one dimension and no walkers.",
+            ),
+            (
+                uses_r && !self.is_set(Key::Draws),
+                Key::Rng,
+                "R draws all its jumps first, so give the length of the run too, such as draws=1024.",
+            ),
+        ];
+        let broken = rules.iter().find(|rule| rule.0);
+        broken.map_or(Ok(()), |&(_, key, reason)| Err(self.refuse(key, reason)))
+    }
+}
