@@ -17,6 +17,7 @@ pub mod bins;
 pub mod density;
 pub mod diagnostics;
 pub mod draws;
+pub mod import;
 pub mod lab;
 pub mod language;
 pub mod lesson;

@@ -1,0 +1,275 @@
+//! Tables with a row on each line: CSV and its kin, and what R and pandas print.
+
+use super::cells::{self, SPACE, is_among};
+use super::dialect::{self, Plan};
+use super::grid::Grid;
+use super::header::{self, Heading};
+use super::lines::{End, Line};
+use super::sheet::Sheet;
+use super::source::Parser;
+use super::{Format, Limit, MAX_COLUMNS, MAX_DRAWS, Note, Problem, Role};
+
+#[derive(Default)]
+pub struct Rows {
+    separator: u8,
+    labelled: bool,
+    /// Where each cell of a row goes. Empty if the rows go to the grid.
+    targets: Vec<Target>,
+    grid: Grid,
+    /// The values of the line so far.
+    row: Vec<f64>,
+    /// In a long table, which cell names the variable.
+    variable: Option<usize>,
+    /// A short row is an error only if another line follows it.
+    short: Option<(u32, Problem)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    Column(usize),
+    Nowhere,
+    /// A long table has one value in each row, and names its variable beside it.
+    Value,
+}
+
+impl Rows {
+    pub fn new(plan: Plan, rows: &[Line], sheet: &mut Sheet) -> Result<Self, Problem> {
+        let Plan { separator, mut names, names_line, numbered, labelled } = plan;
+        let mut parser = Self { separator, labelled, ..Self::default() };
+        sheet.line = names_line;
+        sheet.reading.header |= !names.is_empty();
+        let first = rows.first().map_or("", |line| line.text);
+        if header::is_export(&names) {
+            sheet.reading.format = Format::Export;
+        } else if first.trim_ascii_start().starts_with('[') {
+            sheet.reading.format = Format::RConsole;
+        }
+        // The grid holds only numbers.
+        let allows_words = |&(_, role): &(usize, Role)| matches!(role, Role::Ignored | Role::Chain);
+        if names.is_empty() && sheet.corrections.roles.iter().any(allows_words) {
+            names.resize(cells::split(first, separator).count(), String::new());
+        }
+        if !names.is_empty() {
+            parser.set_names(names, numbered, true, sheet)?;
+        }
+        Ok(parser)
+    }
+
+    /// `new_rows` is false for a further block of columns beside the same rows.
+    fn set_names(
+        &mut self,
+        mut names: Vec<String>,
+        numbered: bool,
+        new_rows: bool,
+        sheet: &mut Sheet,
+    ) -> Result<(), Problem> {
+        if self.labelled {
+            names.insert(0, String::new());
+        }
+        if names.len() > MAX_COLUMNS {
+            return Err(Problem::Beyond(Limit::Columns));
+        }
+        let headings = header::headings(&names, numbered)?;
+        let position =
+            |list: &str| names.iter().position(|name| is_among(name.trim_start_matches('.'), list));
+        let variable = position("variable parameter param name key");
+        let long = variable.zip(position("value")).filter(|_| !header::is_export(&names));
+        let mut taken = vec![false; MAX_COLUMNS];
+        self.targets.clear();
+        self.variable = long.map(|(variable, _)| variable);
+        for (at, heading) in headings.into_iter().enumerate() {
+            self.targets.push(match long {
+                Some((variable, _)) if at == variable => Target::Nowhere,
+                Some((_, value)) if at == value => Target::Value,
+                _ if names[at].is_empty() && (long.is_some() || !new_rows) => Target::Nowhere,
+                _ => {
+                    let is_repeat = sheet.find(&heading.name).is_some_and(|index| taken[index]);
+                    let suffix = if is_repeat { format!("\n{at}") } else { String::new() };
+                    let index = sheet.column(&(heading.name.clone() + &suffix), heading)?;
+                    taken[index] = true;
+                    let is_ignored = sheet.columns[index].role == Role::Ignored;
+                    if is_ignored { Target::Nowhere } else { Target::Column(index) }
+                }
+            });
+        }
+        Ok(())
+    }
+
+    /// Takes a line of names below the first: that of a joined file, or of R's next block.
+    fn take_names(&mut self, text: &str, sheet: &mut Sheet) -> Result<bool, Problem> {
+        if dialect::census(text, self.separator).numbers > 0 {
+            return Ok(false);
+        }
+        let names = header::split(text, self.separator);
+        let headings = header::headings(&names, false)?;
+        let known = headings.last().and_then(|heading| sheet.find(&heading.name));
+        let start = sheet.segment().start;
+        let is_block = self.labelled && self.separator == SPACE && text.starts_with(' ');
+        let is_filled = |index: usize| sheet.columns[index].values.len() > start;
+        let new_rows = match is_block {
+            true => known.is_some_and(is_filled),
+            false if known.is_some() => true,
+            false => return Ok(false),
+        };
+        if new_rows {
+            sheet.even_out()?;
+            sheet.cut_at(sheet.rows());
+        }
+        self.row.clear();
+        self.set_names(names, false, new_rows, sheet).map(|()| true)
+    }
+
+    /// Adds the cells to the row. The error is the first cell that does not fit.
+    fn read_cells<'a>(&mut self, text: &'a str, sheet: &mut Sheet) -> Result<(), &'a str> {
+        for cell in cells::split(text, self.separator) {
+            let value = match self.targets.get(self.row.len()) {
+                Some(&Target::Column(index)) if sheet.columns[index].role == Role::Chain => {
+                    chain_label(cell, index, sheet)
+                }
+                Some(Target::Column(_) | Target::Value) => cells::value(cell, &mut sheet.mark),
+                None if cells::unquote(cell).is_empty() => continue,
+                _ => Some(f64::NAN),
+            };
+            self.row.push(value.ok_or(cell)?);
+        }
+        Ok(())
+    }
+
+    fn write_row(&mut self, sheet: &mut Sheet) {
+        for (target, &value) in self.targets.iter().zip(&self.row) {
+            if let Target::Column(index) = *target {
+                sheet.push(index, value, sheet.line);
+            }
+        }
+    }
+
+    /// The first variable to reach a draw writes its chain and number, and the others must agree.
+    fn write_long_row(&mut self, name: &str, sheet: &mut Sheet) -> Result<(), Problem> {
+        let variable = match sheet.find(name) {
+            Some(known) => known,
+            None => sheet.column(name, Heading::named(name))?,
+        };
+        if sheet.columns[variable].role == Role::Ignored {
+            return Ok(());
+        }
+        let draw = sheet.columns[variable].values.len();
+        for (target, &value) in self.targets.iter().zip(&self.row) {
+            let column = match *target {
+                Target::Column(index) => index,
+                Target::Value => variable,
+                _ => continue,
+            };
+            match sheet.columns[column].values.get(draw) {
+                None => sheet.push(column, value, sheet.line),
+                Some(earlier) if earlier.to_bits() == value.to_bits() => {}
+                _ => {
+                    return Err(Problem::OutOfOrder {
+                        column,
+                        name: sheet.columns[column].name.clone(),
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn take_named(&mut self, line: Line, sheet: &mut Sheet) -> Result<(), Problem> {
+        if let Err(cell) = self.read_cells(line.text, sheet) {
+            if self.take_names(line.text, sheet)? {
+                return Ok(());
+            } else if is_cut_off(cell, line) {
+                sheet.note(Note::CutOff(sheet.place(line.number)));
+                return Ok(());
+            }
+            let column = match self.targets[self.row.len()] {
+                Target::Column(index) => Some((index, sheet.columns[index].name.clone())),
+                _ => None,
+            };
+            return Err(cells::fault(cell, column, sheet.rows() == 0));
+        }
+        if line.end == End::Part && self.row.len() <= MAX_DRAWS {
+            return Ok(());
+        }
+        let (found, expected) = (self.row.len(), self.targets.len());
+        let ragged = Problem::Ragged { found, expected, named: true };
+        let variable = self.variable.and_then(|at| cells::split(line.text, self.separator).nth(at));
+        if found > expected || found < expected && sheet.rows() == 0 {
+            return Err(ragged);
+        } else if found < expected {
+            self.short = Some((line.number, ragged));
+        } else if let Some(name) = variable {
+            self.write_long_row(cells::unquote(name), sheet)?;
+        } else {
+            self.write_row(sheet);
+        }
+        self.row.clear();
+        Ok(())
+    }
+
+    fn take_nameless(&mut self, line: Line, sheet: &mut Sheet) -> Result<(), Problem> {
+        let mut is_cut = false;
+        for (index, cell) in cells::split(line.text, self.separator).enumerate() {
+            match cells::value(cell, &mut sheet.mark) {
+                Some(value) => self.grid.push(value, sheet)?,
+                None if is_cut_off(cell, line) => is_cut = true,
+                None => {
+                    let column = Some((index, String::new()));
+                    return Err(cells::fault(cell, column, self.grid.is_in_first_row(sheet)));
+                }
+            }
+        }
+        if line.end == End::Text && (self.grid.drop_short_row() || is_cut) {
+            sheet.note(Note::CutOff(sheet.place(line.number)));
+        }
+        if line.end == End::Part { Ok(()) } else { self.grid.end_row(sheet) }
+    }
+}
+
+impl Parser for Rows {
+    fn take(&mut self, line: Line, sheet: &mut Sheet) -> Result<(), Problem> {
+        if let Some((number, problem)) = self.short.take() {
+            sheet.line = number;
+            return Err(problem);
+        }
+        match self.targets.is_empty() {
+            true => self.take_nameless(line, sheet),
+            false => self.take_named(line, sheet),
+        }
+    }
+
+    fn last_separator(&self, part: &str) -> Option<usize> {
+        part.bytes().rposition(|byte| byte == self.separator)
+    }
+
+    fn end(&mut self, sheet: &mut Sheet) -> Result<(), Problem> {
+        if let Some((number, _)) = self.short {
+            sheet.note(Note::CutOff(sheet.place(number)));
+        }
+        self.grid.finish(sheet)
+    }
+}
+
+/// Whether the text ends in the middle of this number, as in `1.5e-`.
+fn is_cut_off(cell: &str, line: Line) -> bool {
+    line.end == End::Text
+        && cell.ends_with(['-', '+', 'e', 'E'])
+        && cell.as_bytes().as_ptr_range().end == line.text.as_bytes().as_ptr_range().end
+        && cells::any_value(&format!("{cell}0")).is_some()
+}
+
+/// Chains are labelled with numbers or, if the first label is not one, with words.
+fn chain_label(cell: &str, index: usize, sheet: &mut Sheet) -> Option<f64> {
+    let column = &mut sheet.columns[index];
+    if column.labels.list.is_empty() {
+        let number = cells::value(cell, &mut sheet.mark);
+        if number.is_some() || !column.values.is_empty() {
+            return number;
+        }
+    }
+    // One label past the limit is enough to be refused, so no more are stored.
+    let label = cells::unquote(cell);
+    let is_full = column.labels.list.len() > super::MAX_CHAINS;
+    let index =
+        if is_full { column.labels.find(label).unwrap_or(0) } else { column.labels.index(label) };
+    (label != column.name).then_some(index as f64)
+}
