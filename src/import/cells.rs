@@ -85,8 +85,15 @@ pub fn any_value(cell: &str) -> Option<f64> {
 fn unusual_value(cell: &str, mark: &mut Option<Decimal>) -> Option<f64> {
     // R labels rows [1,] and writes integers as 1L. data.table labels them 1:.
     let label = cell.strip_prefix('[').and_then(|rest| rest.strip_suffix(",]"));
+    // ArviZ labels them (chain, draw), and the draw's return to 0 shows the chain.
+    let pair = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')?.split_once(", "));
+    let label = label.or(pair.filter(|(chain, _)| is_digits(chain)).map(|(_, draw)| draw));
     let whole = label.or(cell.strip_suffix(':')).or(cell.strip_suffix('L'));
-    let Some((value, found)) = number(whole.unwrap_or(cell)) else { return word(cell) };
+    let Some((value, found)) =
+        number(whole.filter(|it| is_digits(it.trim_start_matches('-'))).unwrap_or(cell))
+    else {
+        return word(cell);
+    };
     *mark = mark.or(found);
     (found.is_none() || found == *mark).then_some(value)
 }
@@ -128,6 +135,9 @@ pub fn fault(cell: &str, column: Option<(usize, String)>, in_first_row: bool) ->
     let text = unquote(cell).to_string();
     if is_among(&text, "... .. … ⋮ ---") {
         Problem::Abridged
+    } else if text == "count" && in_first_row {
+        // The first row of pandas' `describe`.
+        Problem::Summary
     } else if any_value(cell).is_some() {
         Problem::OtherMark { text }
     } else {

@@ -83,7 +83,7 @@ impl Finder {
         let mut key = 0.0;
         let known = if let Some(column) = self.by {
             key = sheet.columns[column].values[row];
-            if key.is_nan() {
+            if !key.is_finite() {
                 return Err(Problem::NoChainLabel {
                     column,
                     name: sheet.columns[column].name.clone(),
@@ -124,12 +124,13 @@ impl Finder {
         }
     }
 
-    /// Every figure of mixing depends on the order. Row labels may be anything, though.
+    /// Every figure of mixing depends on the order. Row labels may be any numbers, though.
     fn check_order(&self, chain: usize, row: usize, sheet: &Sheet) -> Result<(), Problem> {
         let Some(&before) = self.chains[chain].rows.last() else { return Ok(()) };
         for &index in &self.counters {
             let column = &sheet.columns[index];
-            if !column.nameless && column.values[row] <= column.values[before as usize] {
+            let (value, previous) = (column.values[row], column.values[before as usize]);
+            if value.is_nan() || !column.nameless && value <= previous {
                 return Err(Problem::OutOfOrder { column: index, name: column.name.clone() });
             }
         }

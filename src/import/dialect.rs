@@ -71,11 +71,11 @@ pub fn census(line: &str, separator: u8) -> Census {
     census
 }
 
-/// The one that leaves the most numbers, and then the fewest words.
+/// The one that leaves the most numbers, and then the fewest words. Titles and names have no say.
 fn best_separator(head: &[Line], separators: &[u8]) -> u8 {
     let (mut best, mut best_score) = (b',', i64::MIN);
     for &separator in separators {
-        let counts = head.iter().map(|line| census(line.text, separator));
+        let counts = head[head.len() / 2..].iter().map(|line| census(line.text, separator));
         let score = counts.map(|it| 10_000 * it.numbers as i64 - it.words as i64).sum();
         if score > best_score {
             (best, best_score) = (separator, score);
@@ -186,15 +186,27 @@ fn plan(
     };
     sheet.line = head[header].number;
     plan.names = names_of(header);
+    if header + 1 < head.len() {
+        // Empty names at the end count if there are values below them.
+        let width = width_of(header).min(names_of(header + 1).len());
+        plan.names.resize(width.max(plan.names.len()), String::new());
+    }
     plan.names_line = sheet.line;
     plan.numbered = header == first && (numbered || plan.names == ["0"]);
     plan.labelled = header + 1 < head.len()
         && plan.names.len() + 1 == names_of(header + 1).len()
         && starts_with_labels(&head[header + 1..], separator);
     let filled = |index: usize| names_of(index).iter().filter(|name| !name.is_empty()).count();
+    // Nothing tells a row of units below the names from a row of groups above them.
+    let is_header_too = |above: usize| {
+        let is_prose = head[above].text.contains(", ") && !head[header].text.contains(", ");
+        !is_prose
+            && names_of(above).len() >= plan.names.len().max(2)
+            && filled(above) + 1 >= filled(header)
+    };
     if head[header].end == End::Part {
         return Err(Problem::Beyond(Limit::Columns));
-    } else if header > 0 && separator != SPACE && filled(header - 1) >= filled(header).max(2) {
+    } else if header > 0 && separator != SPACE && is_header_too(header - 1) {
         return Err(Problem::TwoHeaders);
     } else if plan.numbered && wanted.is_none() {
         sheet.note(Note::NumbersAsNames(sheet.place(sheet.line)));

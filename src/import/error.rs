@@ -57,6 +57,15 @@ pub enum Problem {
         column: usize,
         name: String,
     },
+    /// The column of chains has both words, such as this one, and numbers.
+    MixedLabels {
+        word: String,
+        column: usize,
+        name: String,
+    },
+    OutsideList {
+        text: String,
+    },
     /// An array whose axes cannot be told apart.
     Shape,
     Summary,

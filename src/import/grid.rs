@@ -3,7 +3,7 @@
 
 use super::header::Heading;
 use super::sheet::Sheet;
-use super::{Layout, Limit, MAX_CHAINS, MAX_COLUMNS, MAX_DRAWS, Note, Problem};
+use super::{Layout, Limit, MAX_CHAINS, MAX_COLUMNS, MAX_DRAWS, Note, Problem, Role};
 
 /// More rows than this are draws, if they can be.
 const FEW_ROWS: usize = 32;
@@ -112,6 +112,9 @@ impl Grid {
     /// Writes each held row as a draw. Later rows will be draws too.
     pub fn write_draws(&mut self, sheet: &mut Sheet) -> Result<(), Problem> {
         if let (Some(&width), true) = (self.ends.first(), self.columns.is_empty()) {
+            if width > 1 && sheet.corrections.layout.is_none() {
+                sheet.note(Note::Assumed(Layout::Parameters));
+            }
             for number in 1..=width {
                 self.columns.push(self.column(number, width, sheet)?);
             }
@@ -137,7 +140,15 @@ impl Grid {
             return Ok(());
         }
         let column = self.column(1, 1, sheet)?;
+        if sheet.columns[column].role == Role::Ignored {
+            self.clear();
+            return Ok(());
+        }
         let offset = sheet.columns[column].values.len();
+        // A name that comes again starts another chain, unless it comes with every draw.
+        if self.values.len() > 1 {
+            sheet.cut_at(offset);
+        }
         for &end in &self.ends[..self.ends.len() - 1] {
             sheet.cut_at(offset + end);
         }

@@ -9,6 +9,7 @@ use super::{Decimal, Note, Problem};
 
 /// Functions whose arguments are the items of a list. Any other only wraps its first argument.
 const COLLECTIONS: &str = "c list data.frame dict";
+const DIMENSIONS: &str = "dim .Dim";
 const DEEPEST: usize = 32;
 
 /// Whether a list starts on this line, perhaps in an assignment.
@@ -25,12 +26,17 @@ pub fn opens(line: &str) -> bool {
             && line[at..].starts_with('(');
     }
     let first = inside.split([',', ' ', '(', ']', ')']).next().unwrap_or_default();
+    // Accountants write negative numbers so.
+    let is_one_cell = line[at..].starts_with('(') && inside[first.len()..].starts_with(')');
     let holds_draws = line[at..].starts_with('{')
         || inside.is_empty()
         || inside.starts_with(['[', '(', '{'])
         || inside[first.len()..].starts_with('(')
         || !first.is_empty() && cells::any_value(first).is_some();
-    holds_draws && !is_r_label && (before.is_empty() || before.ends_with(['=', '-']))
+    holds_draws
+        && !is_r_label
+        && !is_one_cell
+        && (before.is_empty() || before.ends_with(['=', '-']))
 }
 
 #[derive(Default)]
@@ -40,8 +46,7 @@ pub struct Lists {
     open: Vec<bool>,
     /// How many lists have closed since the last number.
     closed: usize,
-    /// The array has three axes.
-    has_chains: bool,
+
     after_key: bool,
     attribute: Option<Attribute>,
     /// What the attributes of an R matrix say.
@@ -86,8 +91,10 @@ impl Parser for Lists {
         }
         self.grid.finish(sheet)?;
         // Some samplers order the axes as draws × chains × parameters.
-        let last = sheet.rows() - sheet.segment().start;
-        match self.has_chains && self.open.is_empty() && last < sheet.segments.len() {
+        let source = sheet.segment().source;
+        let chains = sheet.segments.iter().filter(|segment| segment.source == source).count();
+        let length = sheet.segment_rows(sheet.segments.len() - chains).len();
+        match chains > length.max(1) && sheet.corrections.layout.is_none() {
             true => Err(Problem::Shape),
             false => Ok(()),
         }
@@ -137,12 +144,17 @@ impl Lists {
                 self.open(is_among(word, COLLECTIONS))?;
                 return Ok(through(1));
             }
-            // dput abbreviates a counter as 1:100.
+            // dput abbreviates a counter as 1:100, and even the dimensions c(3, 2) as 3:2.
             [b':', b'0'..=b'9', ..] if !is_quoted && is_digits(word) => {
-                if !self.after_key && self.attribute.is_none() {
-                    return Err(cells::fault(&text[..through(2)], None, false));
+                let end = through(1) + word_length(&after.as_bytes()[1..], false);
+                match &self.attribute {
+                    Some(attribute) if is_among(&attribute.name, DIMENSIONS) => {
+                        self.dimensions.extend(text[..end].split(':').filter_map(cells::any_value))
+                    }
+                    None if !self.after_key => return Err(cells::fault(&text[..end], None, false)),
+                    _ => {}
                 }
-                return Ok(through(1) + word_length(&after.as_bytes()[1..], false));
+                return Ok(end);
             }
             [b'=' | b':', ..] => return self.key(word, sheet).map(|()| through(1)),
             [b'<', b'-', ..] => return self.key(word, sheet).map(|()| through(2)),
@@ -150,7 +162,9 @@ impl Lists {
         }
         match self.attribute.as_ref().map(|attribute| attribute.name.as_str()) {
             None => self.number(word, sheet)?,
-            Some("dim" | ".Dim") => self.dimensions.extend(cells::any_value(word)),
+            Some(name) if is_among(name, DIMENSIONS) => {
+                self.dimensions.extend(cells::any_value(word))
+            }
             Some("dimnames" | ".Dimnames") if is_quoted => self.names.push(word.into()),
             Some("nrow" | "ncol") => return Err(Problem::Shape),
             Some(_) => {}
@@ -176,6 +190,9 @@ impl Lists {
     fn number(&mut self, word: &str, sheet: &mut Sheet) -> Result<(), Problem> {
         let value = cells::value(word, &mut sheet.mark);
         let value = value.ok_or_else(|| cells::fault(word, None, false))?;
+        if self.open.is_empty() && !self.after_key {
+            return Err(Problem::OutsideList { text: word.into() });
+        }
         match std::mem::take(&mut self.closed) {
             0 => {}
             1 => self.grid.end_row(sheet)?,
@@ -184,7 +201,7 @@ impl Lists {
                 self.grid.write_draws(sheet)?;
                 sheet.cut_at(sheet.rows());
                 sheet.note(Note::ThreeAxes);
-                self.has_chains = true;
+
                 sheet.check_limits().map_err(|_| Problem::Shape)?;
             }
             _ => return Err(Problem::Shape),

@@ -33,6 +33,7 @@ mod rows;
 mod sheet;
 mod source;
 mod stan;
+mod targets;
 mod vectors;
 mod words;
 

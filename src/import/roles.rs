@@ -33,7 +33,7 @@ pub async fn settle(sheet: &mut Sheet, effort: &mut Effort) {
     if !empty.is_empty() {
         sheet.note(Note::EmptyColumns(empty));
     }
-    let mut parameters = sheet.with_role(Role::Parameter);
+    let parameters = sheet.with_role(Role::Parameter);
     if parameters.is_empty() {
         // A lone column called "chain" or "draw" is the draws.
         let is_guess = |it: &&mut Column| {
@@ -45,11 +45,12 @@ pub async fn settle(sheet: &mut Sheet, effort: &mut Effort) {
             column.role = Role::Parameter;
         }
     }
-    // The last parameter stays one, whatever it holds.
-    parameters.pop();
+    // One parameter stays, whatever it holds.
+    let mut left = parameters.len();
     for index in parameters {
         let column = &mut sheet.columns[index];
-        if !column.certain && counts(&column.values) {
+        if left > 1 && !column.certain && counts(&column.values) {
+            left -= 1;
             effort.spend(2 * column.values.len()).await;
             column.role = Role::Draw;
             let note = Note::Counter { column: column.name.clone() };
@@ -59,9 +60,9 @@ pub async fn settle(sheet: &mut Sheet, effort: &mut Effort) {
     rename(sheet, effort).await;
 }
 
-/// A name such as "sample" or "accept" is bookkeeping only if the values are.
+/// A name such as "chain" or "accept" is bookkeeping only if the values are.
 fn fits_role(column: &Column) -> bool {
-    let mut values = column.values.iter().filter(|value| !value.is_nan());
+    let mut values = column.values.iter().filter(|value| value.is_finite());
     match column.role {
         Role::Chain | Role::Draw => values.all(|value| value.fract() == 0.0),
         Role::Divergent | Role::Accepted | Role::WarmUp => values.all(|&it| it == 0.0 || it == 1.0),

@@ -1,35 +1,26 @@
 //! Tables with a row on each line: CSV and its kin, and what R and pandas print.
 
-use super::cells::{self, SPACE, is_among};
+use super::cells::{self, SPACE};
 use super::dialect::{self, Plan};
 use super::grid::Grid;
-use super::header::{self, Heading};
+use super::header;
 use super::lines::{End, Line};
 use super::sheet::Sheet;
 use super::source::Parser;
-use super::{Format, Limit, MAX_COLUMNS, MAX_DRAWS, Note, Problem, Role};
+use super::targets::{Target, Targets};
+use super::{Format, MAX_DRAWS, Note, Problem, Role};
 
 #[derive(Default)]
 pub struct Rows {
     separator: u8,
     labelled: bool,
-    /// Where each cell of a row goes. Empty if the rows go to the grid.
-    targets: Vec<Target>,
+    /// Empty if the rows go to the grid.
+    targets: Targets,
     grid: Grid,
     /// The values of the line so far.
     row: Vec<f64>,
-    /// In a long table, which cell names the variable.
-    variable: Option<usize>,
     /// A short row is an error only if another line follows it.
     short: Option<(u32, Problem)>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Target {
-    Column(usize),
-    Nowhere,
-    /// A long table has one value in each row, and names its variable beside it.
-    Value,
 }
 
 impl Rows {
@@ -55,7 +46,6 @@ impl Rows {
         Ok(parser)
     }
 
-    /// `new_rows` is false for a further block of columns beside the same rows.
     fn set_names(
         &mut self,
         mut names: Vec<String>,
@@ -66,33 +56,13 @@ impl Rows {
         if self.labelled {
             names.insert(0, String::new());
         }
-        if names.len() > MAX_COLUMNS {
-            return Err(Problem::Beyond(Limit::Columns));
-        }
-        let headings = header::headings(&names, numbered)?;
-        let position =
-            |list: &str| names.iter().position(|name| is_among(name.trim_start_matches('.'), list));
-        let variable = position("variable parameter param name key");
-        let long = variable.zip(position("value")).filter(|_| !header::is_export(&names));
-        let mut taken = vec![false; MAX_COLUMNS];
-        self.targets.clear();
-        self.variable = long.map(|(variable, _)| variable);
-        for (at, heading) in headings.into_iter().enumerate() {
-            self.targets.push(match long {
-                Some((variable, _)) if at == variable => Target::Nowhere,
-                Some((_, value)) if at == value => Target::Value,
-                _ if names[at].is_empty() && (long.is_some() || !new_rows) => Target::Nowhere,
-                _ => {
-                    let is_repeat = sheet.find(&heading.name).is_some_and(|index| taken[index]);
-                    let suffix = if is_repeat { format!("\n{at}") } else { String::new() };
-                    let index = sheet.column(&(heading.name.clone() + &suffix), heading)?;
-                    taken[index] = true;
-                    let is_ignored = sheet.columns[index].role == Role::Ignored;
-                    if is_ignored { Target::Nowhere } else { Target::Column(index) }
-                }
-            });
-        }
+        self.targets = Targets::new(&names, numbered, new_rows, sheet)?;
         Ok(())
+    }
+
+    /// R indents the names of a block to clear the row labels.
+    fn may_start_block(&self, text: &str) -> bool {
+        self.labelled && self.separator == SPACE && text.starts_with(' ')
     }
 
     /// Takes a line of names below the first: that of a joined file, or of R's next block.
@@ -102,15 +72,14 @@ impl Rows {
         }
         let names = header::split(text, self.separator);
         let headings = header::headings(&names, false)?;
-        let known = headings.last().and_then(|heading| sheet.find(&heading.name));
         let start = sheet.segment().start;
-        let is_block = self.labelled && self.separator == SPACE && text.starts_with(' ');
-        let is_filled = |index: usize| sheet.columns[index].values.len() > start;
-        let new_rows = match is_block {
-            true => known.is_some_and(is_filled),
-            false if known.is_some() => true,
-            false => return Ok(false),
-        };
+        let mut known = headings.iter().filter_map(|heading| sheet.find(&heading.name));
+        let is_filled = known.any(|index| sheet.columns[index].values.len() > start);
+        let is_repeat = headings.last().is_some_and(|last| sheet.find(&last.name).is_some());
+        if !is_repeat && !self.may_start_block(text) {
+            return Ok(false);
+        }
+        let new_rows = is_filled || !self.may_start_block(text);
         if new_rows {
             sheet.even_out()?;
             sheet.cut_at(sheet.rows());
@@ -122,7 +91,7 @@ impl Rows {
     /// Adds the cells to the row. The error is the first cell that does not fit.
     fn read_cells<'a>(&mut self, text: &'a str, sheet: &mut Sheet) -> Result<(), &'a str> {
         for cell in cells::split(text, self.separator) {
-            let value = match self.targets.get(self.row.len()) {
+            let value = match self.targets.list.get(self.row.len()) {
                 Some(&Target::Column(index)) if sheet.columns[index].role == Role::Chain => {
                     chain_label(cell, index, sheet)
                 }
@@ -135,45 +104,11 @@ impl Rows {
         Ok(())
     }
 
-    fn write_row(&mut self, sheet: &mut Sheet) {
-        for (target, &value) in self.targets.iter().zip(&self.row) {
-            if let Target::Column(index) = *target {
-                sheet.push(index, value, sheet.line);
-            }
-        }
-    }
-
-    /// The first variable to reach a draw writes its chain and number, and the others must agree.
-    fn write_long_row(&mut self, name: &str, sheet: &mut Sheet) -> Result<(), Problem> {
-        let variable = match sheet.find(name) {
-            Some(known) => known,
-            None => sheet.column(name, Heading::named(name))?,
-        };
-        if sheet.columns[variable].role == Role::Ignored {
+    fn take_named(&mut self, line: Line, sheet: &mut Sheet) -> Result<(), Problem> {
+        // Cells that go nowhere are not read, so names in their place would pass unseen.
+        if self.may_start_block(line.text) && self.take_names(line.text, sheet)? {
             return Ok(());
         }
-        let draw = sheet.columns[variable].values.len();
-        for (target, &value) in self.targets.iter().zip(&self.row) {
-            let column = match *target {
-                Target::Column(index) => index,
-                Target::Value => variable,
-                _ => continue,
-            };
-            match sheet.columns[column].values.get(draw) {
-                None => sheet.push(column, value, sheet.line),
-                Some(earlier) if earlier.to_bits() == value.to_bits() => {}
-                _ => {
-                    return Err(Problem::OutOfOrder {
-                        column,
-                        name: sheet.columns[column].name.clone(),
-                    });
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn take_named(&mut self, line: Line, sheet: &mut Sheet) -> Result<(), Problem> {
         if let Err(cell) = self.read_cells(line.text, sheet) {
             if self.take_names(line.text, sheet)? {
                 return Ok(());
@@ -181,29 +116,39 @@ impl Rows {
                 sheet.note(Note::CutOff(sheet.place(line.number)));
                 return Ok(());
             }
-            let column = match self.targets[self.row.len()] {
-                Target::Column(index) => Some((index, sheet.columns[index].name.clone())),
-                _ => None,
-            };
-            return Err(cells::fault(cell, column, sheet.rows() == 0));
+            return Err(self.fault(cell, sheet));
         }
         if line.end == End::Part && self.row.len() <= MAX_DRAWS {
             return Ok(());
         }
-        let (found, expected) = (self.row.len(), self.targets.len());
+        let (found, expected) = (self.row.len(), self.targets.list.len());
         let ragged = Problem::Ragged { found, expected, named: true };
-        let variable = self.variable.and_then(|at| cells::split(line.text, self.separator).nth(at));
+        let variable =
+            self.targets.variable.and_then(|at| cells::split(line.text, self.separator).nth(at));
         if found > expected || found < expected && sheet.rows() == 0 {
             return Err(ragged);
         } else if found < expected {
             self.short = Some((line.number, ragged));
         } else if let Some(name) = variable {
-            self.write_long_row(cells::unquote(name), sheet)?;
+            self.targets.write_long(&self.row, cells::unquote(name), sheet)?;
         } else {
-            self.write_row(sheet);
+            self.targets.write(&self.row, sheet);
         }
         self.row.clear();
         Ok(())
+    }
+
+    /// Why the next cell of the row does not fit.
+    fn fault(&self, cell: &str, sheet: &Sheet) -> Problem {
+        let Target::Column(index) = self.targets.list[self.row.len()] else {
+            return cells::fault(cell, None, false);
+        };
+        let column = &sheet.columns[index];
+        let name = column.name.clone();
+        match column.labels.list.first() {
+            Some(word) => Problem::MixedLabels { word: word.clone(), column: index, name },
+            None => cells::fault(cell, Some((index, name)), sheet.rows() == 0),
+        }
     }
 
     fn take_nameless(&mut self, line: Line, sheet: &mut Sheet) -> Result<(), Problem> {
@@ -231,7 +176,7 @@ impl Parser for Rows {
             sheet.line = number;
             return Err(problem);
         }
-        match self.targets.is_empty() {
+        match self.targets.list.is_empty() {
             true => self.take_nameless(line, sheet),
             false => self.take_named(line, sheet),
         }
@@ -271,5 +216,5 @@ fn chain_label(cell: &str, index: usize, sheet: &mut Sheet) -> Option<f64> {
     let is_full = column.labels.list.len() > super::MAX_CHAINS;
     let index =
         if is_full { column.labels.find(label).unwrap_or(0) } else { column.labels.index(label) };
-    (label != column.name).then_some(index as f64)
+    (label != column.name && cells::any_value(cell).is_none()).then_some(index as f64)
 }

@@ -72,7 +72,9 @@ impl Sheet {
         self.line = 0;
         self.reading.decimal = self.mark.unwrap_or(self.reading.decimal);
         if self.rows() == self.source_start {
-            return Err(Problem::NoDraws);
+            let is_all_ignored = !self.columns.is_empty()
+                && self.with_role(Role::Ignored).len() == self.columns.len();
+            return Err(if is_all_ignored { Problem::NoParameters } else { Problem::NoDraws });
         }
         self.check_limits()?;
         self.even_out()
@@ -145,9 +147,9 @@ impl Sheet {
         }
     }
 
-    /// Adds many values, each with its line. It may take the vectors, to save a copy.
+    /// Adds many values to a column that is not ignored. It may take the vectors, to save a copy.
     pub fn append(&mut self, index: usize, values: &mut Vec<f64>, lines: &mut Vec<u32>) {
-        if self.lines.is_empty() && self.columns[index].role != Role::Ignored {
+        if self.lines.is_empty() {
             self.numbers += values.len();
             self.columns[index].values = std::mem::take(values);
             self.lines = std::mem::take(lines);

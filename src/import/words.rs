@@ -70,7 +70,7 @@ impl Display for Note {
             Self::Unclosed(at) => {
                 write!(out, "The list is still open at {at}, so its end may be missing.")
             }
-            Self::Assumed(layout) => write!(out, "{layout}, to judge by the shape and names."),
+            Self::Assumed(layout) => write!(out, "{layout}, to judge by the look of the text."),
             Self::ThreeAxes => out.write_str("Read the array as chains × draws × parameters."),
             Self::VectorsAreChains => out.write_str("Read each printed vector as a chain."),
             Self::Counter { column } => {
@@ -186,13 +186,23 @@ impl Display for Error {
             Problem::NoChainLabel { name, .. } => {
                 write!(out, "On {at}, column {} names no chain.", quote(name))
             }
+            Problem::MixedLabels { word, name, .. } => {
+                let (name, word) = (quote(name), quote(word));
+                write!(
+                    out,
+                    "On {at}, column {name} has a number, but above it has the word {word}."
+                )
+            }
+            Problem::OutsideList { text } => {
+                write!(out, "On {at}, {} is outside the list's brackets.", quote(text))
+            }
             Problem::Shape => write!(
                 out,
                 "Cannot tell chains from draws and parameters in the array at {at}. Make it a table \
                  with one draw to a row. {SAVE}"
             ),
             Problem::Summary => {
-                write!(out, "The names on {at} are those of a summary, not of draws. {SAVE}")
+                write!(out, "To judge by {at}, this is a summary and not the draws. {SAVE}")
             }
             Problem::NotSampled { method } => write!(
                 out,
@@ -242,12 +252,13 @@ impl Error {
             Problem::Ragged { named: false, .. } => {
                 vec![way("Read all numbers as one series", "layout", "series")]
             }
-            Problem::TwoHeaders => vec![way("Use no names", "header", "false")],
+
             Problem::ExtraColumn { column, .. }
             | Problem::MissingColumn { column, .. }
             | Problem::UnevenColumn { column, .. }
             | Problem::OutOfOrder { column, .. }
             | Problem::NoChainLabel { column, .. }
+            | Problem::MixedLabels { column, .. }
             | Problem::Beyond(Limit::Chains(Some(column))) => vec![omit(column)],
             Problem::OnlyWarmUp => vec![way("Keep the warm-up", "warm-up", "keep")],
             Problem::NoCompleteDraws => vec![way("Keep those draws", "missing", "keep")],

@@ -5,6 +5,7 @@ mod diagnostics;
 mod docs;
 mod finite;
 mod formula;
+mod import;
 mod lessons;
 mod log_space;
 mod metropolis;
