@@ -164,6 +164,8 @@ impl Sheet {
         let column = &mut self.columns[index];
         let rows = column.values.len();
         let expected = match self.bytes_read {
+            // This column is being filled after others, which show how long it will be.
+            _ if rows + 1 < self.lines.len() => self.lines.len(),
             ..SAMPLE_BYTES => 2 * rows,
             read => (rows as u64 * self.total_bytes / read * 103 / 100).min(most as u64) as usize,
         };
