@@ -18,6 +18,7 @@ pub mod density;
 pub mod diagnostics;
 pub mod draws;
 pub mod finite;
+pub mod import;
 pub mod lab;
 pub mod language;
 pub mod lesson;
