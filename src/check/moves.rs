@@ -1,0 +1,142 @@
+//! Recognises a random-walk Metropolis chain whose repeats were left out.
+//!
+//! Its histogram can be all but right, yet its moves give it away. Whatever the symmetric proposal,
+//! an accepted move x → x + d lies, given d, at x with density ∝ min(π(x), π(x + d)). That law is
+//! tested by sliding each move along its own line. Right samplers that never repeat follow other
+//! laws, most of them near √(π(x) π(x + d)), which here is called the smooth law.
+
+use super::estimate::Series;
+use super::kept::{Kept, SAMPLE, picks, quantile, squash};
+use super::{Claim, barker};
+use crate::math;
+use crate::task::Effort;
+
+/// How far a move is slid, in median lengths of a move. Each slide has its opposite.
+const SLIDES: [f64; 4] = [-1.2, -0.5, 0.5, 1.2];
+const MOST_MOVES: usize = 30_000;
+const FEWEST_MOVES: usize = 500;
+/// About how many nanoseconds may go into log π.
+const BUDGET: usize = 300_000_000;
+/// The law fits if no residual has a larger z-score.
+const FIT_Z: f64 = 3.3;
+/// A fit is proof only if the smooth law lies this many standard errors away.
+const SEPARATION: f64 = 9.0;
+
+/// The share of the draws that repeat the one before.
+pub async fn repeat_share(kept: &Kept<'_>) -> f64 {
+    let (mut repeats, mut effort) = (0, Effort::default());
+    for index in 0..kept.count {
+        repeats += usize::from(kept.is_repeat(index));
+        effort.spend(8 + 2 * kept.dimension()).await;
+    }
+    repeats as f64 / (kept.count - kept.chains).max(1) as f64
+}
+
+/// The finding that the moves fit the law of accepted proposals, and that the repeats are missing.
+pub struct AcceptedOnly {
+    /// The least share of repeats that a Metropolis chain with these moves would have.
+    pub repeats_due: f64,
+    /// Whether the moves are enough to rule out right samplers, with no other sign.
+    pub is_proof: bool,
+}
+
+pub async fn accepted_only(kept: &Kept<'_>, claim: &Claim, repeats: f64) -> Option<AcceptedOnly> {
+    let log_pi = claim.log_pi.as_ref()?;
+    let cost = 10 * claim.cost_per_draw() + 400;
+    let is_move = |&index: &usize| kept.follows(index) && !kept.is_repeat(index);
+    let moves: Vec<usize> =
+        picks(kept.count, MOST_MOVES.min(BUDGET / cost)).filter(is_move).collect();
+    if moves.len() < FEWEST_MOVES {
+        return None;
+    }
+    let (mut effort, mut lengths) = (Effort::default(), Vec::new());
+    for &index in &moves {
+        lengths.push(length(kept, index));
+        effort.spend(20 * kept.dimension()).await;
+    }
+    let typical = sample_quantile(&lengths, 0.5);
+
+    let mut accepted = vec![Series::new(moves.len()); 4];
+    let mut smooth = accepted.clone();
+    let (mut rejections, mut point) = (0.0, kept.point(0));
+    for (number, (&index, &length)) in moves.iter().zip(&lengths).enumerate() {
+        let (from, to) = (kept.point(index - 1), kept.point(index));
+        let mut height = |along: f64| {
+            for (x, (from, to)) in point.iter_mut().zip(from.iter().zip(&to)) {
+                *x = from + along * (to - from);
+            }
+            log_pi(&point).max(f64::NEG_INFINITY)
+        };
+        let mut slid = |by: f64| Ends::new(height(by), height(by + 1.0));
+        let here = slid(0.0);
+        if here.gap.is_finite() {
+            let elsewhere = SLIDES.map(|slide| slid(slide * typical / length));
+            let excess = (length - typical) / (length + typical);
+            for (law, upper_weight) in [(&mut accepted, 0.0), (&mut smooth, 0.5)] {
+                let [level, gap] = here.residuals(&elsewhere, upper_weight);
+                for (series, value) in
+                    law.iter_mut().zip([level, gap, excess * level, excess * gap])
+                {
+                    series.add(number, value);
+                }
+            }
+            // Half the moves go downhill, and each stands for e^gap − 1 that were refused.
+            rejections += 0.5 * (here.gap.min(3.0).exp() - 1.0);
+        }
+        effort.spend(cost).await;
+    }
+
+    let mut separation: f64 = 0.0;
+    for (accepted, smooth) in accepted.iter().zip(&smooth) {
+        let estimate = accepted.estimate().await;
+        if estimate.z(0.0, f64::INFINITY) > FIT_Z {
+            return None;
+        }
+        separation =
+            separation.max((smooth.mean() - estimate.mean).abs() / estimate.standard_error());
+    }
+    let repeats_due = rejections / (rejections + moves.len() as f64);
+    // Rounding makes a few repeats where there were none.
+    (repeats < 0.2 * repeats_due)
+        .then_some(AcceptedOnly { repeats_due, is_proof: separation > SEPARATION })
+}
+
+/// log π at the two ends of a move.
+struct Ends {
+    lower: f64,
+    gap: f64,
+}
+
+impl Ends {
+    fn new(first: f64, second: f64) -> Self {
+        Self { lower: first.min(second), gap: (first - second).abs() }
+    }
+
+    /// The expected change in level and in gap under a Barker step to each other place. Both have
+    /// mean zero if moves lie with log density `lower + upper_weight * gap`.
+    fn residuals(&self, elsewhere: &[Self], upper_weight: f64) -> [f64; 2] {
+        let mut residuals = [0.0; 2];
+        for other in elsewhere.iter().filter(|other| other.gap.is_finite()) {
+            let (rise, widening) = (other.lower - self.lower, other.gap - self.gap);
+            let chance = barker(rise + upper_weight * widening);
+            residuals[0] += chance * squash(rise);
+            residuals[1] += chance * squash(widening);
+        }
+        residuals
+    }
+}
+
+/// The length of the move that ends at a draw, with each coordinate in units of its spread.
+pub fn length(kept: &Kept, index: usize) -> f64 {
+    let part = |axis: usize| {
+        (kept.value(axis, index) - kept.value(axis, index - 1)) / kept.samples[axis].spread
+    };
+    (0..kept.dimension()).map(|axis| part(axis).powi(2)).sum::<f64>().sqrt()
+}
+
+/// Takes at least one value.
+pub fn sample_quantile(values: &[f64], share: f64) -> f64 {
+    let sample: Vec<f64> = picks(values.len(), SAMPLE).map(|at| values[at]).collect();
+    let sorted: Vec<f64> = math::sorted(&sample).iter().map(|entry| entry.0).collect();
+    quantile(&sorted, share)
+}

@@ -1,0 +1,118 @@
+//! Signs of particular slips, sought only in draws that are already known to be wrong.
+
+use super::estimate::Series;
+use super::kept::{Kept, SAMPLE, Sample, picks, quantile};
+use super::margin::{Margin, positions};
+use super::{Slip, moves};
+use crate::math;
+use crate::reference::Marginal;
+use crate::task::Effort;
+
+/// Whether the heaviest mode is in its place, with a spread of σ² or √σ where it should be σ.
+pub fn confused_scale(sample: &Sample, margin: &Margin, truth: &Marginal) -> Option<Slip> {
+    let mut slots = 0..truth.mass.len();
+    let mut heaviest = 0.0;
+    for mode in &margin.visits.modes {
+        if mode.mass > heaviest {
+            (slots, heaviest) = (mode.slots.clone(), mode.mass);
+        }
+    }
+    let is_inside = |value: &f64| slots.contains(&truth.bins.slot()(*value));
+    let inside: Vec<f64> = sample.sorted.iter().copied().filter(is_inside).collect();
+    if inside.is_empty() {
+        return None;
+    }
+    let (before, within) = (&truth.mass[..slots.start], &truth.mass[slots]);
+    let true_quantile = |share| true_quantile(truth, math::sum(before) + share * math::sum(within));
+    // The quartiles of a normal lie 1.349 σ apart.
+    let shape =
+        |quantile: &dyn Fn(f64) -> f64| (quantile(0.5), (quantile(0.75) - quantile(0.25)) / 1.349);
+    let ((centre, spread), (true_centre, sigma)) =
+        (shape(&|share| quantile(&inside, share)), shape(&true_quantile));
+
+    let (stretch, noise) =
+        ((spread / sigma).ln(), 1.2 / margin.ess.min(inside.len() as f64).sqrt());
+    let is_in_place = (centre - true_centre).abs() < (0.1 + 3.0 * noise) * spread.max(sigma);
+    let matches = |due: f64| (stretch - due).abs() < 0.25 * due.abs() + 2.0 * noise;
+    if !is_in_place || stretch.abs() < 4.0 * noise {
+        None
+    } else if matches(sigma.ln()) {
+        Some(Slip::VarianceAsSd)
+    } else {
+        matches(-0.5 * sigma.ln()).then_some(Slip::SdAsVariance)
+    }
+}
+
+fn true_quantile(truth: &Marginal, mut share: f64) -> f64 {
+    for (slot, &mass) in truth.mass.iter().enumerate() {
+        if share < mass {
+            return truth.bins.edge(slot) - (1.0 - share / mass) * truth.bins.width;
+        }
+        share -= mass;
+    }
+    truth.bins.range().1
+}
+
+/// Whether the draws follow π(x) / x, as a random walk on the log scale does without its factor.
+/// Weighting them by x then puts their location right.
+pub fn lacks_factor_of_x(sample: &Sample, truth: &Marginal) -> bool {
+    let (positions, slot) = (positions(truth), truth.bins.slot());
+    let scores: Vec<f64> = sample.sorted.iter().map(|&value| positions[slot(value)]).collect();
+    let weighted = math::dot(&scores, &sample.sorted) / math::sum(&sample.sorted);
+    sample.sorted[0] >= 0.0 && weighted.abs() < -0.4 * math::mean(&scores)
+}
+
+/// Very short moves are nearly always accepted, whatever the target. So a symmetric random walk
+/// on a line makes them equally often from everywhere, and a proposal that does not is no such walk.
+pub async fn proposal_varies(kept: &Kept<'_>) -> bool {
+    const SHORT_SHARE: f64 = 0.25;
+    let length = |index: usize| if kept.follows(index) { moves::length(kept, index) } else { 0.0 };
+    let lengths: Vec<f64> =
+        picks(kept.count, SAMPLE).map(length).filter(|&length| length > 0.0).collect();
+    if kept.dimension() > 1 || lengths.is_empty() {
+        return false;
+    }
+    let (short, sample) = (moves::sample_quantile(&lengths, SHORT_SHARE), &kept.samples[0]);
+    let is_short = |length: f64| f64::from(length > 0.0 && length < short);
+    let (draws, mut effort) = (kept.count.min(200_000), Effort::default());
+    // The same pass is made for location and for spread.
+    for fold in [|score: f64| score, f64::abs] {
+        let mut series = [Series::new(draws), Series::new(draws), Series::new(draws)];
+        let [rate, place, covariance] = &mut series;
+        for is_centred in [false, true] {
+            let (mean_rate, mean_place) = (rate.mean(), place.mean());
+            for (number, index) in picks(kept.count, draws).enumerate() {
+                let moved = is_short(length(index));
+                let score = fold(sample.score(kept.value(0, index)));
+                if is_centred {
+                    covariance.add(number, (moved - mean_rate) * (score - mean_place));
+                } else {
+                    rate.add(number, moved);
+                    place.add(number, score);
+                }
+                effort.spend(60).await;
+            }
+        }
+        // Even short moves are refused a little more often on a steep slope.
+        if covariance.estimate().await.z(0.04 * rate.mean().sqrt(), f64::INFINITY) > 2.5 {
+            return true;
+        }
+    }
+    false
+}
+
+/// Whether two coordinates look independent, in location and in spread.
+pub fn look_independent(kept: &Kept, ess: f64) -> bool {
+    let scores = |axis: usize, fold: fn(f64) -> f64| {
+        let score = |index| fold(kept.samples[axis].score(kept.value(axis, index)));
+        let mut scores: Vec<f64> = picks(kept.count, SAMPLE).map(score).collect();
+        let (mean, sd) = (math::mean(&scores), math::variance(&scores).sqrt());
+        scores.iter_mut().for_each(|score| *score = (*score - mean) / sd);
+        scores
+    };
+    let [first, second] = [0, 1].map(|axis| [scores(axis, |score| score), scores(axis, f64::abs)]);
+    let count = first[0].len() as f64;
+    let is_small =
+        |a: &[f64], b: &[f64]| math::dot(a, b).abs() < 4.0 * count / ess.min(count).sqrt();
+    first.iter().all(|a| second.iter().all(|b| is_small(a, b)))
+}

@@ -1,0 +1,147 @@
+//! Draws where the target all but never goes: a far start, a drift away, a step out of the support.
+
+use super::kept::{Kept, SAMPLE, Sample, picks};
+use super::margin::Margin;
+use super::{Claim, Departure, is_finite_chain};
+use crate::reference::Marginal;
+use crate::task::Effort;
+
+/// A far start lies this much lower in log π than any sampled draw from late in the run.
+const FAR_FALL: f64 = 4.0;
+/// A drift falls this far in log π, and 2 more for each coordinate.
+const DRIFT_FALL: f64 = 30.0;
+/// About how many nanoseconds may go into looking for draws outside the support.
+const SUPPORT_BUDGET: usize = 400_000_000;
+
+pub struct FarStart {
+    pub axis: usize,
+    pub departure: Departure,
+    /// How many draws the slowest chain takes to arrive.
+    pub arrival: usize,
+}
+
+pub async fn far_start(kept: &Kept<'_>, claim: &Claim) -> Option<FarStart> {
+    let starts = (0..kept.chains).map(|chain| chain * kept.length);
+    let is_outside = |&start: &usize| farthest_axis(&kept.point(start), claim).1 > 1.0;
+    let starts: Vec<usize> = starts.filter(is_outside).collect();
+    if starts.is_empty() {
+        return None;
+    }
+    let (mut effort, cost) = (Effort::default(), claim.cost_per_draw());
+    let (quarter, mut late) = (kept.length.div_ceil(4), Vec::new());
+    for pick in picks(quarter * kept.chains, SAMPLE) {
+        let index = (pick / quarter + 1) * kept.length - 1 - pick % quarter;
+        // A draw that was rounded onto the edge of the support says nothing about the height.
+        late.extend(Some(height(&kept.point(index), claim)).filter(|height| height.is_finite()));
+        effort.spend(cost).await;
+    }
+    if late.is_empty() {
+        return None;
+    }
+    let late = Sample::new(&late);
+    let mut found: Option<FarStart> = None;
+    for start in starts {
+        let point = kept.point(start);
+        let first = height(&point, claim);
+        effort.spend(10 * cost).await;
+        let is_on_edge = first == f64::NEG_INFINITY && is_possible(&point, kept, claim);
+        if is_on_edge || first > late.sorted[0] - FAR_FALL {
+            continue;
+        }
+        let mut arrival = 1;
+        while arrival < kept.length && height(&kept.point(start + arrival), claim) < late.median {
+            arrival += 1 + arrival / 32;
+            effort.spend(cost).await;
+        }
+        if found.as_ref().is_none_or(|slowest| arrival > slowest.arrival) {
+            let axis = farthest_axis(&point, claim).0;
+            let (start, bulk) = (point[axis], claim.marginals[axis].bulk);
+            found =
+                Some(FarStart { axis, departure: Departure::FarStart { start, bulk }, arrival });
+        }
+    }
+    found
+}
+
+/// For a run that has not mixed. However slow a right chain is, it does not sink far below its
+/// start and spend most of its time outside the bulk.
+pub async fn drift(kept: &Kept<'_>, claim: &Claim) -> Option<(usize, Departure)> {
+    let (fall, mut effort) = (DRIFT_FALL + 2.0 * kept.dimension() as f64, Effort::default());
+    for index in picks(kept.count, 256) {
+        let point = kept.point(index);
+        let (axis, distance) = farthest_axis(&point, claim);
+        let (truth, sorted) = (&claim.marginals[axis], &kept.samples[axis].sorted);
+        // Without log π, nothing says how far is too far in a heavy tail.
+        if distance > 3.0 && (claim.log_pi.is_some() || truth.variance.is_ok()) {
+            let start = kept.point(index - index % kept.length);
+            let outside = sorted.iter().filter(|&&value| remoteness(value, truth) > 1.0).count();
+            if 2 * outside > sorted.len() && height(&point, claim) < height(&start, claim) - fall {
+                return Some((axis, Departure::Drift { reached: point[axis], bulk: truth.bulk }));
+            }
+        }
+        effort.spend(2 * claim.cost_per_draw() + SAMPLE).await;
+    }
+    None
+}
+
+/// Looks at as many draws as the budget allows, and at the extremes of each coordinate.
+pub async fn impossible_draw(
+    kept: &Kept<'_>,
+    claim: &Claim,
+    margins: &[Margin],
+) -> Option<(usize, Departure)> {
+    let (mut effort, cost) = (Effort::default(), claim.cost_per_draw());
+    let extremes = margins.iter().flat_map(|margin| margin.extremes);
+    for index in picks(kept.count, SUPPORT_BUDGET / cost).chain(extremes) {
+        effort.spend(cost).await;
+        let point = kept.point(index);
+        if !is_possible(&point, kept, claim) {
+            let axis = farthest_axis(&point, claim).0;
+            let (chain, draw) = (index / kept.length, index % kept.length + kept.dropped);
+            return Some((axis, Departure::Impossible { chain, draw, value: point[axis] }));
+        }
+    }
+    None
+}
+
+/// Whether the point is in the support, or could have been before it was rounded.
+fn is_possible(point: &[f64], kept: &Kept, claim: &Claim) -> bool {
+    let Some(log_pi) = &claim.log_pi else {
+        let (truth, state) = (&claim.marginals[0], point[0]);
+        let is_state = state.fract() == 0.0 && truth.mass[truth.bins.slot()(state)] > 0.0;
+        return !is_finite_chain(truth) || is_state;
+    };
+    // The first two coordinates are nudged in all nine ways, and the rest toward their medians.
+    let nudged = |way: usize| -> Vec<f64> {
+        let nudge = |(axis, (&value, sample)): (usize, (&f64, &Sample))| {
+            let direction = match axis {
+                0 => (way % 3) as f64 - 1.0,
+                1 => (way / 3) as f64 - 1.0,
+                _ => (sample.median - value).signum(),
+            };
+            value + direction * sample.rounding.unit(value)
+        };
+        point.iter().zip(&kept.samples).enumerate().map(nudge).collect()
+    };
+    log_pi(point) > f64::NEG_INFINITY || (0..9).any(|way| log_pi(&nudged(way)) > f64::NEG_INFINITY)
+}
+
+/// The distance from the middle of the bulk, in units that make its ends 1.
+fn remoteness(value: f64, truth: &Marginal) -> f64 {
+    let (low, high) = truth.bulk;
+    (2.0 * value - low - high).abs() / (high - low)
+}
+
+/// The coordinate that is most remote, and how remote it is.
+fn farthest_axis(point: &[f64], claim: &Claim) -> (usize, f64) {
+    let distances = point.iter().zip(&claim.marginals).map(|(&x, truth)| remoteness(x, truth));
+    distances.enumerate().fold((0, 0.0), |best, next| if next.1 > best.1 { next } else { best })
+}
+
+/// log π, or else a stand-in that falls by `FAR_FALL` when the distance grows by half.
+fn height(point: &[f64], claim: &Claim) -> f64 {
+    match &claim.log_pi {
+        Some(log_pi) => log_pi(point).max(f64::NEG_INFINITY),
+        None => -10.0 * (0.3 + farthest_axis(point, claim).1).ln(),
+    }
+}
