@@ -18,7 +18,8 @@ fn main() -> Result<()> {
         |file: &PathBuf| lesson(file).map_err(|error| format!("{}: {error}", file.display()));
     let lessons: std::result::Result<String, _> = files.iter().map(lesson).collect();
     fs::write(out.join("lessons.rs"), format!("[{}]", lessons?))?;
-    let sheets = ["www/style.css", "www/editing.css", "www/print.css"].map(fs::read_to_string);
+    let sheets = ["www/style.css", "www/editing.css", "www/draws.css", "www/print.css"]
+        .map(fs::read_to_string);
     let style = sheets.into_iter().collect::<std::io::Result<String>>()?;
     Ok(fs::write(out.join("style.css"), squeezed(&style))?)
 }

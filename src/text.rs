@@ -18,9 +18,14 @@ pub fn escape(text: &str) -> String {
 
 /// Quotes what a user typed, shortened to fit a message.
 pub fn quote(text: &str) -> String {
-    match text.char_indices().nth(60) {
-        Some((end, _)) => format!("“{}…”", &text[..end]),
-        None => format!("“{text}”"),
+    format!("“{}”", shortened(text, 60))
+}
+
+/// Its first characters, and a sign that there were more.
+pub fn shortened(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
     }
 }
 

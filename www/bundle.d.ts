@@ -18,6 +18,13 @@ interface Controller {
   exact(row: number): { work(): object | undefined; free(): void };
   link(): string;
   address(query: string): string | undefined;
+  load(sources: (string | Blob)[], corrections: string[]): void;
+  unload(): void;
+  hasDraws(): boolean;
+  takeSources(): (string | Blob)[] | undefined;
+  readPiece(name: string | undefined, text: string): boolean;
+  failReading(name: string): void;
+  finishReading(): boolean;
   keepsake(): string;
   pause(): void;
   catchUp(): boolean;

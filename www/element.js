@@ -1,8 +1,8 @@
 // <mcmc-lab>: the browser's side of the element. All that it shows and decides is in src/web.
-/* global wasm_bindgen, Guest, load, wake, sleep, until */
+/* global wasm_bindgen, Guest, load, wake, sleep, until, feed */
 
 const EVENTS = ["input", "change", "click", "keydown", "focusout", "close", "transitionend", "fullscreenchange",
-  "pointerdown", "pointermove", "pointerup", "pointercancel"];
+  "pointerdown", "pointermove", "pointerup", "pointercancel", "dragover", "dragleave", "drop"];
 
 /** @type {CSSStyleSheet | undefined} there once the wasm has loaded */
 let sheet;
@@ -18,6 +18,8 @@ class McmcLab extends HTMLElement {
   /** Rust is running, and must not be entered again by an event that it causes. */
   #busy = false;
   #isAddressResting = false;
+  /** @type {{done: Promise<void>} | undefined} the latest reading of draws */
+  #reading;
   #attributes = new MutationObserver((records) => this.#attributesChanged(records));
   #guest = new Guest(this, (action) => {
     if (!this.#controller) return;
@@ -34,6 +36,11 @@ class McmcLab extends HTMLElement {
   };
   #onPageKey = (/** @type {Event} */ event) => {
     if (this.#isPage && event.target === document.body) this.#handle(event);
+  };
+  /** A paste goes to the page's selection, which is seldom where the focus is. */
+  #onPaste = (/** @type {Event} */ event) => {
+    const isOurs = this.matches(":focus-within") || (this.#isPage && event.target === document.body);
+    if (isOurs) this.#handle(event, this.shadowRoot?.activeElement ?? this.#root);
   };
 
   constructor() {
@@ -76,19 +83,21 @@ class McmcLab extends HTMLElement {
   connectedCallback() {
     this.#guest.arrive();
     addEventListener("keydown", this.#onPageKey);
+    addEventListener("paste", this.#onPaste, true);
     if (this.#controller || this.#parked) this.#call((controller) => controller.resized());
   }
 
   disconnectedCallback() {
     this.#guest.leave();
     removeEventListener("keydown", this.#onPageKey);
+    removeEventListener("paste", this.#onPaste, true);
     this.#parkIfRemoved();
   }
 
   /** Frees the wasm memory. A move puts the element back before this looks. */
   #parkIfRemoved() {
     setTimeout(() => {
-      if (this.isConnected || !this.#controller) return;
+      if (this.isConnected || !this.#controller || this.#controller.hasDraws()) return;
       this.#attributesChanged(this.#attributes.takeRecords());
       this.#parked = this.#controller.keepsake();
       this.#controller.free();
@@ -136,8 +145,34 @@ class McmcLab extends HTMLElement {
     const result = this.#enter(() => action(controller));
     wake(this.#animated);
     this.#updateAddress();
+    const sources = controller.takeSources();
+    if (sources) this.#startReading(controller, sources);
     if (controller.revision() !== revision) this.dispatchEvent(new Event("change", { bubbles: true }));
     return result;
+  }
+
+  /**
+   * @param {Controller} controller
+   * @param {Source[]} sources
+   */
+  #startReading(controller, sources) {
+    const reading = (this.#reading = { done: Promise.resolve() });
+    const isLatest = () => reading === this.#reading && controller === this.#controller;
+    reading.done = reading.done.then(async () => {
+      const take = (/** @type {string} */ text, /** @type {string | undefined} */ name = undefined) =>
+        isLatest() && this.#enter(() => controller.readPiece(name, text));
+      for (const source of sources) {
+        const name = /** @type {File} */ (source).name ?? "";
+        if (take("", name)) await feed(source, take).catch(() => isLatest() && this.#call(() => controller.failReading(name)));
+      }
+      await until(() => {
+        if (!isLatest()) throw new Error("A later load() took the place of this one.");
+        return this.#call(() => controller.finishReading());
+      });
+      await until(() => !isLatest() || this.#call(() => controller.verdict(0)));
+    });
+    // The message is on screen.
+    reading.done.catch(() => {});
   }
 
   /** Browsers limit how often the address may change, so it rests after each change. */
@@ -163,13 +198,16 @@ class McmcLab extends HTMLElement {
     if (names.length) this.#call((controller) => controller.setAttributes(names.flatMap((name) => [name, this.getAttribute(name)])));
   }
 
-  /** @param {Event} event */
-  #handle(event) {
+  /**
+   * @param {Event} event
+   * @param {Element} [target]
+   */
+  #handle(event, target = /** @type {Element} */ (event.target)) {
     const isHover = event.type === "pointermove" && !(/** @type {PointerEvent} */ (event).buttons);
     if (this.#busy || isHover || !this.#controller) return;
     // These end an action, and come no faster than a hand moves.
     if (["click", "focusout", "keydown"].includes(event.type) && !(/** @type {KeyboardEvent} */ (event).repeat)) this.#isAddressResting = false;
-    this.#call((controller) => controller.handle(event, /** @type {Element} */ (event.target)));
+    this.#call((controller) => controller.handle(event, target));
   }
 
   get settings() {
@@ -213,6 +251,24 @@ class McmcLab extends HTMLElement {
   async verdict(row = 0) {
     if (!sheet) await this.ready;
     return until(() => this.#call((controller) => controller.verdict(row)));
+  }
+
+  /**
+   * @param {Source | Iterable<Source>} texts
+   * @param {Record<string, unknown>} corrections
+   */
+  async load(texts, corrections = {}) {
+    const isSource = (/** @type {any} */ source) => typeof source === "string" || typeof source?.stream === "function";
+    const sources = /** @type {Source[]} */ (isSource(texts) ? [texts] : Array.from(/** @type {Source[]} */ (texts ?? [])));
+    if (!sources.length || !sources.every(isSource)) throw new TypeError("load() takes a text, a File, or an array of them.");
+    if (!sheet) await this.ready;
+    const flat = Object.entries(corrections).flatMap(([key, value]) => [key, String(value ?? "")]);
+    this.#call((controller) => controller.load(sources, flat));
+    await this.#reading?.done;
+  }
+
+  unload() {
+    this.#call((controller) => controller.unload());
   }
 
   csv(row = 0) {

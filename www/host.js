@@ -2,7 +2,7 @@
 // services that are easier to reach from here. `cargo xtask bundle` wraps this file and element.js
 // in one function, so nothing here is global.
 /* global WASM, wasm_bindgen, bundle */
-/* exported load, wake, sleep, until, saveFile, copyText, setFullScreen, prefersStillness, isInView, scriptSource, scriptAddress, sharedPage */
+/* exported load, wake, sleep, until, breathe, saveFile, copyText, setFullScreen, prefersStillness, isInView, scriptSource, scriptAddress, sharedPage */
 
 const loadedFrom = /** @type {HTMLScriptElement | null} */ (document.currentScript)?.src;
 
@@ -92,8 +92,15 @@ async function until(work) {
   for (;;) {
     const result = work();
     if (result) return result;
-    await new Promise((resolve) => setTimeout(resolve));
+    await breathe();
   }
+}
+
+/** A turn of the event loop. A timer would wait 4 ms for it, and a second in a hidden tab. */
+function breathe() {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(0);
+  return new Promise((resolve) => (port1.onmessage = () => resolve(port1.close())));
 }
 
 /**

@@ -3,6 +3,9 @@ export type Settings = Record<string, string | number | boolean | null>;
 
 /** Lists have one entry for each coordinate. What is undefined or does not apply is `null`. */
 export interface Stats {
+  /** One for each entry of the lists. */
+  names: string[];
+  chains: number;
   /** Of one chain; the start is draw 1. */
   draws: number;
   acceptance: number | null;
@@ -33,6 +36,10 @@ export interface Exact {
 export interface Verdict {
   /** The codes are those of `stats().warnings`. Coordinates are counted from 1. */
   warnings: { code: string; coordinate: number | null; text: string }[];
+  /** Of loaded draws against a target; otherwise `null`. */
+  check: "consistent" | "too-short" | "wrong" | null;
+  /** The likely mistake behind wrong draws, where the signs point to one. */
+  slip: string | null;
   /** What to do, in words; empty if there is nothing to advise. */
   advice: string;
   /** The same, for `set()`. */
@@ -62,6 +69,13 @@ export interface McmcLabElement extends HTMLElement {
   stats(row?: number): Stats;
   exact(row?: number): Promise<Exact>;
   verdict(row?: number): Promise<Verdict>;
+  /**
+   * Shows these draws in place of the sampler's, and resolves once their diagnostics are there.
+   * Several texts or files are several chains. It rejects with the message shown, and then changes nothing.
+   */
+  load(texts: string | Blob | Iterable<string | Blob>, corrections?: Record<string, string | number | boolean>): Promise<void>;
+  /** Brings the sampler back. */
+  unload(): void;
   csv(row?: number): string;
   /** The query string, with its `?`, that reopens this state. */
   link(): string;

@@ -1,6 +1,7 @@
 //! Judges draws from someone else's sampler against a known target. `docs/checking-method.md` gives
 //! the method and its error rates.
 
+mod codes;
 mod dependence;
 mod estimate;
 mod figures;

@@ -13,6 +13,9 @@ pub use spectral::spectral_ess;
 
 use crate::math;
 
+/// The most that those authors allow.
+pub const GOOD_RHAT: f64 = 1.01;
+
 /// Chains of equal length, stored one after another.
 #[derive(Clone, Default)]
 pub struct Chains {
@@ -60,6 +63,13 @@ impl Chains {
     fn is_constant(&self) -> bool {
         self.values.iter().all(|&value| value == self.values[0])
     }
+}
+
+/// How well one chain's momentum refreshments move it between levels of energy (Betancourt 2016).
+pub fn energy_bfmi(energies: &[f64]) -> Option<f64> {
+    let changes: f64 = energies.windows(2).map(|pair| (pair[1] - pair[0]).powi(2)).sum();
+    let spread = math::variance(energies) * (energies.len() as f64 - 1.0);
+    Some(changes / spread).filter(|bfmi| bfmi.is_finite())
 }
 
 /// Each figure is `None` where it is undefined, as for a constant or very short chain.

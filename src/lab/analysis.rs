@@ -5,11 +5,12 @@ use super::Estimates;
 use super::estimates::LAST_LAG;
 use super::plan::{PlannedRow, is_same};
 use super::verdict::{Advice, Evidence, Finding, Trouble, advise, findings};
+use crate::check::{self, Judgement};
 use crate::run::pilot::Fit;
 use crate::run::{Inspection, Recording, Row};
 use crate::sampler::USUAL_STEP;
 use crate::settings::{Key, Settings};
-use crate::task::{Job, Task, Urgency};
+use crate::task::{Job, Task, Urgency, breathe};
 use crate::theory::{Evolution, Exact, Tuning};
 use crate::unknown::{Known, Unknown};
 use std::cell::RefCell;
@@ -63,6 +64,8 @@ pub struct Analysis {
     pub evolution: Job<Result<Evolution, Unknown>>,
     pub tuning: Job<Result<Tuning, Unknown>>,
     pub fit: Job<Fit>,
+    /// Of loaded draws, against the target.
+    pub judgement: Job<Judgement>,
     advice: Job<Advice>,
     /// What that advice is for.
     trouble: Option<Trouble>,
@@ -70,7 +73,7 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub(super) const JOBS: usize = 9;
+    pub(super) const JOBS: usize = 10;
 
     /// What still holds when one row replaces another.
     pub(super) fn carried(self, before: &Row, after: &Row) -> Self {
@@ -156,10 +159,30 @@ impl Analysis {
         }
     }
 
+    pub(super) fn plan_judgement(&mut self, row: &Row) {
+        let draws = row.draws();
+        if self.judgement.was_started()
+            || row.matched.iter().any(|&column| !draws.columns[column].is_finite)
+        {
+            return;
+        }
+        let Some(claim) = row.claim() else { return };
+        let snapshots: Vec<_> = row.matched.iter().map(|&column| draws.snapshot(column)).collect();
+        self.judgement.start(async move {
+            let mut columns = Vec::new();
+            for snapshot in snapshots {
+                columns.push(snapshot());
+                breathe().await;
+            }
+            check::judge(&columns, &claim).await
+        });
+    }
+
     /// From the most pressing.
     pub(super) fn jobs(&mut self) -> [&mut dyn Task; Self::JOBS] {
         [
             &mut self.estimates.mean_errors,
+            &mut self.judgement,
             &mut self.exact,
             &mut self.evolution,
             &mut self.exact_autocorrelation,

@@ -4,13 +4,14 @@ use super::Lab;
 use crate::settings::{Change, Error, Key, ROW_STEPS, change, formula_key_named, target_named};
 
 /// Settings that are reset, rather than stand in the way of a user's change.
-const GIVE_WAY: [Key; 8] = [
+const GIVE_WAY: [Key; 9] = [
     Key::Start,
     Key::Sampler,
     Key::Walkers,
     Key::Rng,
     Key::Compare,
     Key::Coordinate,
+    Key::Pairs,
     Key::XColumn,
     Key::YColumn,
 ];
@@ -44,6 +45,10 @@ impl Lab {
         if let Some(key) = key.filter(|_| self.plan.loaded.is_none()) {
             changes.extend(self.new_scene(key, value.trim()));
             changes.extend(self.new_steps(key, value.trim()));
+        } else if key == Some(Key::Coordinate) {
+            changes.push(change(Key::Details, "true"));
+        } else if key == Some(Key::XColumn) {
+            changes.push(change(Key::Coordinate, &value));
         }
         changes
     }
@@ -57,6 +62,7 @@ impl Lab {
                     change(Key::Start, ""),
                     change(Key::Panels, ""),
                     change(Key::Inspect, "false"),
+                    change(Key::Pairs, ""),
                 ],
                 self.settings.target().speed.is_some(),
                 target_named(value).speed,

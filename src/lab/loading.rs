@@ -2,7 +2,7 @@
 
 use super::{Lab, matching};
 use crate::run::Loaded;
-use crate::settings::{Effect, Error, Key, Serves};
+use crate::settings::{Effect, Error, Key, Serves, change};
 use std::rc::Rc;
 
 impl Lab {
@@ -53,8 +53,25 @@ impl Lab {
         }
     }
 
-    /// Whether the loaded draws look like the target's: by their names, or by their number.
-    pub fn draws_suit_target(&self) -> bool {
+    /// For draws that a user has just brought: drops what was set for the picture before them. The
+    /// target stays if she was already checking draws against it, or if these look like its own.
+    pub fn start_afresh(&mut self, was_loaded: bool) {
+        let mut reset =
+            vec![Key::Lesson, Key::Panels, Key::BurnIn, Key::Coordinate, Key::FirstRow, Key::Pairs];
+        if !was_loaded && !self.draws_suit_target() {
+            reset.push(Key::Target);
+        }
+        let changes =
+            reset.into_iter().map(|key| change(key, "")).chain([change(Key::Details, "false")]);
+        // None of these can be refused.
+        _ = self.set(&changes.collect::<Vec<_>>());
+        if let Some(column) = self.rows()[0].matched.first() {
+            _ = self.set(&[change(Key::Coordinate, &(column + 1).to_string())]);
+        }
+    }
+
+    /// By their names, or by their number.
+    fn draws_suit_target(&self) -> bool {
         let (row, columns) = (&self.rows()[0], &self.rows()[0].draws().columns);
         let coordinates = row.subject.as_ref().map(|subject| subject.columns()).unwrap_or_default();
         let is_named =

@@ -21,7 +21,7 @@ pub use estimates::{Details, MeanError, RankSummary, Window};
 pub use matching::COLUMN_KEYS;
 pub use plan::{Plan, PlannedRow};
 pub use report::{Answers, Stats};
-pub use verdict::{Evidence, Finding, Verdict, Warning, findings};
+pub use verdict::{Conclusion, Evidence, Finding, Tone, Verdict, Warning, findings};
 
 use crate::run::{Loaded, Row, Run};
 use crate::settings::{Change, Effect, Error, Key, ROW_STEPS, Settings, link};
@@ -285,11 +285,16 @@ fn gives_step(settings: &Settings) -> bool {
 
 fn check_coordinate(settings: &Settings, run: &Run) -> Result<(), Error> {
     let most = run.rows.iter().map(|row| row.draws().columns.len()).min().unwrap_or(1);
-    match settings.count(Key::Coordinate) as usize > most {
-        true => {
-            Err(settings
-                .refuse(Key::Coordinate, &format!("this target has coordinates 1 to {most}.")))
-        }
-        false => Ok(()),
+    let whose = if run.rows[0].configuration.is_some() {
+        "this target has coordinates"
+    } else {
+        "these draws have parameters"
+    };
+    let refuse = |key: Key| Err(settings.refuse(key, &format!("{whose} 1 to {most}.")));
+    if settings.count(Key::Coordinate) as usize > most {
+        return refuse(Key::Coordinate);
+    } else if settings.paired()?.is_some_and(|paired| paired.iter().any(|&column| column >= most)) {
+        return refuse(Key::Pairs);
     }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use super::{Lab, Needs, Verdict};
 use crate::reference::Marginal;
 use crate::run::{self, Subject};
-use crate::task::finish;
+use crate::task::{Task, finish};
 use crate::theory::{Exact, Kernel};
 use crate::unknown::Known;
 use std::rc::Rc;
@@ -29,7 +29,7 @@ pub struct Stats {
 impl Lab {
     /// Completes the plan, and any replay that this causes.
     pub fn settle(&mut self) {
-        let length = self.run.length();
+        let length = if self.loaded().is_some() { u64::MAX } else { self.run.length() };
         self.finish_preparing();
         self.catch_up(length.saturating_sub(self.run.length()));
         self.hear_witnesses();
@@ -50,7 +50,12 @@ impl Lab {
         self.settle();
         // Two sets of scratch space at once would double the memory.
         self.analyses.iter_mut().for_each(|analysis| analysis.estimates.cancel());
-        self.analyses[index].estimates.finish(&self.run.rows[index]);
+        let (analysis, row) = (&mut self.analyses[index], &self.run.rows[index]);
+        analysis.estimates.finish(row);
+        if self.plan.loaded.is_some() {
+            analysis.plan_judgement(row);
+            while analysis.judgement.work().is_some() {}
+        }
         let (row, estimates) = (&self.run.rows[index], &self.analyses[index].estimates);
         let (draws, columns) = (row.draws(), || 0..row.draws().columns.len());
         Stats {

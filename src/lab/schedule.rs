@@ -7,6 +7,10 @@ use crate::task::Urgency;
 impl Lab {
     /// Starts the calculations that are needed and missing; with `renew`, the outdated ones too.
     pub fn plan(&mut self, mut needs: Needs, renew: bool) {
+        let is_loaded = self.loaded().is_some();
+        if is_loaded {
+            needs = needs.and(Needs::ALL_COLUMNS);
+        }
         if needs.has(Needs::SUMMARY) && self.checks_r() {
             needs = needs.and(Needs::SPECTRUM);
         }
@@ -26,12 +30,12 @@ impl Lab {
             if is_settled {
                 analysis.estimates.plan(row, axis, needs, renew, is_growing);
             }
-            if is_prepared
-                && is_settled
-                && renew
-                && needs.has(Needs::ADVICE)
-                && self.late_refusal.is_none()
-            {
+            if !is_prepared || !is_settled || self.late_refusal.is_some() {
+                continue;
+            }
+            if is_loaded {
+                analysis.plan_judgement(row);
+            } else if renew && needs.has(Needs::ADVICE) {
                 analysis.plan_advice(row, planned, fixed);
             }
         }

@@ -5,6 +5,7 @@ pub mod figure;
 mod panels;
 mod view;
 
+pub use panels::parameters::{ParameterTable, table as parameters};
 pub use panels::readouts::{Readout, readouts};
 pub use view::View;
 
@@ -23,6 +24,7 @@ pub enum Content {
     /// HTML, once for all rows.
     Table(fn(&Lab) -> String),
     Readouts,
+    Parameters,
 }
 
 /// What decides whether a panel is shown unasked.
@@ -33,6 +35,12 @@ pub struct Situation {
     pub in_plane: bool,
     pub finite: bool,
     pub checks_r: bool,
+    pub loaded: bool,
+    /// The columns have a row each, in place of the plots of one.
+    pub lists: bool,
+    /// One of those rows is shown in detail.
+    pub details: bool,
+    pub one_chain: bool,
 }
 
 pub struct Panel {
@@ -66,13 +74,19 @@ pub static PANELS: &[Panel] = &[
         |row| is_live(row) && row.draws().columns.len() > 1,
         |_| true,
     ),
+    panel("parameters", "Parameters", Content::Parameters, Needs::ALL_COLUMNS, has_columns, |at| {
+        at.lists
+    }),
+    panel("pairs", "Pairs", Content::Figure(pairs::figure), Needs::NOTHING, has_columns, |at| {
+        at.lists && at.loaded
+    }),
     panel(
         "histogram",
         "Histogram",
         Content::Figure(histogram::figure),
         Needs::EVOLUTION,
         |row| !is_finite(row),
-        |at| !(at.in_plane && (at.acting || at.compares)),
+        |at| if at.lists { at.details } else { !(at.in_plane && (at.acting || at.compares)) },
     ),
     panel(
         "diagram",
@@ -110,10 +124,10 @@ pub static PANELS: &[Panel] = &[
         !at.compares
     }),
     panel("trace", "Trace", Content::Figure(trace::figure), Needs::NOTHING, has_chains, |at| {
-        !at.finite
+        if at.lists { at.details && at.one_chain } else { !at.finite }
     }),
     panel("mean", "Running mean", Content::Figure(mean::figure), Needs::EXACT, has_chains, |at| {
-        !(at.finite || at.compares || at.in_plane)
+        !(at.finite || at.compares || at.in_plane || at.loaded)
     }),
     panel(
         "autocorrelation",
@@ -121,9 +135,11 @@ pub static PANELS: &[Panel] = &[
         Content::Figure(autocorrelation::figure),
         Needs::EXACT.and(Needs::AUTOCORRELATION),
         has_chains,
-        |_| false,
+        |at| if at.lists { at.details } else { at.loaded },
     ),
-    panel("rank", "Rank plot", Content::Figure(rank::figure), Needs::RANKS, has_chains, |_| false),
+    panel("rank", "Rank plot", Content::Figure(rank::figure), Needs::RANKS, has_chains, |at| {
+        !at.one_chain && if at.lists { at.details } else { at.loaded }
+    }),
     panel(
         "distance",
         "Distance from the target",
@@ -154,9 +170,16 @@ pub static PANELS: &[Panel] = &[
         Content::Table(summary::html),
         Needs::SUMMARY,
         has_chains,
-        |at| at.checks_r,
+        |at| at.checks_r || at.loaded && at.lists && at.details,
     ),
-    panel("stats", "Read-outs", Content::Readouts, Needs::EXACT, |_| true, |_| true),
+    panel(
+        "stats",
+        "Read-outs",
+        Content::Readouts,
+        Needs::EXACT,
+        |_| true,
+        |at| !(at.loaded && at.lists),
+    ),
 ];
 
 fn is_finite(row: &Row) -> bool {
@@ -165,6 +188,11 @@ fn is_finite(row: &Row) -> bool {
 
 fn is_live(row: &Row) -> bool {
     row.configuration.is_some()
+}
+
+/// In a comparison there is no room for them.
+fn has_columns(row: &Row) -> bool {
+    row.draws().columns.len() > 1 && row.label.is_empty()
 }
 
 fn has_chains(row: &Row) -> bool {
@@ -189,7 +217,14 @@ pub fn shown(lab: &Lab, acting: bool) -> Vec<&'static Panel> {
     if !named.is_empty() || settings.text(Key::Panels) == "none" {
         return named;
     }
+    let (loaded, columns) = (lab.loaded().is_some(), rows[0].draws().columns.len());
+    let lists = has_columns(&rows[0]) && (loaded || columns > 2 && !acting);
     let situation = Situation {
+        loaded,
+        lists,
+        // A few rows leave room for the details unasked.
+        details: settings.is_set(Key::Details) || loaded && columns <= 3,
+        one_chain: rows[0].draws().chains.len() == 1,
         acting,
         compares: rows.len() > 1,
         in_plane: rows.iter().all(|row| row.draws().columns.len() > 1),

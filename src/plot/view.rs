@@ -5,6 +5,8 @@ use crate::draws::{Column, Draws};
 use crate::lab::{Analysis, Lab, MeanError, Window};
 use crate::reference::Marginal;
 use crate::run::{Inspection, Row};
+use crate::settings::Key;
+use crate::text;
 use crate::theory::Exact;
 use crate::unknown::Unknown;
 use std::rc::Rc;
@@ -89,8 +91,15 @@ impl<'a> View<'a> {
         self.shared(&|view| view.draws().columns[axis].bins.range())
     }
 
-    /// A title that owns up to covering only some of the draws.
+    /// A title that names the column where it is one of many, and owns up to covering only some of the draws.
     pub fn title_of_kept(&self, title: &str) -> String {
+        let is_one_of_many = self.lab.settings().is_set(Key::Details)
+            || !self.is_live() && self.draws().columns.len() > 1;
+        let title = if is_one_of_many {
+            format!("{title} of {}", text::shortened(self.name(), 24))
+        } else {
+            title.into()
+        };
         let window = self
             .analysis()
             .estimates
@@ -98,6 +107,6 @@ impl<'a> View<'a> {
             .result
             .as_ref()
             .map_or(Window::of(self.row()), |details| details.window);
-        window.scope(self.row()).map_or(title.into(), |scope| format!("{title}, {scope}"))
+        window.scope(self.row()).map_or(title.clone(), |scope| format!("{title}, {scope}"))
     }
 }

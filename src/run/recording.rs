@@ -2,7 +2,9 @@
 
 use super::Process;
 use super::csv::{write_flag, write_number};
+use crate::diagnostics::energy_bfmi;
 use crate::draws::{Column, Draws, Table};
+use crate::task::Effort;
 use crate::unknown::{Known, Unknown};
 use std::any::Any;
 use std::fmt::Write;
@@ -12,16 +14,23 @@ use std::rc::Rc;
 pub struct Loaded {
     pub table: Rc<Table>,
     pub columns: Vec<Column>,
+    /// The chain with the lowest E-BFMI, and that figure, if the energy was recorded.
+    pub lowest_bfmi: Option<(usize, f64)>,
 }
 
 impl Loaded {
     pub async fn new(table: Table) -> Self {
-        let (mut columns, mut effort) = (Vec::new(), crate::task::Effort::default());
+        let (mut columns, mut effort) = (Vec::new(), Effort::default());
         for (name, chains) in table.names.iter().zip(&table.columns) {
             columns.push(Column::fitted(name.clone(), &chains.values));
             effort.spend(2 * chains.values.len() + 50 * chains.values.len().min(4000)).await;
         }
-        Self { table: Rc::new(table), columns }
+        let bfmis =
+            table.energy.iter().flat_map(|energy| energy.iter().map(energy_bfmi).enumerate());
+        let lowest_bfmi = bfmis
+            .filter_map(|(chain, bfmi)| Some((chain, bfmi?)))
+            .min_by(|a, b| a.1.total_cmp(&b.1));
+        Self { table: Rc::new(table), columns, lowest_bfmi }
     }
 }
 

@@ -1,6 +1,7 @@
 //! One process, its draws, and what they can be held against.
 
 use super::{Configuration, Loaded, Process, Recording, Subject, Supplies};
+use crate::check::Claim;
 use crate::draws::Draws;
 use crate::math;
 use crate::reference::{Marginal, Reference};
@@ -103,6 +104,20 @@ impl Row {
     /// The draws during which the sampler tunes itself.
     pub fn warm_up(&self) -> u64 {
         self.configuration.as_ref().map_or(0, |configuration| configuration.options.warm_up)
+    }
+
+    /// What the matched columns should follow, if that is known.
+    pub fn claim(&self) -> Option<Claim> {
+        let marginals = self.matched.iter().map(|&column| self.marginal(column).ok().cloned());
+        let whole = self
+            .target()
+            .filter(|target| target.dimension() == self.matched.len())
+            .map(Target::tempered);
+        Some(Claim {
+            marginals: marginals.collect::<Option<_>>().filter(|_| !self.matched.is_empty())?,
+            cost: whole.as_ref().map_or(0, |target| target.density.cost()),
+            log_pi: whole.map(|target| Rc::new(move |x: &[f64]| target.log_pi(x)) as _),
+        })
     }
 
     pub fn kernel(&self) -> Kernel {

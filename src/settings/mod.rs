@@ -29,6 +29,8 @@ pub use targets::{TARGETS, TargetKind, target_named};
 use crate::lesson::{LESSONS, Lesson, Stage};
 use crate::text;
 
+pub const MOST_PAIRED: usize = 5;
+
 /// A key and its new value; `None` takes the value back to the lesson's, or to the default.
 pub type Change = (String, Option<String>);
 
@@ -141,7 +143,7 @@ impl Settings {
         let formula = self.formula_key();
         let has_idle_formula = !self.target_is("formula") && self.get(formula) != base.get(formula);
         if has_idle_formula && self.get(Key::Target) == base.get(Key::Target) {
-            pairs.push((Key::Target.name().into(), self.target().name.into()));
+            pairs.push((Key::Target.name().into(), self.get(Key::Target).text()));
         }
         let in_force = KEYS.iter().filter(|&&key| key.form().is_none() || key == formula);
         pairs.extend(differing(&in_force.copied().collect::<Vec<_>>(), &base));
@@ -195,6 +197,19 @@ impl Settings {
     /// Whether a list of names has this one; `None` if the list is not given.
     pub fn lists(&self, key: Key, name: &str) -> Option<bool> {
         self.is_set(key).then(|| self.text(key).split(',').any(|listed| listed == name))
+    }
+
+    /// The coordinates that `pairs` names, counted from 0; `None` if it is not given.
+    pub fn paired(&self) -> Result<Option<Vec<usize>>, Error> {
+        if !self.is_set(Key::Pairs) {
+            return Ok(None);
+        }
+        let listed = self.text(Key::Pairs).split([',', ';', ' ']).filter(|entry| !entry.is_empty());
+        let coordinates: Option<Vec<usize>> =
+            listed.map(|entry| entry.parse::<usize>().ok()?.checked_sub(1)).collect();
+        let refusal =
+            || self.refuse(Key::Pairs, &format!("use {}.", Key::Pairs.parameter().allowed()));
+        coordinates.filter(|all| all.len() <= MOST_PAIRED).map(Some).ok_or_else(refusal)
     }
 
     /// An error about the present value of a key.

@@ -135,7 +135,10 @@ parameters! {
     Details = flag("details", "Details")
         .of_view().without_control()
         .help("Beside the parameters' rows, show that coordinate's histogram, ranks and autocorrelation, as a click on its row does.");
-    Pairs = text("pairs", "Pairs", "", "2 to 5 coordinates, such as 1, 3")
+    FirstRow = whole("first-row", "First row", "1", 1.0, MOST_COLUMNS)
+        .of_view().without_control()
+        .help("Where the page of the parameters' rows begins.");
+    Pairs = text("pairs", "Pairs", "", "up to 5 coordinates, such as 1, 3")
         .of_view().without_control()
         .help("The coordinates of the pairs plot. Unless given, those of the first rows.");
     Trace = choice("trace", "Trace of", "recent", || vec![("recent", "Recent draws"), ("all", "The whole run")])
@@ -188,6 +191,8 @@ pub const BUTTONS: [&str; 10] = [
 /// What `panels` can name. Each has its row in the table of `src/plot`.
 pub const PANEL_NAMES: &[&str] = &[
     "plane",
+    "parameters",
+    "pairs",
     "histogram",
     "diagram",
     "inspector",
@@ -207,7 +212,7 @@ pub const PANEL_NAMES: &[&str] = &[
 /// In `panels`: the inspector, only while a step is acted out.
 pub const AUTO_INSPECTOR: &str = "auto-inspector";
 
-const MOST_COLUMNS: f64 = 5000.0;
+const MOST_COLUMNS: f64 = crate::import::MAX_COLUMNS as f64;
 
 impl Key {
     pub fn parameter(self) -> &'static Parameter {

@@ -2,8 +2,9 @@
 
 use super::dom::{self, Live};
 use super::step;
+use crate::draws::Column;
 use crate::finite::{self, Finite};
-use crate::lab::Lab;
+use crate::lab::{COLUMN_KEYS, Lab};
 use crate::plot;
 use crate::settings::{
     Choice, Comparison, Key, Kind, LETTER, LetterRange, Parameter, Slider, Value,
@@ -46,6 +47,9 @@ impl Control {
             (Some(step), _) => Value::Number(step),
             (None, Some(Key::Target)) if lab.loaded().is_none() => {
                 Value::Text(settings.target().name.into())
+            }
+            _ if let Some(axis) = column_axis(key) => {
+                Value::Number(lab.rows()[0].matched[axis] as f64 + 1.0)
             }
             (None, Some(key)) => settings.get(key).clone(),
             (None, None) => Value::Number(settings.letter(&self.name)),
@@ -109,6 +113,11 @@ impl Control {
             dom::field(&tick).set_checked(shown.iter().any(|shown| shown.name == panel.name));
         }
     }
+}
+
+/// The target's coordinate whose column this key gives.
+fn column_axis(key: Option<Key>) -> Option<usize> {
+    COLUMN_KEYS.iter().position(|&other| Some(other) == key)
 }
 
 fn set_range(slider: &Element, range: LetterRange) -> LetterRange {
@@ -201,6 +210,15 @@ fn markup(name: &str, lab: &Lab) -> String {
                 escape(&lab.rows()[row].label)
             )
         }
+        Some(Key::Target) if lab.loaded().is_some() => "Compare with".into(),
+        Some(Key::Coordinate) if lab.loaded().is_some() => "Parameter shown".into(),
+        Some(_) if let Some(axis) = column_axis(key) => {
+            let coordinates = lab.rows()[0].subject.iter().flat_map(|subject| subject.columns());
+            format!(
+                "Draws of {}",
+                coordinates.map(|column| escape(&column.name)).nth(axis).unwrap_or_default()
+            )
+        }
         Some(_) => parameter.label.into(),
         None => settings.letter_symbol(name),
     };
@@ -223,6 +241,23 @@ fn markup(name: &str, lab: &Lab) -> String {
                 head = head,
                 named = named,
                 presets = presets
+            )
+        }
+        (Some(Key::Coordinate | Key::XColumn | Key::YColumn), _)
+            if let Some(loaded) = lab.loaded() =>
+        {
+            let option = |(index, column): (usize, &Column)| {
+                format!(r#"<option value="{}">{}"#, index + 1, escape(&column.name))
+            };
+            format!(
+                "{head}<select {named}>{}</select>",
+                loaded.columns.iter().enumerate().map(option).collect::<String>()
+            )
+        }
+        (Some(Key::Target), Kind::Choice(choices)) if lab.loaded().is_some() => {
+            format!(
+                r#"{head}<select {named}><option value="">No target{}</select>"#,
+                options(&choices())
             )
         }
         (Some(Key::Compare), _) => {

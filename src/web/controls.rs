@@ -58,6 +58,7 @@ impl Controls {
             {
                 true
             }
+            Key::BurnIn | Key::Coordinate if lab.loaded().is_some() => true,
             Key::Start | Key::Draws | Key::Rng | Key::Seed => false,
             key => key.parameter().effect != Effect::View && settings.get(key) != defaults.get(key),
         };
@@ -78,7 +79,7 @@ impl Controls {
         self.make_slots(settings);
         // The compared setting takes its values from the comparison.
         let compared = |name: &str| lab.compared() == name;
-        let applies = |name: &str| Key::named(name).is_none_or(|key| lab.uses(key));
+        let applies = |name: &str| lab.uses(Key::named(name).unwrap_or(settings.formula_key()));
         let is_idle = |name: &str| {
             name.starts_with(Key::Step.name()) && !super::step::has_part(Key::named(name), lab)
         };

@@ -63,9 +63,28 @@ impl Dialog {
         _ = self.element.show_modal();
     }
 
+    /// Other dialogs show one state of the figure, and close when it changes.
+    pub fn is_about_draws(&self) -> bool {
+        self.import_report().is_some()
+    }
+
+    pub fn import_report(&self) -> Option<Element> {
+        dom::try_find(&self.body, ".import-report")
+    }
+
+    pub fn is_correcting(&self) -> bool {
+        dom::try_find(&self.body, ".corrections").is_some()
+    }
+
+    pub fn show(&mut self, title: &str, html: &str) {
+        let focused = dom::focused(&self.body);
+        self.body.set_inner_html(html);
+        dom::keep_focus(&self.body, focused);
+        self.open(title);
+    }
+
     pub fn help(&mut self, keys_are_on: bool) {
-        self.body.set_inner_html(include_str!("../../www/help.html"));
-        self.open("Keys");
+        self.show("Keys", include_str!("../../www/help.html"));
         dom::field(&dom::find(&self.body, "#shortcuts")).set_checked(keys_are_on);
     }
 

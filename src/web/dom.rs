@@ -1,7 +1,8 @@
 //! Small helpers over web-sys, and the services that `www/host.js` provides.
 
+use js_sys::Array;
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, HtmlElement, HtmlInputElement};
+use web_sys::{Element, Event, HtmlElement, HtmlInputElement, ShadowRoot};
 
 #[wasm_bindgen]
 extern "C" {
@@ -23,6 +24,13 @@ extern "C" {
     #[wasm_bindgen(js_name = isInView)]
     pub fn is_in_view(element: &Element) -> bool;
 
+    /// The files that an event drops, pastes or chooses; or else its text.
+    #[wasm_bindgen(js_name = sourcesOf)]
+    pub fn sources_of(event: &Event) -> Array;
+
+    #[wasm_bindgen(js_name = carriesFiles)]
+    pub fn carries_files(event: &Event) -> bool;
+
     /// The whole of `mcmc-lab.js`.
     #[wasm_bindgen(js_name = scriptSource)]
     pub fn script_source() -> String;
@@ -43,6 +51,23 @@ pub fn try_find(parent: &Element, selector: &str) -> Option<Element> {
 /// For parts that the markup is known to have.
 pub fn find(parent: &Element, selector: &str) -> Element {
     try_find(parent, selector).unwrap_throw()
+}
+
+pub fn find_all(parent: &Element, selector: &str) -> impl Iterator<Item = Element> + use<> {
+    let found = parent.query_selector_all(selector).unwrap_throw();
+    (0..).map_while(move |index| found.item(index).map(JsCast::unchecked_into))
+}
+
+/// In the shadow root that holds this element.
+pub fn focused(inside: &Element) -> Option<Element> {
+    inside.get_root_node().unchecked_into::<ShadowRoot>().active_element()
+}
+
+/// A control that was made again takes over the focus from its earlier self.
+pub fn keep_focus(inside: &Element, focused: Option<Element>) {
+    let shadow: ShadowRoot = inside.get_root_node().unchecked_into();
+    let gone = focused.filter(|old| !old.is_connected());
+    gone.and_then(|old| shadow.get_element_by_id(&old.id())).inspect(focus);
 }
 
 pub fn attribute(element: &Element, name: &str) -> String {
@@ -91,7 +116,11 @@ pub struct Live {
 
 impl Live {
     pub fn find(parent: &Element, selector: &str) -> Self {
-        Self { element: find(parent, selector), shown: String::new() }
+        Self::of(find(parent, selector))
+    }
+
+    pub fn of(element: Element) -> Self {
+        Self { element, shown: String::new() }
     }
 
     /// True if the contents were replaced.

@@ -27,6 +27,9 @@ impl Widget {
         if !is_in_draft && ["input", "change", "click", "pointerdown"].contains(&kind.as_str()) {
             self.commit_draft();
         }
+        if self.handle_import(&kind, event, target) {
+            return;
+        }
         let is_slider = target.matches("[type=range]").unwrap_or(false);
         match kind.as_str() {
             "input" if editing::is_box(target) => self.type_in(target),
@@ -73,6 +76,11 @@ impl Widget {
     pub fn act(&mut self, action: &str) {
         let settings = self.lab.settings();
         let (key, value) = match action {
+            "play" | "new-seed" | "faster" | "slower" | "step-once" | "back"
+                if self.lab.loaded().is_some() =>
+            {
+                return;
+            }
             "play" if Pace::is_running(&self.lab) => {
                 if self.lab.seconds_behind() > pace::NOTICED {
                     self.lab.stop_replay();

@@ -3,7 +3,7 @@
 use super::dom::{self, Live};
 use super::pace;
 use super::verdict::{self, Judgement};
-use crate::lab::Lab;
+use crate::lab::{Lab, Tone};
 use crate::settings::{Error, Key, ROW_STEPS, Remedy};
 use crate::text::{self, escape};
 use web_sys::Element;
@@ -87,6 +87,12 @@ impl Messages {
         self.show_refusals();
     }
 
+    /// The same for draws that could not be read.
+    pub fn refuse_with(&mut self, html: String) {
+        self.passing = html;
+        self.show_refusals();
+    }
+
     /// For as long as the box holds this text.
     pub fn refuse_box(&mut self, field: &Element, error: &Error) {
         let text = dom::field(field).value();
@@ -159,6 +165,12 @@ impl Messages {
             let verdict = label.map(|_| lab.verdict_so_far(index)).unwrap_or_default();
             let label = label.unwrap_or_default();
             is_quiet &= !judgement.write(lab, label, &verdict, is_full && lab.rows().len() == 1);
+            if let Some(conclusion) =
+                verdict.conclusion.filter(|conclusion| conclusion.tone != Tone::Waiting)
+            {
+                codes.push(if conclusion.tone == Tone::Good { "good" } else { "concluded" });
+                lines.extend([conclusion.headline, conclusion.assurance]);
+            }
             for warning in verdict.warnings {
                 codes.push(warning.code);
                 lines.push(if label.is_empty() {

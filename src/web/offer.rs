@@ -32,8 +32,13 @@ impl Offer {
     /// True once nothing more will be added.
     pub fn write(&mut self, lab: &Lab, panels: &Panels, has_figures: bool) -> bool {
         let page = dom::shared_page(self.is_page);
+        let caution = if lab.loaded().is_some() {
+            r#"<p class="no-draws">Your draws stay in this browser: links, snippets and the HTML file carry only the settings. Send the CSV file with them.</p>"#
+        } else {
+            ""
+        };
         self.links.html(match &page {
-            Some(page) => links(lab, page, self.is_page),
+            Some(page) => caution.to_string() + &links(lab, page, self.is_page),
             None => "<small>Checking the link…</small>".into(),
         });
         let has_draws = lab.backlog() == 0 && !lab.is_preparing();

@@ -42,6 +42,9 @@ impl Pace {
     }
 
     pub fn phase(&self, lab: &Lab) -> Option<f64> {
+        if lab.loaded().is_some() {
+            return None;
+        }
         let is_slow = lab.settings().number(Key::Speed) <= ACTING_SPEED;
         match Self::is_playing(lab) {
             true => is_slow.then_some(self.owed),

@@ -3,6 +3,7 @@
 use super::canvas::Canvas;
 use super::dom::{self, Live};
 use super::inks;
+use super::parameters::Parameters;
 use super::plot::{Age, Plot};
 use super::tiles::Tiles;
 use crate::lab::{Lab, Needs};
@@ -21,6 +22,7 @@ pub struct Panels {
     pub plots: Vec<Plot>,
     texts: Vec<(&'static Panel, usize, Live)>,
     tiles: Vec<Tiles>,
+    parameters: Option<Parameters>,
     /// The plot that has waited longest for its turn.
     next: usize,
     pub is_measured: bool,
@@ -39,6 +41,7 @@ impl Panels {
             plots: Vec::new(),
             texts: Vec::new(),
             tiles: Vec::new(),
+            parameters: None,
             next: 0,
             is_measured: false,
             is_coloured: false,
@@ -52,7 +55,7 @@ impl Panels {
         if !self.markup.html(markup(lab, &panels)) {
             return;
         }
-        (self.plots, self.texts, self.tiles) = Default::default();
+        (self.plots, self.texts, self.tiles, self.parameters) = Default::default();
         (self.next, self.is_measured) = (0, false);
         self.observer.disconnect();
         for (row, panel) in
@@ -70,6 +73,7 @@ impl Panels {
                     self.observer.observe(plot.canvas());
                 }
                 Content::Readouts => self.tiles.push(Tiles::new(&element, row)),
+                Content::Parameters => self.parameters = Some(Parameters::new(&element)),
                 _ => self.texts.push((panel, row, Live::find(&element, "div"))),
             }
         }
@@ -84,6 +88,7 @@ impl Panels {
                 _ => continue,
             });
         }
+        self.parameters.iter_mut().for_each(|parameters| parameters.write(&view(0)));
         self.tiles.iter_mut().for_each(|tiles| tiles.write(&view(tiles.row)));
     }
 
@@ -139,7 +144,9 @@ fn markup(lab: &Lab, panels: &[&Panel]) -> String {
     let cells: Vec<&Panel> = panels
         .iter()
         .copied()
-        .filter(|panel| matches!(panel.content, Content::Figure(_) | Content::Text(_)))
+        .filter(|panel| {
+            matches!(panel.content, Content::Figure(_) | Content::Text(_) | Content::Parameters)
+        })
         .collect();
     let mut html = String::new();
     for (index, row) in lab.rows().iter().enumerate() {
@@ -178,6 +185,8 @@ fn markup(lab: &Lab, panels: &[&Panel]) -> String {
 fn spans(cells: &[&Panel]) -> Vec<&'static str> {
     let names: Vec<&str> = cells.iter().map(|panel| panel.name).collect();
     let mut spans = match names[..] {
+        ["parameters", "pairs", ..] => vec!["w3", "w3 square"],
+        ["plane", "parameters", ..] => vec!["w3 square", "w3"],
         ["plane", _] => vec!["w3 square", "w3"],
         ["plane", _, _, ..] => vec!["w3 square tall", "w3", "w3"],
         [_, "inspector", ..] => vec!["w4", "w2"],

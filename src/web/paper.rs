@@ -83,9 +83,12 @@ impl Sheet<'_> {
             };
         }
         for panel in &panels {
-            if let Content::Table(make) = panel.content {
-                html += &format!(r#"<div class="table">{}</div>"#, make(lab));
-            }
+            let table = match panel.content {
+                Content::Table(make) => make(lab),
+                Content::Parameters => plot::parameters(&self.view(0, [0.0; 2])).whole(),
+                _ => continue,
+            };
+            html += &format!(r#"<div class="table">{table}</div>"#);
         }
         html + &settings(lab)
     }
@@ -166,7 +169,7 @@ fn places(cells: &[&Panel], width: f64, compares: bool) -> (usize, Vec<(&'static
     let least_width = if has_diagram { 24.0 * EM } else { least_width };
     let columns = ((width / least_width) as usize).min(most).min(cells.len()).max(1);
     let column = (width + EM) / columns as f64 - EM;
-    let is_square = |panel: &&Panel| matches!(panel.name, "plane" | "diagram");
+    let is_square = |panel: &&Panel| matches!(panel.name, "plane" | "pairs" | "diagram");
     // With a cell left over, the first takes the place of two.
     let has_lead = !compares && columns == 2 && cells.len() % 2 == 1;
     let place = |index: usize| {
@@ -198,8 +201,17 @@ fn readouts(view: &View) -> String {
 }
 
 fn warnings(lab: &Lab, row: usize) -> String {
-    let warnings = lab.verdict_so_far(row).warnings;
-    let words: Vec<String> = warnings.iter().map(|warning| escape(&warning.text)).collect();
+    let verdict = lab.verdict_so_far(row);
+    let mut words = Vec::new();
+    words.extend(
+        verdict
+            .conclusion
+            .iter()
+            .flat_map(|conclusion| [&conclusion.headline, &conclusion.assurance]),
+    );
+    words.extend(verdict.warnings.iter().map(|warning| &warning.text));
+    words.extend(verdict.conclusion.is_some().then_some(&verdict.advice));
+    let words: Vec<String> = words.into_iter().map(|sentence| escape(sentence)).collect();
     format!(r#"<p class="caution">{}</p>"#, words.join(" "))
 }
 

@@ -1,5 +1,6 @@
 //! Rust values as JavaScript values, and back.
 
+use crate::check::Judgement;
 use crate::finite::Finite;
 use crate::lab::{Answers, Lab, Stats, Verdict, Warning};
 use crate::reference::Marginal;
@@ -84,6 +85,7 @@ pub fn verdict(verdict: &Verdict) -> JsValue {
             ("text", (&warning.text).into()),
         ])
     };
+    let judgement = verdict.conclusion.as_ref().and_then(|conclusion| conclusion.judgement);
     let remedy = verdict.remedy.as_ref().map(|remedy| {
         let fields =
             remedy.changes.iter().map(|(key, value)| (key.as_str(), value.as_deref().into()));
@@ -91,6 +93,11 @@ pub fn verdict(verdict: &Verdict) -> JsValue {
     });
     object(&[
         ("warnings", verdict.warnings.iter().map(warning).collect::<Array>().into()),
+        ("check", judgement.map_or(JsValue::NULL, |judgement| judgement.code().into())),
+        (
+            "slip",
+            judgement.and_then(Judgement::slip).map_or(JsValue::NULL, |slip| slip.code().into()),
+        ),
         ("advice", (&verdict.advice).into()),
         ("remedy", remedy.unwrap_or(JsValue::NULL)),
     ])

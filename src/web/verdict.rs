@@ -3,7 +3,7 @@
 
 use super::dom::{self, Live};
 use super::messages::remedy_button;
-use crate::lab::{Lab, Verdict};
+use crate::lab::{Lab, Tone, Verdict};
 use crate::settings::Key;
 use crate::text::escape;
 use web_sys::Element;
@@ -29,14 +29,20 @@ impl Judgement {
         verdict: &Verdict,
         has_room_for_tips: bool,
     ) -> bool {
-        let is_shown =
-            !verdict.warnings.is_empty() || has_room_for_tips && !verdict.advice.is_empty();
+        let conclusion = verdict.conclusion.as_ref();
+        let is_shown = conclusion.is_some()
+            || !verdict.warnings.is_empty()
+            || has_room_for_tips && !verdict.advice.is_empty();
         dom::toggle(&self.element, "hidden", !is_shown);
-        dom::set(
-            &self.element,
-            "class",
-            if verdict.warnings.is_empty() { "judgement" } else { "judgement warning" },
-        );
+        let class = match conclusion.map(|conclusion| conclusion.tone) {
+            Some(Tone::Waiting) => "judgement conclusion waiting",
+            Some(Tone::Good) => "judgement conclusion good",
+            Some(Tone::Doubtful) => "judgement conclusion",
+            Some(Tone::Bad) => "judgement conclusion bad",
+            None if verdict.warnings.is_empty() => "judgement",
+            None => "judgement warning",
+        };
+        dom::set(&self.element, "class", class);
         // The announcer reads a warning once it has settled; its changing numbers must not chatter.
         let warnings = verdict.warnings.iter().map(|warning| {
             format!(
@@ -45,7 +51,15 @@ impl Judgement {
                 escape(&warning.text)
             )
         });
-        let name = if label.is_empty() { String::new() } else { format!("{}: ", escape(label)) };
+        let name = match conclusion {
+            Some(conclusion) => format!(
+                "<strong>{}</strong> {} ",
+                escape(&conclusion.headline),
+                escape(&conclusion.assurance)
+            ),
+            None if label.is_empty() => String::new(),
+            None => format!("{}: ", escape(label)),
+        };
         let words =
             format!("{name}{}<b>{}</b>", warnings.collect::<String>(), escape(&verdict.advice));
         self.words.html(if is_shown { words } else { String::new() });

@@ -3,14 +3,14 @@
 use super::controls::Controls;
 use super::dialog::Dialog;
 use super::dom::{self, now};
+use super::import::Importer;
 use super::messages::Messages;
 use super::pace::Pace;
 use super::panels::Panels;
 use super::plot::Age;
 use crate::lab::{Edits, Lab, Needs};
-use crate::settings::{Address, Change, Error, Key, Layers};
-use wasm_bindgen::JsCast;
-use web_sys::{Element, ResizeObserver, ShadowRoot};
+use crate::settings::{Address, Change, Error, Key, Layers, Settings};
+use web_sys::{Element, ResizeObserver};
 
 /// Milliseconds between rewrites of the read-outs, and between renewals of the diagnostics.
 const WORDS_PERIOD: f64 = 120.0;
@@ -34,6 +34,7 @@ pub struct Widget {
     pub panels: Panels,
     pub controls: Controls,
     pub dialog: Dialog,
+    pub importer: Importer,
     pub messages: Messages,
     pub pointer: Option<super::input::Drag>,
     pub keys_are_on: bool,
@@ -63,6 +64,7 @@ impl Widget {
             panels: Panels::new(&root, observer),
             controls: Controls::new(&root),
             dialog: Dialog::new(&root),
+            importer: Importer::new(&root),
             address: Address::new(Self::lasting_pairs(&lab), lab.settings()),
             edits: Edits::default(),
             draft: None,
@@ -99,6 +101,11 @@ impl Widget {
     ) -> T {
         let before = self.lab.settings().clone();
         let outcome = action(&mut self.edits, &mut self.lab);
+        self.show_change(&before, source);
+        outcome
+    }
+
+    pub fn show_change(&mut self, before: &Settings, source: Option<&Element>) {
         let changes = before.changes_to(self.lab.settings());
         let changed = |key: Key| self.lab.settings().get(key) != before.get(key);
         if changed(Key::Lesson) || changed(Key::Stage) || changed(Key::Target) {
@@ -107,7 +114,7 @@ impl Widget {
         if changed(Key::Theme) {
             self.panels.is_coloured = false;
         }
-        if self.dialog.is_open() {
+        if self.dialog.is_open() && !self.dialog.is_about_draws() {
             self.dialog.close();
         }
         if !changes.is_empty() {
@@ -118,12 +125,14 @@ impl Widget {
         self.pace.forget_cost();
         self.messages.clear_error();
         self.show_settings(source);
-        outcome
     }
 
     /// A script's change. An error changes nothing.
     pub fn set(&mut self, changes: &[Change]) -> Result<(), Error> {
-        self.alter(None, |edits, lab| edits.by_script(lab, |lab| lab.set(changes)))
+        let before = self.lab.settings().clone();
+        self.edits.by_script(&mut self.lab, |lab| lab.set(changes))?;
+        self.show_change(&before, None);
+        Ok(())
     }
 
     /// The keys for the address bar, where a running chain's length would be stale at once.
@@ -171,20 +180,14 @@ impl Widget {
     }
 
     pub fn show_settings(&mut self, source: Option<&Element>) {
-        let shadow: ShadowRoot = self.root.get_root_node().unchecked_into();
-        let focused = shadow.active_element();
+        let focused = dom::focused(&self.root);
+        dom::toggle(&self.root, "data-loaded", self.lab.loaded().is_some());
         dom::set(&self.root, "data-theme", self.lab.settings().text(Key::Theme));
         dom::toggle(&self.root, "data-compare", self.lab.rows().len() > 1);
         self.controls.update(&self.lab, self.phase().is_some(), source.or(self.draft.as_ref()));
         self.controls.update_history(self.lab.settings(), &self.edits);
         self.messages.show_refusals();
-        // A control that was made again takes over the focus from its earlier self.
-        if let Some(successor) = focused
-            .filter(|old| !old.is_connected())
-            .and_then(|old| shadow.get_element_by_id(&old.id()))
-        {
-            dom::focus(&successor);
-        }
+        dom::keep_focus(&self.root, focused);
         self.arrange();
     }
 

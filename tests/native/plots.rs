@@ -39,6 +39,7 @@ pub fn check_all_panels(lab: &mut Lab, what: &str) {
             }
             Content::Text(make) => make(&view),
             Content::Table(make) => make(lab),
+            Content::Parameters => plot::parameters(&view).whole(),
             Content::Readouts => {
                 let verdict = lab.verdict_so_far(0);
                 let warnings = verdict

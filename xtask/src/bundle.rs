@@ -35,6 +35,7 @@ pub fn write(tools: &Tools, dist: &Path) -> Result<()> {
         script_file.as_path(),
         Path::new("www/host.js"),
         Path::new("www/guest.js"),
+        Path::new("www/sources.js"),
         Path::new("www/element.js"),
     ]
     .map(fs::read_to_string)

@@ -60,6 +60,26 @@ pub enum Finding {
         axis: usize,
         departure: Departure,
     },
+
+    // The rest are found only in loaded draws.
+    NotFinite {
+        axis: usize,
+    },
+    /// Each chain, or each half of one, stays at a value of its own.
+    StandApart {
+        axis: usize,
+    },
+    /// For the worst of so many columns. A figure that is missing has too few draws.
+    TooShort {
+        axis: usize,
+        ess: Option<f64>,
+        rhat: Option<f64>,
+        columns: usize,
+    },
+    LowBfmi {
+        chain: usize,
+        bfmi: f64,
+    },
 }
 
 /// The most telling way in which draws differ from the truth.

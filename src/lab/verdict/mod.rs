@@ -2,11 +2,13 @@
 
 mod advice;
 mod findings;
+mod loaded;
 mod words;
 
 pub use advice::{Advice, Trouble, advise};
 pub use findings::{Departure, Evidence, Finding, findings};
 
+use crate::check::Judgement;
 use crate::run::pilot::Fit;
 use crate::settings::Remedy;
 
@@ -29,10 +31,31 @@ impl Misfit {
 /// In words, as the page and the element's API give it.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Verdict {
+    /// Only for loaded draws.
+    pub conclusion: Option<Conclusion>,
     pub warnings: Vec<Warning>,
     /// What to do. A chain with no warning may still get a word on its step size.
     pub advice: String,
     pub remedy: Option<Remedy>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Tone {
+    Waiting,
+    Good,
+    Doubtful,
+    Bad,
+}
+
+/// What it all comes to.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Conclusion {
+    pub tone: Tone,
+    pub headline: String,
+    /// What is well, where no warning says otherwise.
+    pub assurance: String,
+    /// `None` without a target whose truth is known.
+    pub judgement: Option<Judgement>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -18,7 +18,10 @@ impl Finding {
             Self::MissedMode { .. } => "missed-mode",
             Self::Stuck | Self::Frozen => "stuck",
             Self::Divergences { .. } => "divergences",
-            Self::ChainsDisagree { .. } => "chains-disagree",
+            Self::ChainsDisagree { .. } | Self::StandApart { .. } => "chains-disagree",
+            Self::NotFinite { .. } => "not-finite",
+            Self::TooShort { .. } => "too-short",
+            Self::LowBfmi { .. } => "low-bfmi",
             Self::OffTarget { .. } => "off-target",
         }
     }
@@ -27,6 +30,9 @@ impl Finding {
         match *self {
             Self::MissedMode { axis, .. }
             | Self::ChainsDisagree { axis, .. }
+            | Self::NotFinite { axis }
+            | Self::StandApart { axis }
+            | Self::TooShort { axis, .. }
             | Self::OffTarget { axis, .. } => Some(axis),
             _ => None,
         }
@@ -51,13 +57,47 @@ impl Finding {
                 text::count(row.process.steps()),
             ),
             Self::ChainsDisagree { axis, rhat } => format!(
-                "The chains disagree about {}: R-hat is {}, and should be under 1.01.",
+                "{} disagree about {}: R-hat is {}, and should be under 1.01.",
+                compared(row),
                 row.draws().name(axis),
                 text::fixed(rhat, 2)
             ),
             Self::OffTarget { axis, departure } => off_target(row, axis, departure),
+            Self::NotFinite { axis } => format!("Some draws of {} are missing or infinite, so it has no figures.", row.draws().name(axis)),
+            Self::StandApart { axis } => format!("{} disagree about {}: each stays at a value of its own.", compared(row), row.draws().name(axis)),
+            Self::TooShort { axis, ess, rhat, columns } => too_short(row.draws().name(axis), ess.zip(rhat), columns),
+            Self::LowBfmi { chain, bfmi } => format!(
+                "Chain {} changes its energy too slowly to explore the tails: its E-BFMI is {}, and should be over 0.3.",
+                chain + 1,
+                text::fixed(bfmi, 2)
+            ),
         }
     }
+
+    pub(super) fn warning(&self, row: &Row, analysis: &Analysis) -> Warning {
+        Warning { code: self.code(), axis: self.axis(), text: self.sentence(row, analysis) }
+    }
+}
+
+/// What R-hat compares.
+pub(super) fn compared(row: &Row) -> &'static str {
+    if row.draws().chains.len() > 1 { "The chains" } else { "The two halves of the chain" }
+}
+
+fn too_short(name: &str, figures: Option<(f64, f64)>, columns: usize) -> String {
+    let Some((ess, rhat)) = figures else {
+        return "There are too few draws for an ESS or an R-hat.".into();
+    };
+    let others = match columns - 1 {
+        0 => String::new(),
+        1 => " One other parameter falls short too.".into(),
+        others => format!(" {} other parameters fall short too.", text::count(others as u64)),
+    };
+    format!(
+        "For {name} the ESS is {} and R-hat is {}; aim for over 400 and under 1.01.{others}",
+        text::count(ess as u64),
+        text::fixed(rhat, 3)
+    )
 }
 
 fn missed_mode(row: &Row, axis: usize, centre: f64, mass: f64, was_visited: bool) -> String {
@@ -184,14 +224,12 @@ impl Lab {
     pub fn verdict_so_far(&self, index: usize) -> Verdict {
         let (row, analysis, settings) =
             (&self.rows()[index], self.analysis(index), self.settings_of(index));
+        if let Some(loaded) = self.loaded() {
+            return super::loaded::verdict(self, loaded);
+        }
         let findings = analysis.findings(row);
-        let warning = |finding: &Finding| Warning {
-            code: finding.code(),
-            axis: finding.axis(),
-            text: finding.sentence(row, analysis),
-        };
-        let mut verdict =
-            Verdict { warnings: findings.iter().map(warning).collect(), ..Verdict::default() };
+        let warnings = findings.iter().map(|finding| finding.warning(row, analysis)).collect();
+        let mut verdict = Verdict { warnings, ..Verdict::default() };
         let advice = if findings.is_empty() {
             let step = settings.options().step();
             let fit = analysis.fit.result.as_ref().filter(|_| may_get_tip(settings));

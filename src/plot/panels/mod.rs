@@ -5,6 +5,8 @@ pub mod distance;
 pub mod histogram;
 pub mod inspector;
 pub mod mean;
+pub mod pairs;
+pub mod parameters;
 pub mod plane;
 pub mod probabilities;
 pub mod rank;

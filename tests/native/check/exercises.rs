@@ -2,18 +2,10 @@
 
 use mcmc_lab::Lab;
 use mcmc_lab::check::Claim;
-use std::rc::Rc;
 
 pub fn claim(query: &str) -> Claim {
     let lab = Lab::open(query).unwrap_or_else(|error| panic!("{query}: {error}"));
-    let target = lab.rows()[0].target.clone();
-    let marginals = (0..target.dimension()).map(|axis| target.truth.marginal(axis).clone());
-    let marginals: Vec<_> = marginals.collect();
-    let cost = 30 + 2 * marginals.len();
-    match query.contains("target=finite") {
-        true => Claim { marginals, log_pi: None, cost },
-        false => Claim { marginals, log_pi: Some(Rc::new(move |x| target.log_pi(x))), cost },
-    }
+    lab.rows()[0].claim().expect("a known truth")
 }
 
 #[derive(Clone, Copy)]

@@ -121,7 +121,7 @@ fn digits_lost_to_rounding_give_the_right_figure_or_none_and_never_a_refusal() {
         ("1/(x*log(x)^2), 0<x<0.5", None),
     ] {
         let lab = open(&format!("density={}", encoded(density)));
-        let found = lab.rows()[0].marginal(0).unwrap().variance;
+        let found = lab.rows()[0].marginal(0).and_then(|marginal| marginal.variance);
         match variance {
             Some(variance) => assert_close(found.unwrap(), variance, 3e-4, density),
             None => assert_eq!(found, Err(Unknown::Unsettled), "{density}"),

@@ -1,0 +1,183 @@
+//! Each of a few columns against each other one, with the divergences marked.
+
+use crate::plot::View;
+use crate::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Point, Raster, Scale};
+use crate::target::Target;
+use crate::text;
+
+const USUALLY_PAIRED: usize = 3;
+/// Of all chains together.
+const DRAWS_SHOWN: u64 = 4000;
+const DIVERGENCES_SHOWN: usize = 150;
+const SIDE: usize = 384;
+/// The share of a cell that is left empty on each side.
+const GAP: f64 = 0.04;
+
+/// Those that `pairs` names, or else those of the first rows that vary.
+pub fn columns(view: &View) -> Vec<usize> {
+    if let Ok(Some(given)) = view.lab.settings().paired() {
+        return given;
+    }
+    let (draws, matched) = (view.draws(), &view.row().matched);
+    let (order, _) = view.analysis().estimates.order(draws.columns.len());
+    let varies =
+        |&column: &usize| view.is_live() || draws.summary(column).min < draws.summary(column).max;
+    let mut columns = if matched.len() == 2 { matched.clone() } else { Vec::new() };
+    let others = order.into_iter().filter(|column| matched.len() != 2 || !matched.contains(column));
+    columns.extend(others.filter(varies).take(USUALLY_PAIRED - columns.len()));
+    columns
+}
+
+/// One small plot. Cells are a unit wide and high, and fill the lower left half of the figure.
+struct Cell {
+    columns: [usize; 2],
+    ranges: [(f64, f64); 2],
+    corner: Point,
+}
+
+impl Cell {
+    fn along(&self, axis: usize, value: f64) -> f64 {
+        let (low, high) = self.ranges[axis];
+        let share = (value - low) / (high - low);
+        if (0.0..=1.0).contains(&share) {
+            self.corner[axis] + GAP + (1.0 - 2.0 * GAP) * share
+        } else {
+            f64::NAN
+        }
+    }
+
+    /// NaN out of range.
+    fn place(&self, [x, y]: Point) -> Point {
+        [self.along(0, x), self.along(1, y)]
+    }
+
+    /// Round values, of which about so many fit.
+    fn ticks(&self, axis: usize, room: f64) -> Vec<(f64, String)> {
+        let (low, high) = self.ranges[axis];
+        let least = (high - low) / room.clamp(2.2, 6.0);
+        let unit = 10f64.powf(least.log10().floor());
+        let step = [1.0, 2.0, 5.0]
+            .into_iter()
+            .map(|times| times * unit)
+            .find(|&step| step >= least)
+            .unwrap_or(10.0 * unit);
+        let values = (0..7).map(|index| ((low / step).ceil() + f64::from(index)) * step);
+        let ticks = values.map(|value| (self.along(axis, value), text::to_resolution(value, step)));
+        // A label at the very edge would run into the next cell's.
+        let margin = if room < 4.0 { 0.12 } else { 0.0 };
+        ticks
+            .filter(|tick| (margin..=1.0 - margin).contains(&(tick.0 - self.corner[axis])))
+            .collect()
+    }
+}
+
+pub fn figure(view: &View) -> Figure {
+    let (draws, columns) = (view.draws(), columns(view));
+    let side = columns.len().max(2) - 1;
+    let axis = Axis::new("", (0.0, side as f64), Scale::Named(Vec::new()));
+    let mut figure = Figure::new("Pairs", axis.clone(), axis);
+    if columns.len() < 2 {
+        figure.note = "Tick two or more parameters to see them together.".into();
+        return Figure { description: figure.note.clone(), ..figure };
+    }
+    let mut cells = Vec::new();
+    for up in 0..side {
+        for across in 0..side - up {
+            let pair = [columns[across], columns[side - up]];
+            let ranges = pair.map(|column| draws.columns[column].bins.range());
+            cells.push(Cell { columns: pair, ranges, corner: [across as f64, up as f64] });
+        }
+    }
+    figure.x = axis_of(view, &cells, 0, side);
+    figure.y = axis_of(view, &cells, 1, side);
+    figure.raster = Some(scatter(view, &cells, side));
+    figure.add(Form::Dots, DRAWS, Vec::new()).size(2.0).label("draws");
+    for cell in &cells {
+        add_marks(&mut figure, view, cell);
+    }
+    let names: Vec<&str> = columns.iter().map(|&column| draws.name(column)).collect();
+    figure.description = format!(
+        "The draws of {} against one another, with {} divergences.",
+        names.join(", "),
+        text::count(draws.divergences())
+    );
+    figure
+}
+
+fn axis_of(view: &View, cells: &[Cell], axis: usize, side: usize) -> Axis {
+    let pixels = (view.size[axis] - 55.0).max(40.0) / side as f64;
+    let outer = || cells.iter().filter(|cell| cell.corner[1 - axis] == 0.0);
+    let ticks = outer().flat_map(|cell| cell.ticks(axis, pixels / [55.0, 45.0][axis]));
+    let name = |cell: &Cell| {
+        text::shortened(view.draws().name(cell.columns[axis]), (pixels / 8.5) as usize)
+    };
+    Axis {
+        labels: outer().map(name).collect(),
+        range: (0.0, side as f64),
+        scale: Scale::Named(ticks.collect()),
+    }
+}
+
+/// Evenly spaced draws, each a small dot on its cell's wash.
+fn scatter(view: &View, cells: &[Cell], side: usize) -> Raster {
+    let (draws, window) = (view.draws(), view.draws().window());
+    let all = (window.end - window.start) * draws.chains.len() as u64;
+    // Odd, so that it does not fall in step with draws that alternate.
+    let stride = (all / DRAWS_SHOWN).next_power_of_two() | 1;
+    let strength = (40_000.0 / (all / stride) as f64).sqrt().clamp(3.5, 6.5) * 20.0;
+    let pixel = |place: f64| (place / side as f64 * (SIDE - 2) as f64) as usize;
+    let mut opacity = vec![[0u8; 2]; SIDE * SIDE];
+    for cell in cells {
+        let [left, bottom] = cell.corner.map(|corner| pixel(corner + 0.5 * GAP));
+        let [right, top] = cell.corner.map(|corner| pixel(corner + 1.0 - 0.5 * GAP) + 2);
+        (bottom..top).for_each(|row| opacity[(SIDE - 1 - row) * SIDE..][left..right].fill([9, 0]));
+        for chain in &draws.chains {
+            for draw in (window.start.next_multiple_of(stride)..window.end).step_by(stride as usize)
+            {
+                let [x, y] = cell.place(cell.columns.map(|column| chain.value(draw, column)));
+                if (x + y).is_nan() {
+                    continue;
+                }
+                let at = (SIDE - 2 - pixel(y)) * SIDE + pixel(x);
+                for at in [at, at + 1, at + SIDE, at + SIDE + 1] {
+                    let ink = &mut opacity[at][1];
+                    *ink += (f64::from(255 - *ink) * strength / 255.0) as u8;
+                }
+            }
+        }
+    }
+    Raster { inks: [Ink::Truth, DRAWS], side: SIDE, opacity, ranges: [(0.0, side as f64); 2] }
+}
+
+fn add_marks(figure: &mut Figure, view: &View, cell: &Cell) {
+    let (draws, matched) = (view.draws(), &view.row().matched);
+    let is_plane =
+        matched.len() > 1 && matched[..2].iter().all(|column| cell.columns.contains(column));
+    let truth = view.row().target().filter(|_| is_plane).and_then(Target::contours);
+    for line in truth.iter().flat_map(|truth| &truth.lines) {
+        let place = |&[x, y]: &Point| {
+            cell.place(if cell.columns[0] == matched[0] { [x, y] } else { [y, x] })
+        };
+        figure
+            .add(Form::Line, Ink::Truth, line.iter().map(place).collect())
+            .size(1.1)
+            .label("true density");
+    }
+    if draws.divergences() == 0 {
+        return;
+    }
+    let mut points = Vec::new();
+    for chain in &draws.chains {
+        let latest = chain
+            .divergences
+            .latest
+            .iter()
+            .rev()
+            .take(DIVERGENCES_SHOWN.div_ceil(draws.chains.len()));
+        let kept = latest.filter(|divergence| chain.kept().contains(&divergence.draw));
+        points.extend(kept.map(|divergence| {
+            cell.place(cell.columns.map(|column| chain.value(divergence.draw, column)))
+        }));
+    }
+    figure.add(Form::Crosses, Ink::Rejected, points).size(3.8).label("divergences");
+}

@@ -1,0 +1,369 @@
+//! "Check your draws": what asks for a reading, and the reading itself. `www/sources.js` brings the
+//! text, a piece at a time. The draws on show stay until the new ones have been read whole.
+
+use super::dom::{self, Live};
+use super::widget::Widget;
+use super::{Controller, SLICE, reading, values};
+use crate::import::{self, Corrections, Reader, Reading};
+use crate::lab::Edits;
+use crate::run::Loaded;
+use crate::settings::{Key, change};
+use crate::task::{Job, Task};
+use crate::text::escape;
+use js_sys::{Array, JsString};
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, Element, Event};
+
+/// A box would hang on more pasted text than this, so it is read at once.
+const MOST_IN_THE_BOX: u32 = 100_000;
+/// Less text, pasted outside any box, is more likely a slip of the hand than draws.
+const LEAST_PASTED: u32 = 20;
+
+/// Texts and files, and what the user has said about them.
+#[derive(Clone, Default)]
+struct Request {
+    sources: Array,
+    corrections: Corrections,
+    /// They are new draws from the user's hand: no script's, and no correction.
+    is_fresh: bool,
+}
+
+enum Stage {
+    Idle,
+    Reading { reader: Box<Reader>, done: f64, total: f64 },
+    Finishing(Job<Result<(Loaded, Reading), import::Error>>),
+}
+
+pub struct Importer {
+    /// The latest, whether or not it could be read.
+    request: Request,
+    stage: Stage,
+    /// The shell has yet to start on its text.
+    is_new: bool,
+    failure: Option<String>,
+    shown: Option<(Request, Reading)>,
+    summary: Live,
+    progress: Live,
+}
+
+impl Importer {
+    pub fn new(root: &Element) -> Self {
+        let [summary, progress] = [".loaded", ".progress"].map(|part| Live::find(root, part));
+        Self {
+            request: Request::default(),
+            stage: Stage::Idle,
+            is_new: false,
+            failure: None,
+            shown: None,
+            summary,
+            progress,
+        }
+    }
+}
+
+fn size(source: JsValue) -> f64 {
+    if source.is_string() {
+        source.unchecked_into::<JsString>().length().into()
+    } else {
+        source.unchecked_into::<Blob>().size()
+    }
+}
+
+impl Widget {
+    /// True if the event was about the user's draws.
+    pub fn handle_import(&mut self, kind: &str, event: &Event, target: &Element) -> bool {
+        let is = |selector: &str| target.matches(selector).unwrap_or(false);
+        match kind {
+            "dragover" | "dragleave" | "drop" => {
+                let is_wanted = self.takes_draws() && dom::carries_files(event);
+                dom::toggle(&self.root, "data-dropping", is_wanted && kind == "dragover");
+                if is_wanted {
+                    event.prevent_default();
+                }
+                if is_wanted && kind == "drop" {
+                    self.take_fresh(dom::sources_of(event));
+                }
+            }
+            "paste" if self.takes_draws() => {
+                let sources = dom::sources_of(event);
+                let least = if is("#pasted") { MOST_IN_THE_BOX } else { LEAST_PASTED };
+                let is_text = sources.get(0).is_string();
+                let is_for_a_box =
+                    is("input, textarea") && !is("#pasted, [type=file], [type=range]");
+                if !is_for_a_box
+                    && sources.length() > 0
+                    && (!is_text || size(sources.get(0)) > least.into())
+                {
+                    event.prevent_default();
+                    self.take_fresh(sources);
+                }
+            }
+            "paste" => {}
+            "change" if is("[type=file]") => self.take_fresh(dom::sources_of(event)),
+            "change" if is("[data-correct]") => {
+                let request = self.importer.shown.as_ref().map(|shown| shown.0.clone());
+                self.correct(request.unwrap_or_default(), target);
+            }
+            "click" => {
+                return target
+                    .closest("button")
+                    .ok()
+                    .flatten()
+                    .is_some_and(|button| self.click_import(&button));
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn takes_draws(&self) -> bool {
+        self.lab.settings().lists(Key::Controls, "check") != Some(false)
+    }
+
+    fn click_import(&mut self, button: &Element) -> bool {
+        match dom::attribute(button, "data-do").as_str() {
+            "check" => self.ask_for_draws(),
+            "read-pasted" => {
+                let pasted = dom::field(&dom::find(&self.root, "#pasted")).value();
+                self.take_fresh(Array::of1(&pasted.into()));
+            }
+            "correct" => self.show_corrections(),
+            "way-out" => self.correct(self.importer.request.clone(), button),
+            "stop-reading" => self.end_reading(None),
+            "unload" => {
+                self.unload();
+                dom::focus(&dom::find(&self.root, "[data-do=check]"));
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// What was last pasted is there to be mended.
+    fn ask_for_draws(&mut self) {
+        self.dialog.show("Check your draws", include_str!("../../www/check.html"));
+        let last = self.importer.request.sources.get(0);
+        if last.is_string() && size(last.clone()) <= MOST_IN_THE_BOX.into() {
+            dom::field(&dom::find(&self.root, "#pasted"))
+                .set_value(&last.as_string().unwrap_or_default());
+        }
+    }
+
+    fn show_corrections(&mut self) {
+        if let Some((request, reading)) = &self.importer.shown {
+            self.dialog.show("How it was read", &reading::form(reading, &request.corrections));
+        }
+    }
+
+    fn take_fresh(&mut self, sources: Array) {
+        if sources.length() > 0 {
+            self.begin_reading(Request {
+                sources,
+                corrections: Corrections::default(),
+                is_fresh: true,
+            });
+        }
+    }
+
+    /// `control` has the correction's key and value.
+    fn correct(&mut self, mut request: Request, control: &Element) {
+        match request
+            .corrections
+            .set(&dom::attribute(control, "data-correct"), &dom::field(control).value())
+        {
+            Ok(()) => self.begin_reading(request),
+            Err(why) => self.end_reading(Some((why, String::new()))),
+        }
+    }
+
+    fn begin_reading(&mut self, request: Request) {
+        let total = request.sources.iter().map(size).sum();
+        let reader = Reader::new(request.corrections.clone(), total as u64);
+        self.end_reading(None);
+        (self.importer.request, self.importer.failure, self.importer.is_new) =
+            (request, None, true);
+        match reader {
+            Ok(reader) => {
+                self.importer.stage = Stage::Reading { reader: Box::new(reader), done: 0.0, total }
+            }
+            Err(error) => self.fail_reading(&error),
+        }
+    }
+
+    /// Only a reading that takes a while shows it.
+    fn show_progress(&mut self, done: f64, total: f64) {
+        if total < 2e6 {
+            return;
+        }
+        if let Some(report) = self.dialog.import_report() {
+            if !self.dialog.is_correcting() {
+                self.dialog.close();
+            }
+            report.set_inner_html("");
+        }
+        let progress = &mut self.importer.progress;
+        progress.html(r#"<label>Reading your draws <progress max="100"></progress></label><button data-do="stop-reading">Stop</button>"#.into());
+        dom::set(
+            &dom::find(&progress.element, "progress"),
+            "value",
+            &((100.0 * done / total) as u32).to_string(),
+        );
+    }
+
+    fn fail_reading(&mut self, error: &import::Error) {
+        self.end_reading(Some((error.to_string(), reading::ways_out(error))));
+    }
+
+    /// A failure is a message, and the buttons that go with it.
+    fn end_reading(&mut self, failure: Option<(String, String)>) {
+        let was_under_way =
+            !matches!(std::mem::replace(&mut self.importer.stage, Stage::Idle), Stage::Idle);
+        self.importer.progress.html(String::new());
+        let Some((message, buttons)) = failure else {
+            self.importer.failure = was_under_way.then(|| "The reading was stopped.".into());
+            return self.messages.refuse_with(String::new());
+        };
+        let html = format!(r#"<p>{}</p><div class="remedies">{buttons}</div>"#, escape(&message));
+        if self.dialog.is_correcting() {
+            self.show_corrections();
+        }
+        match self.dialog.import_report() {
+            Some(report) => report.set_inner_html(&format!(r#"<div role="alert">{html}</div>"#)),
+            None => self.messages.refuse_with(html),
+        }
+        self.importer.failure = Some(message);
+    }
+
+    fn adopt(&mut self, loaded: Loaded, reading: Reading) {
+        let (before, was_loaded) = (self.lab.settings().clone(), self.lab.loaded().is_some());
+        let summary = reading::summary(&reading, &loaded.table);
+        self.edits.cancel(&mut self.lab);
+        if let Err(error) = self.lab.load(Some(loaded)) {
+            return self.end_reading(Some((error.message, String::new())));
+        }
+        // In somebody else's page the settings are its author's, and stay.
+        if std::mem::take(&mut self.importer.request.is_fresh) && self.is_page {
+            self.lab.start_afresh(was_loaded);
+        }
+        self.end_reading(None);
+        self.importer.failure = None;
+        self.importer.summary.html(summary);
+        self.importer.shown = Some((self.importer.request.clone(), reading));
+        if self.dialog.is_correcting() {
+            self.show_corrections();
+        } else {
+            self.dialog.close();
+        }
+        self.show_other_draws(&before);
+    }
+
+    pub fn unload(&mut self) {
+        let before = self.lab.settings().clone();
+        self.end_reading(None);
+        self.edits.cancel(&mut self.lab);
+        if self.lab.loaded().is_some() && self.lab.load(None).is_ok() {
+            _ = self.lab.set(&[change(Key::Details, "false")]);
+            self.importer.shown = None;
+            self.importer.summary.html(String::new());
+            self.show_other_draws(&before);
+        }
+    }
+
+    /// Earlier settings may not fit other draws, so they cannot be gone back to.
+    fn show_other_draws(&mut self, before: &crate::settings::Settings) {
+        (self.edits, self.draft) = (Edits::default(), None);
+        self.revision += 1;
+        self.controls.unfold(&self.lab);
+        self.show_change(before, None);
+    }
+}
+
+#[wasm_bindgen]
+impl Controller {
+    /// `options` is a flat list of corrections.
+    pub fn load(&mut self, sources: Array, options: &Array) -> Result<(), JsError> {
+        let mut corrections = Corrections::default();
+        for (key, value) in values::changes(options) {
+            corrections.set(&key, &value.unwrap_or_default()).map_err(|why| JsError::new(&why))?;
+        }
+        self.widget()?.begin_reading(Request { sources, corrections, is_fresh: false });
+        Ok(())
+    }
+
+    pub fn unload(&mut self) -> Result<(), JsError> {
+        self.widget().map(Widget::unload)
+    }
+
+    /// Whether it holds what no keepsake could bring back.
+    #[wasm_bindgen(js_name = hasDraws)]
+    pub fn has_draws(&self) -> bool {
+        self.state.as_ref().is_ok_and(|widget| {
+            widget.lab.loaded().is_some() || !matches!(widget.importer.stage, Stage::Idle)
+        })
+    }
+
+    /// Those of a reading that has just been asked for.
+    #[wasm_bindgen(js_name = takeSources)]
+    pub fn take_sources(&mut self) -> Option<Array> {
+        let importer = &mut self.state.as_mut().ok()?.importer;
+        std::mem::take(&mut importer.is_new).then(|| importer.request.sources.clone())
+    }
+
+    /// A name begins a new source. False once no more text is wanted.
+    #[wasm_bindgen(js_name = readPiece)]
+    pub fn read_piece(&mut self, name: Option<String>, text: &str) -> bool {
+        let Ok(widget) = &mut self.state else { return false };
+        let Stage::Reading { reader, done, total } = &mut widget.importer.stage else {
+            return false;
+        };
+        name.inspect(|name| reader.begin(name));
+        *done += text.len() as f64;
+        let (done, total) = (*done, *total);
+        match reader.push(text) {
+            Ok(()) => widget.show_progress(done, total),
+            Err(error) => widget.fail_reading(&error),
+        }
+        widget.importer.failure.is_none()
+    }
+
+    /// The browser could not give a file's text.
+    #[wasm_bindgen(js_name = failReading)]
+    pub fn fail_reading(&mut self, name: &str) {
+        let message = format!(
+            "The browser could not open {}. It may be a folder, or have changed since it was chosen.",
+            crate::text::quote(name)
+        );
+        self.state
+            .iter_mut()
+            .for_each(|widget| widget.end_reading(Some((message.clone(), String::new()))));
+    }
+
+    /// Works on what has been read for a moment. True once the draws are on show.
+    #[wasm_bindgen(js_name = finishReading)]
+    pub fn finish_reading(&mut self) -> Result<bool, JsError> {
+        let (widget, deadline) = (self.widget()?, dom::now() + SLICE);
+        let mut job = match std::mem::replace(&mut widget.importer.stage, Stage::Idle) {
+            Stage::Idle => Job::default(),
+            Stage::Finishing(job) => job,
+            Stage::Reading { reader, .. } => {
+                let mut job = Job::default();
+                job.start(async move {
+                    let import = reader.finish().await?;
+                    Ok((Loaded::new(import.table).await, import.reading))
+                });
+                job
+            }
+        };
+        while job.work() == Some(false) && dom::now() < deadline {}
+        match job.result.take() {
+            Some(Ok((loaded, reading))) => widget.adopt(loaded, reading),
+            Some(Err(error)) => widget.fail_reading(&error),
+            None if job.is_running() => {
+                widget.importer.stage = Stage::Finishing(job);
+                return Ok(false);
+            }
+            None => {}
+        }
+        widget.importer.failure.as_ref().map_or(Ok(true), |message| Err(JsError::new(message)))
+    }
+}
