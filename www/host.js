@@ -9,6 +9,19 @@ const loadedFrom = /** @type {HTMLScriptElement | null} */ (document.currentScri
 /** @type {Promise<void> | undefined} */
 let loading;
 
+/**
+ * @param {string} base64
+ * @returns {Uint8Array<ArrayBuffer>}
+ */
+function fromBase64(base64) {
+  // @ts-expect-error Newer than the library that is checked against.
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64);
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return bytes;
+}
+
 /** Starts the wasm once. The rejection says, in a sentence, why it cannot run. */
 function load() {
   return (loading ??= (async () => {
@@ -16,11 +29,10 @@ function load() {
       throw new Error("mcmc-lab needs WebAssembly, which this browser lacks or has turned off.");
     }
     try {
-      const text = atob(WASM);
-      const packed = new Uint8Array(text.length);
-      for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
-      const stream = new Response(packed).body?.pipeThrough(new DecompressionStream("gzip"));
-      await wasm_bindgen({ module_or_path: await new Response(stream).arrayBuffer() });
+      // This wasm only unpacks the real one: see xtask/src/unpacker.rs.
+      const { instance } = await WebAssembly.instantiate(fromBase64(WASM));
+      const { memory, unpack, size } = /** @type {{memory: WebAssembly.Memory, unpack(): number, size(): number}} */ (instance.exports);
+      await wasm_bindgen({ module_or_path: new Uint8Array(memory.buffer, unpack(), size()) });
     } catch (cause) {
       throw new Error(
         /security|csp|unsafe-eval/i.test(String(cause))

@@ -1,10 +1,12 @@
 //! Turns Trunk's output into one classic script and one self-contained page.
 
-use crate::tools::Tools;
+use crate::tools::{Tools, WASM, succeed};
+use crate::{panics, unpacker};
 use anyhow::{Result, ensure};
 use base64::prelude::*;
+use lzma_rust2::{LzmaOptions, LzmaWriter};
 use std::fs;
-use std::num::NonZeroU64;
+use std::io::Write;
 use std::path::Path;
 
 const SCRIPT_TAG: &str = r#"<script src="mcmc-lab.js"></script>"#;
@@ -24,13 +26,16 @@ const OPTIMISER_OPTIONS: [&str; 10] = [
 
 pub fn write(tools: &Tools, dist: &Path) -> Result<()> {
     let wasm_file = dist.join("mcmc-lab_bg.wasm");
+    let mut wasm = fs::read(&wasm_file)?;
+    panics::silence(&mut wasm)?;
+    fs::write(&wasm_file, wasm)?;
     // Trunk could run the optimiser, but would then refuse to build without it.
     if tools.has_optimiser() {
         let file = wasm_file.to_string_lossy();
         tools.run("wasm-opt", &[&OPTIMISER_OPTIONS[..], &[&file, "--output", &file]].concat())?;
     }
     let script_file = dist.join("mcmc-lab.js");
-    let wasm = BASE64_STANDARD.encode(gzip(&fs::read(&wasm_file)?)?);
+    let wasm = BASE64_STANDARD.encode(self_unpacking(tools, &wasm_file)?);
     let code = [
         script_file.as_path(),
         Path::new("www/host.js"),
@@ -62,12 +67,38 @@ pub fn write(tools: &Tools, dist: &Path) -> Result<()> {
     Ok(fs::remove_file(wasm_file)?)
 }
 
-fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
-    let iteration_count = NonZeroU64::new(5).expect("not zero");
-    let mut packed = Vec::new();
-    let options = zopfli::Options { iteration_count, ..Default::default() };
-    zopfli::compress(options, zopfli::Format::Gzip, bytes, &mut packed)?;
-    Ok(packed)
+/// A wasm that gives back the one in `file`. It is a sixth smaller than gzip can make that one.
+fn self_unpacking(tools: &Tools, file: &Path) -> Result<Vec<u8>> {
+    let file = std::path::absolute(file)?;
+    let (packed, output) = (file.with_extension("lzma"), file.with_extension("unpacker"));
+    fs::write(&packed, pack(&fs::read(&file)?)?)?;
+    let mut rustc = tools.command("rustc")?;
+    rustc.args([
+        "xtask/src/unpacker.rs",
+        "--edition=2024",
+        "--crate-type=cdylib",
+        "--target",
+        WASM,
+    ]);
+    rustc.args(["-Copt-level=s", "-Clto", "-Ccodegen-units=1", "-Cstrip=symbols", "-o"]);
+    succeed(rustc.arg(&output).env("UNPACKED", &file).env("PACKED", &packed))?;
+    let unpacker = fs::read(&output)?;
+    [packed, output].iter().try_for_each(fs::remove_file)?;
+    Ok(unpacker)
+}
+
+pub fn pack(bytes: &[u8]) -> Result<Vec<u8>> {
+    let options = LzmaOptions {
+        dict_size: 1 << 22,
+        lc: unpacker::CONTEXT_BITS,
+        lp: 0,
+        pb: 0,
+        nice_len: LzmaOptions::NICE_LEN_MAX,
+        ..LzmaOptions::with_preset(9)
+    };
+    let mut writer = LzmaWriter::new_no_header(Vec::new(), &options, false)?;
+    writer.write_all(bytes)?;
+    Ok(writer.finish()?)
 }
 
 /// Drops indentation and comments, which is all the minifying that this little JavaScript repays.

@@ -1,7 +1,10 @@
 //! Project commands. Each one installs what it needs first.
 
 mod bundle;
+mod panics;
 mod tools;
+#[cfg_attr(not(test), expect(dead_code, reason = "its decoder runs in the browser"))]
+mod unpacker;
 
 use anyhow::{Result, bail};
 use std::net::TcpListener;

@@ -180,7 +180,7 @@ impl Tools {
         self.run("cargo", &[&["install", package][..], &options, &quickly].concat())
     }
 
-    fn command(&self, program: &str) -> Result<Command> {
+    pub fn command(&self, program: &str) -> Result<Command> {
         let path: OsString = env::join_paths(&self.path)?;
         let found = which::which_in(program, Some(&path), ".");
         let mut command = Command::new(found.context(format!("{program} is not installed"))?);
@@ -205,7 +205,7 @@ impl Tools {
     }
 }
 
-fn succeed(command: &mut Command) -> Result<()> {
+pub fn succeed(command: &mut Command) -> Result<()> {
     let status = command.status()?;
     ensure!(status.success(), "{} failed ({status})", command.get_program().display());
     Ok(())
@@ -250,6 +250,10 @@ mod tests {
         fs::copy("index.html", dist.join("index.html"))?;
         let mut tools = Tools { cache: dist.join("cache"), path: Vec::new() };
         assert!(tools.need_optimiser().is_err());
+        let mut tools = Tools::new()?;
+        tools.need_wasm_target()?;
+        symlink(which::which("false")?, dist.join("wasm-opt"))?;
+        tools.path.insert(0, dist.clone());
         crate::bundle::write(&tools, &dist)?;
         let page = fs::read_to_string(dist.join("mcmc-lab.html"))?;
         fs::remove_dir_all(dist)?;
