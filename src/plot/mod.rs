@@ -40,6 +40,7 @@ pub struct Situation {
     pub lists: bool,
     /// One of those rows is shown in detail.
     pub details: bool,
+    pub pairs: bool,
     pub one_chain: bool,
 }
 
@@ -72,13 +73,13 @@ pub static PANELS: &[Panel] = &[
         Content::Figure(plane::figure),
         Needs::NOTHING,
         |row| is_live(row) && row.draws().columns.len() > 1,
-        |_| true,
+        |at| !at.pairs,
     ),
+    panel("pairs", "Pairs", Content::Figure(pairs::figure), Needs::NOTHING, has_columns, |at| {
+        at.pairs
+    }),
     panel("parameters", "Parameters", Content::Parameters, Needs::ALL_COLUMNS, has_columns, |at| {
         at.lists
-    }),
-    panel("pairs", "Pairs", Content::Figure(pairs::figure), Needs::NOTHING, has_columns, |at| {
-        at.lists && at.loaded
     }),
     panel(
         "histogram",
@@ -224,6 +225,7 @@ pub fn shown(lab: &Lab, acting: bool) -> Vec<&'static Panel> {
         lists,
         // A few rows leave room for the details unasked.
         details: settings.is_set(Key::Details) || loaded && columns <= 3,
+        pairs: lists && (loaded || settings.is_set(Key::Pairs)),
         one_chain: rows[0].draws().chains.len() == 1,
         acting,
         compares: rows.len() > 1,

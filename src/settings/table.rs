@@ -191,8 +191,8 @@ pub const BUTTONS: [&str; 10] = [
 /// What `panels` can name. Each has its row in the table of `src/plot`.
 pub const PANEL_NAMES: &[&str] = &[
     "plane",
-    "parameters",
     "pairs",
+    "parameters",
     "histogram",
     "diagram",
     "inspector",

@@ -211,7 +211,7 @@ fn markup(name: &str, lab: &Lab) -> String {
             )
         }
         Some(Key::Target) if lab.loaded().is_some() => "Compare with".into(),
-        Some(Key::Coordinate) if lab.loaded().is_some() => "Parameter shown".into(),
+        Some(Key::Coordinate) if lab.loaded().is_some() => "Details of".into(),
         Some(_) if let Some(axis) = column_axis(key) => {
             let coordinates = lab.rows()[0].subject.iter().flat_map(|subject| subject.columns());
             format!(

@@ -76,7 +76,7 @@ impl Controls {
 
     pub fn update(&mut self, lab: &Lab, is_acting: bool, source: Option<&Element>) {
         let settings = lab.settings();
-        self.make_slots(settings);
+        self.make_slots(lab);
         // The compared setting takes its values from the comparison.
         let compared = |name: &str| lab.compared() == name;
         let applies = |name: &str| lab.uses(Key::named(name).unwrap_or(settings.formula_key()));
@@ -112,11 +112,12 @@ impl Controls {
         self.update_lesson(settings);
     }
 
-    fn make_slots(&mut self, settings: &Settings) {
+    fn make_slots(&mut self, lab: &Lab) {
+        let settings = lab.settings();
         let mut names: Vec<(&str, Place)> = Vec::new();
         for &key in KEYS {
             if key.form().is_none() {
-                names.push((key.name(), place(key, settings, &self.unfolded)));
+                names.push((key.name(), place(key, lab, &self.unfolded)));
             } else if key == FORMULA_KEYS[0] {
                 // The three keys share one editor, and naming any of them shows it.
                 let is_listed = |name: &str| settings.lists(Key::Controls, name) != Some(false);
@@ -226,8 +227,14 @@ fn slot(name: &str) -> String {
     )
 }
 
-fn place(key: Key, settings: &Settings, unfolded: &[Key]) -> Place {
-    match (key.parameter().place, settings.lists(Key::Controls, key.name())) {
+fn place(key: Key, lab: &Lab, unfolded: &[Key]) -> Place {
+    // Few who check their own draws have a temperature.
+    let usual = if key == Key::Beta && lab.loaded().is_some() {
+        Place::Folded
+    } else {
+        key.parameter().place
+    };
+    match (usual, lab.settings().lists(Key::Controls, key.name())) {
         (Place::Nowhere, _) | (_, Some(false)) => Place::Nowhere,
         (Place::Folded, None) if !unfolded.contains(&key) => Place::Folded,
         _ => Place::Main,

@@ -185,8 +185,7 @@ fn markup(lab: &Lab, panels: &[&Panel]) -> String {
 fn spans(cells: &[&Panel]) -> Vec<&'static str> {
     let names: Vec<&str> = cells.iter().map(|panel| panel.name).collect();
     let mut spans = match names[..] {
-        ["parameters", "pairs", ..] => vec!["w3", "w3 square"],
-        ["plane", "parameters", ..] => vec!["w3 square", "w3"],
+        ["plane" | "pairs", "parameters", ..] => vec!["w3 square", "w3"],
         ["plane", _] => vec!["w3 square", "w3"],
         ["plane", _, _, ..] => vec!["w3 square tall", "w3", "w3"],
         [_, "inspector", ..] => vec!["w4", "w2"],

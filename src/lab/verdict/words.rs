@@ -95,7 +95,7 @@ fn too_short(name: &str, figures: Option<(f64, f64)>, columns: usize) -> String 
     };
     format!(
         "For {name} the ESS is {} and R-hat is {}; aim for over 400 and under 1.01.{others}",
-        text::count(ess as u64),
+        text::count(ess.round() as u64),
         text::fixed(rhat, 3)
     )
 }

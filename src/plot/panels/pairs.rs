@@ -2,6 +2,7 @@
 
 use crate::plot::View;
 use crate::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Point, Raster, Scale};
+use crate::settings::Key;
 use crate::target::Target;
 use crate::text;
 
@@ -10,13 +11,17 @@ const USUALLY_PAIRED: usize = 3;
 const DRAWS_SHOWN: u64 = 4000;
 const DIVERGENCES_SHOWN: usize = 150;
 const SIDE: usize = 384;
-/// The share of a cell that is left empty on each side.
+/// The share of a cell that is left empty on each side. Half a dot fits in it.
 const GAP: f64 = 0.04;
 
-/// Those that `pairs` names, or else those of the first rows that vary.
+/// Those that `pairs` names, or else those of the first rows that vary. A run of our own has
+/// the plane until it is asked for them.
 pub fn columns(view: &View) -> Vec<usize> {
     if let Ok(Some(given)) = view.lab.settings().paired() {
         return given;
+    }
+    if view.is_live() && view.lab.settings().lists(Key::Panels, "pairs") != Some(true) {
+        return Vec::new();
     }
     let (draws, matched) = (view.draws(), &view.row().matched);
     let (order, _) = view.analysis().estimates.order(draws.columns.len());
@@ -124,12 +129,16 @@ fn scatter(view: &View, cells: &[Cell], side: usize) -> Raster {
     let all = (window.end - window.start) * draws.chains.len() as u64;
     // Odd, so that it does not fall in step with draws that alternate.
     let stride = (all / DRAWS_SHOWN).next_power_of_two() | 1;
-    let strength = (40_000.0 / (all / stride) as f64).sqrt().clamp(3.5, 6.5) * 20.0;
-    let pixel = |place: f64| (place / side as f64 * (SIDE - 2) as f64) as usize;
+    let (strength, across) = if all < 1500 { (0.6, 3.2) } else { (0.4, 2.2) };
+    // The raster is stretched to the plot, and a dot has to come out square.
+    let [width, height] = view
+        .size
+        .map(|size| (across * SIDE as f64 / (size - 55.0)).round().clamp(1.0, 4.0) as usize);
+    let pixel = |place: f64| (place / side as f64 * SIDE as f64) as usize;
     let mut opacity = vec![[0u8; 2]; SIDE * SIDE];
     for cell in cells {
         let [left, bottom] = cell.corner.map(|corner| pixel(corner + 0.5 * GAP));
-        let [right, top] = cell.corner.map(|corner| pixel(corner + 1.0 - 0.5 * GAP) + 2);
+        let [right, top] = cell.corner.map(|corner| pixel(corner + 1.0 - 0.5 * GAP));
         (bottom..top).for_each(|row| opacity[(SIDE - 1 - row) * SIDE..][left..right].fill([9, 0]));
         for chain in &draws.chains {
             for draw in (window.start.next_multiple_of(stride)..window.end).step_by(stride as usize)
@@ -138,10 +147,10 @@ fn scatter(view: &View, cells: &[Cell], side: usize) -> Raster {
                 if (x + y).is_nan() {
                     continue;
                 }
-                let at = (SIDE - 2 - pixel(y)) * SIDE + pixel(x);
-                for at in [at, at + 1, at + SIDE, at + SIDE + 1] {
-                    let ink = &mut opacity[at][1];
-                    *ink += (f64::from(255 - *ink) * strength / 255.0) as u8;
+                let first = (SIDE - 1 - pixel(y) - height / 2) * SIDE + pixel(x) - width / 2;
+                for part in 0..width * height {
+                    let ink = &mut opacity[first + part / width * SIDE + part % width][1];
+                    *ink += (f64::from(255 - *ink) * strength) as u8;
                 }
             }
         }

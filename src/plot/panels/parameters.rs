@@ -11,9 +11,9 @@ use crate::unknown::{Known, Unknown};
 use std::fmt::Write;
 
 const ROWS_IN_A_PAGE: usize = 12;
-/// A small trace shows so many chains, and about so many draws of each.
+/// A small trace shows so many chains, and about so many of their draws in all.
 const CHAINS_TRACED: usize = 8;
-const DRAWS_TRACED: u64 = 100;
+const DRAWS_TRACED: u64 = 400;
 /// A small picture's width and height, in its own units.
 const SIZE: Point = [400.0, 100.0];
 
@@ -60,7 +60,7 @@ pub fn table(view: &View) -> ParameterTable {
         if is_by_merit { "worst first" } else { "parameter" },
         "density",
         &chains,
-        "median, 90% interval",
+        "median,\n90% interval",
         "ESS",
         "R-hat",
         "pairs",
@@ -173,7 +173,7 @@ fn density(view: &View, column: usize) -> String {
 fn traces(view: &View, column: usize) -> String {
     let (draws, window) = (view.draws(), view.draws().window());
     let (length, (low, high)) = (window.end - window.start, draws.columns[column].bins.range());
-    let stride = (length / DRAWS_TRACED).next_power_of_two();
+    let stride = (length * draws.chains.len().min(4) as u64 / DRAWS_TRACED).next_power_of_two();
     let mut paths = String::new();
     for (index, chain) in draws.chains.iter().take(CHAINS_TRACED).enumerate() {
         let picked = (window.start.next_multiple_of(stride)..window.end).step_by(stride as usize);
@@ -203,7 +203,7 @@ fn figures(view: &View, column: usize) -> [String; 3] {
             let resolution = if view.draws().columns[column].is_discrete && median.fract() == 0.0 {
                 1.0
             } else {
-                width / 30.0
+                width / 50.0
             };
             let [median, low, high] =
                 [median, low, high].map(|value| text::to_resolution(value, resolution));
@@ -224,7 +224,7 @@ fn figures(view: &View, column: usize) -> [String; 3] {
         centre,
         judged(
             estimates.mean_errors.get(column).map(|error| error.ess),
-            |ess| text::count(ess as u64),
+            |ess| text::count(ess.round() as u64),
             |ess| ess < ENOUGH_ESS,
         ),
         judged(ranks.map(|ranks| ranks.rhat), |rhat| text::fixed(rhat, 3), |rhat| rhat > GOOD_RHAT),
