@@ -144,7 +144,15 @@ impl Widget {
                 changes.into_iter().flat_map(|change| self.lab.with_companions(change)).collect();
         }
         let region = button.closest(".status, .messages").ok().flatten();
+        let opens_details = changes.contains(&change(Key::Details, "true"));
         self.request(changes);
+        // On a phone they come below all the rows.
+        if let Some(details) = dom::try_find(&self.root, "[data-panel=parameters] + figure")
+            && opens_details
+            && !dom::is_in_view(&details)
+        {
+            details.scroll_into_view_with_bool(false);
+        }
         let typeset = dom::try_find(&self.root, ".typeset").filter(|_| is_formula);
         if let Some(heir) = typeset.filter(|_| !button.is_connected()).or(region) {
             dom::focus(&heir);

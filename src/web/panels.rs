@@ -77,6 +77,9 @@ impl Panels {
                 _ => self.texts.push((panel, row, Live::find(&element, "div"))),
             }
         }
+        // At once, so that the row that was clicked can keep the focus.
+        let view = View { lab, index: 0, phase: None, size: [0.0; 2] };
+        self.parameters.iter_mut().for_each(|parameters| parameters.write(&view));
     }
 
     pub fn write(&mut self, lab: &Lab, phase: Option<f64>) {

@@ -187,8 +187,8 @@ impl Widget {
         self.controls.update(&self.lab, self.phase().is_some(), source.or(self.draft.as_ref()));
         self.controls.update_history(self.lab.settings(), &self.edits);
         self.messages.show_refusals();
-        dom::keep_focus(&self.root, focused);
         self.arrange();
+        dom::keep_focus(&self.root, focused);
     }
 
     fn arrange(&mut self) {

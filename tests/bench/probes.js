@@ -48,7 +48,7 @@ window.bench = {
   /** Watches some seconds of frames, calling `act` before each. */
   async watch(seconds, act = () => {}) {
     await nextFrame();
-    work.length = longTasks.length = 0;
+    this.forget();
     const start = await nextFrame();
     let frames = 0;
     let now = start;
@@ -81,5 +81,6 @@ window.bench = {
     return performance.now() - start;
   },
 
+  forget: () => (work.length = longTasks.length = 0),
   longestTask: () => Math.max(0, ...work, ...longTasks),
 };

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { gzipSync } from "node:zlib";
+import { benchmarkDraws } from "./draws.js";
 import { PHONE, ROOT, SCRIPT, notes, start } from "../browser/support/harness.js";
 
 const filter = new RegExp(process.argv[2] ?? "", "i");
@@ -172,6 +173,8 @@ await table("Waiting", ["For", "ms", "Phone: ms"], [
   waiting("`csv()`, 10⁶ draws in 8 chains (524,288 kept)", "paused&chains=8&at=125000", csv),
   waiting("the longest task while that is downloaded", "paused&chains=8&at=125000", longestOfExport),
 ]);
+
+await benchmarkDraws({ table, measure, round });
 
 const megabytes = (query, action, argument) => () =>
   measure(`?${query}`, false, async (page) => [`${(await page.evaluate(action, argument)).map((bytes) => (bytes / 2 ** 20).toFixed(1)).join(", then ")} MB`]);

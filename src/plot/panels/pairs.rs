@@ -56,23 +56,20 @@ impl Cell {
         [self.along(0, x), self.along(1, y)]
     }
 
-    /// Round values, of which about so many fit.
-    fn ticks(&self, axis: usize, room: f64) -> Vec<(f64, String)> {
+    /// The roundest values of which at least so many lie clear of the cell's edges.
+    fn ticks(&self, axis: usize, least: usize) -> Vec<(f64, String)> {
         let (low, high) = self.ranges[axis];
-        let least = (high - low) / room.clamp(2.2, 6.0);
-        let unit = 10f64.powf(least.log10().floor());
-        let step = [1.0, 2.0, 5.0]
-            .into_iter()
-            .map(|times| times * unit)
-            .find(|&step| step >= least)
-            .unwrap_or(10.0 * unit);
-        let values = (0..7).map(|index| ((low / step).ceil() + f64::from(index)) * step);
-        let ticks = values.map(|value| (self.along(axis, value), text::to_resolution(value, step)));
-        // A label at the very edge would run into the next cell's.
-        let margin = if room < 4.0 { 0.12 } else { 0.0 };
-        ticks
-            .filter(|tick| (margin..=1.0 - margin).contains(&(tick.0 - self.corner[axis])))
-            .collect()
+        let unit = 10f64.powf((high - low).log10().floor());
+        let with_step = |step: f64| {
+            let values = (0..12).map(|index| ((low / step).ceil() + f64::from(index)) * step);
+            let ticks =
+                values.map(|value| (self.along(axis, value), text::to_resolution(value, step)));
+            ticks
+                .filter(|tick| (0.1..=0.9).contains(&(tick.0 - self.corner[axis])))
+                .collect::<Vec<_>>()
+        };
+        let choices = [5.0, 2.0, 1.0, 0.5, 0.2, 0.1].map(|times| with_step(times * unit));
+        choices.into_iter().find(|ticks| ticks.len() >= least).unwrap_or_default()
     }
 }
 
@@ -112,7 +109,13 @@ pub fn figure(view: &View) -> Figure {
 fn axis_of(view: &View, cells: &[Cell], axis: usize, side: usize) -> Axis {
     let pixels = (view.size[axis] - 55.0).max(40.0) / side as f64;
     let outer = || cells.iter().filter(|cell| cell.corner[1 - axis] == 0.0);
-    let ticks = outer().flat_map(|cell| cell.ticks(axis, pixels / [55.0, 45.0][axis]));
+    let ticks = outer().flat_map(|cell| {
+        let ticks = cell.ticks(axis, if pixels > 220.0 { 3 } else { 2 });
+        let longest = ticks.iter().map(|tick| tick.1.chars().count()).max().unwrap_or(1);
+        let room = if axis == 0 { 8.5 * longest as f64 + 6.0 } else { 18.0 };
+        let apart = ticks.get(1).map_or(1.0, |second| second.0 - ticks[0].0) * pixels;
+        ticks.into_iter().step_by((room / apart).ceil() as usize)
+    });
     let name = |cell: &Cell| {
         text::shortened(view.draws().name(cell.columns[axis]), (pixels / 8.5) as usize)
     };
@@ -129,11 +132,11 @@ fn scatter(view: &View, cells: &[Cell], side: usize) -> Raster {
     let all = (window.end - window.start) * draws.chains.len() as u64;
     // Odd, so that it does not fall in step with draws that alternate.
     let stride = (all / DRAWS_SHOWN).next_power_of_two() | 1;
-    let (strength, across) = if all < 1500 { (0.6, 3.2) } else { (0.4, 2.2) };
+    let (strength, across) = if all < 1500 { (0.6, 2.8) } else { (0.4, 2.2) };
     // The raster is stretched to the plot, and a dot has to come out square.
     let [width, height] = view
         .size
-        .map(|size| (across * SIDE as f64 / (size - 55.0)).round().clamp(1.0, 4.0) as usize);
+        .map(|size| (across * SIDE as f64 / (size - 55.0)).round().clamp(1.0, 6.0) as usize);
     let pixel = |place: f64| (place / side as f64 * SIDE as f64) as usize;
     let mut opacity = vec![[0u8; 2]; SIDE * SIDE];
     for cell in cells {
