@@ -1,14 +1,15 @@
 //! Compares one coordinate with its true marginal, through scores whose true mean is zero:
 //! Legendre polynomials of the true CDF (Neyman's smooth test), and the indicator of each mode.
 
+use super::diffusion::diffusion_time;
 use super::estimate::{Estimate, Series, critical_z};
 use super::is_finite_chain;
 use super::kept::Kept;
 use super::modes::Visits;
 use super::rounding::Rounding;
+use super::tally::Tally;
 use crate::math;
 use crate::reference::Marginal;
-use crate::task::Effort;
 
 /// The chance of a false alarm that each polynomial is allowed. The first two see location and
 /// spread, where most slips show.
@@ -37,70 +38,44 @@ pub struct Margin {
     pub sd: f64,
     /// The indices of the lowest and the highest draw.
     pub extremes: [usize; 2],
+    pub is_frozen: bool,
     pub visits: Visits,
     pub tests: Vec<Test>,
 }
 
 impl Margin {
     pub async fn new(kept: &Kept<'_>, axis: usize, truth: &Marginal) -> Self {
-        let (sample, slots, slot_of) = (&kept.samples[axis], truth.mass.len(), truth.bins.slot());
-        // Rounding can push a draw just past the end of the support.
-        let first = truth.mass.iter().position(|&mass| mass > 0.0).unwrap_or(0);
-        let last = truth.mass.iter().rposition(|&mass| mass > 0.0).unwrap_or(0);
+        let (tally, count) = (Tally::new(kept, axis, truth).await, kept.count as f64);
+        let blocks = || tally.counts.chunks(truth.mass.len());
+        let mut shares = vec![0.0; truth.mass.len()];
+        blocks().for_each(|block| math::add_scaled(&mut shares, 1.0 / count, block));
 
-        // The draws' own score shows how they mix even if they all fall in one slot.
-        let mut own = Series::new(kept.count);
-        let mut counts = vec![0.0; own.sums.len() * slots];
-        let (mut visits, mut effort) = (Visits::new(truth), Effort::default());
-        let (mut sum, mut sum_of_squares, count) = (0.0, 0.0, kept.count as f64);
-        let (mut lowest, mut highest) = ((f64::INFINITY, 0), (f64::NEG_INFINITY, 0));
-        for index in 0..kept.count {
-            let value = kept.value(axis, index);
-            let slot = slot_of(value).max(first).min(last);
-            counts[own.block(index) * slots + slot] += 1.0;
-            own.add(index, sample.score(value));
-            visits.record(slot);
-            sum += value - sample.median;
-            sum_of_squares += (value - sample.median).powi(2);
-            if value < lowest.0 {
-                lowest = (value, index);
-            }
-            if value > highest.0 {
-                highest = (value, index);
-            }
-            effort.spend(30).await;
-        }
-        let mut shares = vec![0.0; slots];
-        counts.chunks(slots).for_each(|block| math::add_scaled(&mut shares, 1.0 / count, block));
-
-        let mut ess = if lowest.0 < highest.0 { own.estimate().await.ess } else { 1.0 };
+        let mut ess = tally.own_score.estimate().await.ess;
         let mut tests = Vec::new();
-        for (order, score) in scores(truth, &visits).into_iter().enumerate() {
+        for (order, score) in scores(truth, &tally.visits).into_iter().enumerate() {
             let Some(values) = standardised(score.values, &truth.mass) else { continue };
             let mut series = Series::new(kept.count);
-            series.sums = counts.chunks(slots).map(|block| math::dot(block, &values)).collect();
+            series.sums = blocks().map(|block| math::dot(block, &values)).collect();
             series.sum_of_squares = count * mean_square(&values, &shares);
             let mut estimate = series.estimate().await;
-            // A chain that has missed the tails understates its own variance.
-            estimate.sd = estimate.sd.max(1.0);
             if order < 2 || score.mode.is_some() {
                 ess = ess.min(estimate.ess);
             }
-            let slack = QUADRATURE_SLACK
-                + rounding_bias(&values, truth, &sample.rounding)
-                + visits.unseen_bias(&values, truth);
+            // A chain that has missed the tails understates its own variance, and its own memory.
+            estimate.sd = estimate.sd.max(1.0);
+            let mut slack = QUADRATURE_SLACK + tally.visits.unseen_bias(&values, truth);
+            if !is_finite_chain(truth) {
+                let time = diffusion_time(&values, &truth.mass, tally.squared_move);
+                estimate.ess = estimate.ess.min(count / time.max(1.0));
+                slack += rounding_bias(&values, truth, &kept.samples[axis].rounding);
+            }
             let critical_z = critical_z(score.level / kept.dimension() as f64);
             tests.push(Test { estimate, slack, critical_z, mode: score.mode });
         }
-        Self {
-            ess,
-            shares,
-            mean: sample.median + sum / count,
-            sd: (sum_of_squares / count - (sum / count).powi(2)).max(0.0).sqrt(),
-            extremes: [lowest.1, highest.1],
-            visits,
-            tests,
-        }
+        let Tally { mean, sd, extremes, visits, .. } = tally;
+        let is_frozen = extremes[0] == extremes[1];
+        let ess = if is_frozen { 1.0 } else { ess };
+        Self { ess, shares, mean, sd, extremes, is_frozen, visits, tests }
     }
 }
 
@@ -159,9 +134,6 @@ fn mean_square(values: &[f64], weights: &[f64]) -> f64 {
 
 /// The most that a score's mean can change when rounding carries draws over the edges of bins.
 fn rounding_bias(values: &[f64], truth: &Marginal, rounding: &Rounding) -> f64 {
-    if is_finite_chain(truth) {
-        return 0.0;
-    }
     let at_edge = |edge: usize| {
         let density = 0.5 * (truth.mass[edge] + truth.mass[edge + 1]) / truth.bins.width;
         let carried = density * 0.5 * rounding.unit(truth.bins.edge(edge));

@@ -40,13 +40,17 @@ impl Visits {
         Self { counts: vec![0; modes.len()], modes, cores, current: None }
     }
 
-    pub fn record(&mut self, slot: usize) {
-        if let Some(mode) = self.cores[slot]
-            && self.current != Some(mode)
-        {
-            self.counts[mode] += 1;
-            self.current = Some(mode);
+    /// `follows` is false at the start of a chain. Where the chains start says nothing about the
+    /// weights, so all the starts in a mode count as one visit.
+    pub fn record(&mut self, slot: usize, follows: bool) {
+        if !follows {
+            self.current = None;
         }
+        let Some(mode) = self.cores[slot] else { return };
+        if self.current.is_some_and(|current| current != mode) || self.counts[mode] == 0 {
+            self.counts[mode] += 1;
+        }
+        self.current = Some(mode);
     }
 
     /// Those that hold a real share of the probability, though not all of it.

@@ -2,25 +2,30 @@
 //!
 //! Its histogram can be all but right, yet its moves give it away. Whatever the symmetric proposal,
 //! an accepted move x → x + d lies, given d, at x with density ∝ min(π(x), π(x + d)). That law is
-//! tested by sliding each move along its own line. Right samplers that never repeat follow other
+//! tested by sliding each move to places nearby. Right samplers that never repeat follow other
 //! laws, most of them near √(π(x) π(x + d)), which here is called the smooth law.
 
 use super::estimate::Series;
-use super::kept::{Kept, SAMPLE, picks, quantile, squash};
+use super::kept::{Kept, SAMPLE, Sample, picks, quantile, squash};
 use super::{Claim, barker};
-use crate::math;
 use crate::task::Effort;
 
-/// How far a move is slid, in median lengths of a move. Each slide has its opposite.
-const SLIDES: [f64; 4] = [-1.2, -0.5, 0.5, 1.2];
-const MOST_MOVES: usize = 30_000;
+/// How far a move is slid, in median lengths of a move: along its own line, and along that of an
+/// unrelated move. Each slide has its opposite.
+const ALONG: [f64; 4] = [-1.0, -0.3, 0.3, 1.0];
+const ACROSS: [f64; 2] = [-0.6, 0.6];
+const MOST_MOVES: usize = 40_000;
 const FEWEST_MOVES: usize = 500;
 /// About how many nanoseconds may go into log π.
 const BUDGET: usize = 300_000_000;
 /// The law fits if no residual has a larger z-score.
 const FIT_Z: f64 = 3.3;
-/// A fit is proof only if the smooth law lies this many standard errors away.
-const SEPARATION: f64 = 9.0;
+/// A fit is proof only if the smooth law lies this many standard errors away, and the run has this
+/// ESS. With less, right samplers can fit too.
+const SEPARATION: f64 = 9.5;
+const PROOF_ESS: f64 = 1300.0;
+/// With more repeats than this, none can be missing.
+const MANY_REPEATS: f64 = 0.2;
 
 /// The share of the draws that repeat the one before.
 pub async fn repeat_share(kept: &Kept<'_>) -> f64 {
@@ -40,9 +45,14 @@ pub struct AcceptedOnly {
     pub is_proof: bool,
 }
 
-pub async fn accepted_only(kept: &Kept<'_>, claim: &Claim, repeats: f64) -> Option<AcceptedOnly> {
-    let log_pi = claim.log_pi.as_ref()?;
-    let cost = 10 * claim.cost_per_draw() + 400;
+pub async fn accepted_only(
+    kept: &Kept<'_>,
+    claim: &Claim,
+    repeats: f64,
+    ess: f64,
+) -> Option<AcceptedOnly> {
+    let log_pi = claim.log_pi.as_ref().filter(|_| repeats < MANY_REPEATS)?;
+    let cost = 14 * claim.cost_per_draw() + 600;
     let is_move = |&index: &usize| kept.follows(index) && !kept.is_repeat(index);
     let moves: Vec<usize> =
         picks(kept.count, MOST_MOVES.min(BUDGET / cost)).filter(is_move).collect();
@@ -56,27 +66,31 @@ pub async fn accepted_only(kept: &Kept<'_>, claim: &Claim, repeats: f64) -> Opti
     }
     let typical = sample_quantile(&lengths, 0.5);
 
-    let mut accepted = vec![Series::new(moves.len()); 4];
+    let mut accepted = vec![Series::new(moves.len()); 7];
     let mut smooth = accepted.clone();
     let (mut rejections, mut point) = (0.0, kept.point(0));
     for (number, (&index, &length)) in moves.iter().zip(&lengths).enumerate() {
-        let (from, to) = (kept.point(index - 1), kept.point(index));
-        let mut height = |along: f64| {
-            for (x, (from, to)) in point.iter_mut().zip(from.iter().zip(&to)) {
-                *x = from + along * (to - from);
-            }
-            log_pi(&point).max(f64::NEG_INFINITY)
+        let ends = [kept.point(index - 1), kept.point(index)];
+        let mut slid = |guide: usize, slide: f64| {
+            let (index, factor) = (moves[guide], slide * typical / lengths[guide]);
+            Ends::new(ends.each_ref().map(|end| {
+                for (axis, x) in point.iter_mut().enumerate() {
+                    *x = end[axis] + factor * change(kept, axis, index);
+                }
+                log_pi(&point).max(f64::NEG_INFINITY)
+            }))
         };
-        let mut slid = |by: f64| Ends::new(height(by), height(by + 1.0));
-        let here = slid(0.0);
+        let here = slid(number, 0.0);
         if here.gap.is_finite() {
-            let elsewhere = SLIDES.map(|slide| slid(slide * typical / length));
+            let along = ALONG.map(|slide| slid(number, slide));
+            let across = ACROSS.map(|slide| slid((number + moves.len() / 2) % moves.len(), slide));
+            // The laws differ most in how the place of a move depends on its length.
             let excess = (length - typical) / (length + typical);
             for (law, upper_weight) in [(&mut accepted, 0.0), (&mut smooth, 0.5)] {
-                let [level, gap] = here.residuals(&elsewhere, upper_weight);
-                for (series, value) in
-                    law.iter_mut().zip([level, gap, excess * level, excess * gap])
-                {
+                let plain = here.residuals(&along, upper_weight);
+                let sideways = here.residuals(&across, upper_weight)[0];
+                let values = plain.into_iter().chain(plain.map(|value| excess * value));
+                for (series, value) in law.iter_mut().zip(values.chain([sideways])) {
                     series.add(number, value);
                 }
             }
@@ -97,8 +111,10 @@ pub async fn accepted_only(kept: &Kept<'_>, claim: &Claim, repeats: f64) -> Opti
     }
     let repeats_due = rejections / (rejections + moves.len() as f64);
     // Rounding makes a few repeats where there were none.
-    (repeats < 0.2 * repeats_due)
-        .then_some(AcceptedOnly { repeats_due, is_proof: separation > SEPARATION })
+    (repeats < 0.2 * repeats_due).then_some(AcceptedOnly {
+        repeats_due,
+        is_proof: separation > SEPARATION && ess > PROOF_ESS,
+    })
 }
 
 /// log π at the two ends of a move.
@@ -108,35 +124,37 @@ struct Ends {
 }
 
 impl Ends {
-    fn new(first: f64, second: f64) -> Self {
+    fn new([first, second]: [f64; 2]) -> Self {
         Self { lower: first.min(second), gap: (first - second).abs() }
     }
 
-    /// The expected change in level and in gap under a Barker step to each other place. Both have
-    /// mean zero if moves lie with log density `lower + upper_weight * gap`.
-    fn residuals(&self, elsewhere: &[Self], upper_weight: f64) -> [f64; 2] {
-        let mut residuals = [0.0; 2];
+    /// The expected change in level, in gap and in relative gap under a Barker step to each other
+    /// place. All have mean zero if moves lie with log density `lower + upper_weight * gap`.
+    fn residuals(&self, elsewhere: &[Self], upper_weight: f64) -> [f64; 3] {
+        let mut residuals = [0.0; 3];
         for other in elsewhere.iter().filter(|other| other.gap.is_finite()) {
             let (rise, widening) = (other.lower - self.lower, other.gap - self.gap);
             let chance = barker(rise + upper_weight * widening);
             residuals[0] += chance * squash(rise);
             residuals[1] += chance * squash(widening);
+            residuals[2] += chance * widening / (other.gap + self.gap + 1e-6);
         }
         residuals
     }
 }
 
+fn change(kept: &Kept, axis: usize, index: usize) -> f64 {
+    kept.value(axis, index) - kept.value(axis, index - 1)
+}
+
 /// The length of the move that ends at a draw, with each coordinate in units of its spread.
 pub fn length(kept: &Kept, index: usize) -> f64 {
-    let part = |axis: usize| {
-        (kept.value(axis, index) - kept.value(axis, index - 1)) / kept.samples[axis].spread
-    };
+    let part = |axis: usize| change(kept, axis, index) / kept.samples[axis].spread;
     (0..kept.dimension()).map(|axis| part(axis).powi(2)).sum::<f64>().sqrt()
 }
 
 /// Takes at least one value.
 pub fn sample_quantile(values: &[f64], share: f64) -> f64 {
     let sample: Vec<f64> = picks(values.len(), SAMPLE).map(|at| values[at]).collect();
-    let sorted: Vec<f64> = math::sorted(&sample).iter().map(|entry| entry.0).collect();
-    quantile(&sorted, share)
+    quantile(&Sample::new(&sample).sorted, share)
 }

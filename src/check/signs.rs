@@ -3,7 +3,7 @@
 use super::estimate::Series;
 use super::kept::{Kept, SAMPLE, Sample, picks, quantile};
 use super::margin::{Margin, positions};
-use super::{Slip, moves};
+use super::{Claim, Slip, moves};
 use crate::math;
 use crate::reference::Marginal;
 use crate::task::Effort;
@@ -30,11 +30,46 @@ pub fn confused_scale(sample: &Sample, margin: &Margin, truth: &Marginal) -> Opt
     let ((centre, spread), (true_centre, sigma)) =
         (shape(&|share| quantile(&inside, share)), shape(&true_quantile));
 
-    let (stretch, noise) =
-        ((spread / sigma).ln(), 1.2 / margin.ess.min(inside.len() as f64).sqrt());
+    let noise = 1.2 / margin.ess.min(inside.len() as f64).sqrt();
     let is_in_place = (centre - true_centre).abs() < (0.1 + 3.0 * noise) * spread.max(sigma);
+    confusion(spread, sigma, noise).filter(|_| is_in_place)
+}
+
+/// The same for a coordinate that is normal given the other, as in a Gibbs sampler. Then log π is
+/// a parabola along it, whose curvature gives σ and whose slope gives the distance from its top.
+pub async fn confused_conditional(kept: &Kept<'_>, claim: &Claim, ess: f64) -> Option<Slip> {
+    const DRAWS: usize = 1000;
+    let log_pi = claim.log_pi.as_ref().filter(|_| kept.dimension() > 1)?;
+    let mut effort = Effort::default();
+    for axis in 0..2 {
+        let (step, mut sigmas, mut offsets) = (kept.samples[axis].spread, Vec::new(), Vec::new());
+        for index in picks(kept.count, DRAWS) {
+            let mut point = kept.point(index);
+            let value = point[axis];
+            let [below, here, above] = [-step, 0.0, step].map(|step| {
+                point[axis] = value + step;
+                log_pi(&point)
+            });
+            let bend = 2.0 * here - below - above;
+            sigmas.push(step / bend.sqrt());
+            offsets.push(0.5 * step * (below - above) / bend);
+            effort.spend(3 * claim.cost_per_draw()).await;
+        }
+        let (sigma, noise) = (math::mean(&sigmas), ess.min(DRAWS as f64).sqrt().recip());
+        let is_normal = math::variance(&sigmas).sqrt() < 1e-3 * sigma;
+        let slip = confusion(math::variance(&offsets).sqrt(), sigma, 0.7 * noise);
+        if is_normal && slip.is_some() {
+            return slip;
+        }
+    }
+    None
+}
+
+/// `noise` is the standard error of the spread's logarithm.
+fn confusion(spread: f64, sigma: f64, noise: f64) -> Option<Slip> {
+    let stretch = (spread / sigma).ln();
     let matches = |due: f64| (stretch - due).abs() < 0.25 * due.abs() + 2.0 * noise;
-    if !is_in_place || stretch.abs() < 4.0 * noise {
+    if stretch.abs() < 3.0 * noise {
         None
     } else if matches(sigma.ln()) {
         Some(Slip::VarianceAsSd)

@@ -6,10 +6,12 @@ use super::{Claim, Departure, is_finite_chain};
 use crate::reference::Marginal;
 use crate::task::Effort;
 
-/// A far start lies this much lower in log π than any sampled draw from late in the run.
+/// A far start lies this much lower in log π than nearly all the draws from late in the run.
 const FAR_FALL: f64 = 4.0;
+/// The same, for a start that is less than twice as remote as the end of the bulk.
+const NEAR_FALL: f64 = 12.0;
 /// A drift falls this far in log π, and 2 more for each coordinate.
-const DRIFT_FALL: f64 = 30.0;
+const DRIFT_FALL: f64 = 10.0;
 /// About how many nanoseconds may go into looking for draws outside the support.
 const SUPPORT_BUDGET: usize = 400_000_000;
 
@@ -39,13 +41,15 @@ pub async fn far_start(kept: &Kept<'_>, claim: &Claim) -> Option<FarStart> {
         return None;
     }
     let late = Sample::new(&late);
+    let lowest = late.sorted[late.sorted.len() / (500 * kept.chains)];
     let mut found: Option<FarStart> = None;
     for start in starts {
         let point = kept.point(start);
         let first = height(&point, claim);
         effort.spend(10 * cost).await;
         let is_on_edge = first == f64::NEG_INFINITY && is_possible(&point, kept, claim);
-        if is_on_edge || first > late.sorted[0] - FAR_FALL {
+        let (axis, distance) = farthest_axis(&point, claim);
+        if is_on_edge || first > lowest - if distance > 2.0 { FAR_FALL } else { NEAR_FALL } {
             continue;
         }
         let mut arrival = 1;
@@ -54,7 +58,6 @@ pub async fn far_start(kept: &Kept<'_>, claim: &Claim) -> Option<FarStart> {
             effort.spend(cost).await;
         }
         if found.as_ref().is_none_or(|slowest| arrival > slowest.arrival) {
-            let axis = farthest_axis(&point, claim).0;
             let (start, bulk) = (point[axis], claim.marginals[axis].bulk);
             found =
                 Some(FarStart { axis, departure: Departure::FarStart { start, bulk }, arrival });
@@ -95,13 +98,22 @@ pub async fn impossible_draw(
     for index in picks(kept.count, SUPPORT_BUDGET / cost).chain(extremes) {
         effort.spend(cost).await;
         let point = kept.point(index);
-        if !is_possible(&point, kept, claim) {
+        if !is_possible(&point, kept, claim) && !is_passing_through(index, kept, claim) {
             let axis = farthest_axis(&point, claim).0;
             let (chain, draw) = (index / kept.length, index % kept.length + kept.dropped);
             return Some((axis, Departure::Impossible { chain, draw, value: point[axis] }));
         }
     }
     None
+}
+
+/// A finite chain may start among transient states. It only may not come back to them.
+fn is_passing_through(index: usize, kept: &Kept, claim: &Claim) -> bool {
+    let (truth, state) = (&claim.marginals[0], kept.value(0, index));
+    is_finite_chain(truth)
+        && state.fract() == 0.0
+        && remoteness(state, truth) < 1.0
+        && !(kept.follows(index) && is_possible(&kept.point(index - 1), kept, claim))
 }
 
 /// Whether the point is in the support, or could have been before it was rounded.

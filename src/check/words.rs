@@ -65,7 +65,8 @@ fn shortfall(reason: Shortfall, ess: f64, names: &[String]) -> String {
     match reason {
         Shortfall::LowEss => format!(
             "The ESS is only about {}, and it takes {} to call the draws consistent.",
-            rough(ess),
+            // It must not round up to what it falls short of.
+            rough(ess.min(ENOUGH_ESS - 10.0)),
             rough(ENOUGH_ESS)
         ),
         Shortfall::ShortChains => "Each chain is too short to forget where it started.".into(),
@@ -112,7 +113,7 @@ fn departure(departure: Departure, name: &str) -> String {
             share(format!("at or around {}", significant(centre, 3)), found, expected)
         }
         Departure::Repeats { found, expected } => format!(
-            "Your moves are those of a Metropolis chain, which would repeat at least {} of its draws. You repeat {}.",
+            "Your moves are those of a Metropolis chain, which would repeat at least {} of its draws. You repeat {}. (A slice sampler that does not step out can look the same, and be right.)",
             percent(expected),
             percent(found)
         ),

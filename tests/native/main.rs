@@ -1,5 +1,6 @@
 //! The native tests, in one program so that they link once.
 
+mod check;
 mod defaults;
 mod diagnostics;
 mod docs;

@@ -142,7 +142,8 @@ impl Chain<'_> {
     fn hamiltonian(&mut self, step: f64) {
         let step = step * self.dice.between(0.8, 1.2);
         let mut momentum: Vec<f64> = self.x.iter().map(|_| self.dice.normal()).collect();
-        let kinetic = |momentum: &[f64]| momentum.iter().map(|&p| -normal(p, 0.0, 1.0)).sum::<f64>();
+        let kinetic =
+            |momentum: &[f64]| momentum.iter().map(|&p| -normal(p, 0.0, 1.0)).sum::<f64>();
         let before = kinetic(&momentum);
         self.proposal.clone_from(&self.x);
         for _ in 0..8 {

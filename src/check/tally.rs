@@ -1,0 +1,66 @@
+//! One pass over every draw of a coordinate.
+
+use super::estimate::Series;
+use super::kept::Kept;
+use super::modes::Visits;
+use crate::reference::Marginal;
+use crate::task::Effort;
+
+pub struct Tally {
+    /// The draws in each slot, for one block of a `Series` after another.
+    pub counts: Vec<f64>,
+    /// The draws' places among themselves, which show how they mix even within a single slot.
+    pub own_score: Series,
+    pub visits: Visits,
+    pub mean: f64,
+    pub sd: f64,
+    /// The mean, in squared bin widths.
+    pub squared_move: f64,
+    /// The indices of the lowest and the highest draw.
+    pub extremes: [usize; 2],
+}
+
+impl Tally {
+    pub async fn new(kept: &Kept<'_>, axis: usize, truth: &Marginal) -> Self {
+        let (sample, slots, slot_of) = (&kept.samples[axis], truth.mass.len(), truth.bins.slot());
+        // Rounding can push a draw just past the end of the support.
+        let first = truth.mass.iter().position(|&mass| mass > 0.0).unwrap_or(0);
+        let last = truth.mass.iter().rposition(|&mass| mass > 0.0).unwrap_or(0);
+
+        let mut own_score = Series::new(kept.count);
+        let mut counts = vec![0.0; own_score.sums.len() * slots];
+        let (mut visits, mut effort) = (Visits::new(truth), Effort::default());
+        let (mut sum, mut sum_of_squares, mut squared_moves, mut previous) = (0.0, 0.0, 0.0, 0.0);
+        let (mut lowest, mut highest, mut extremes) = (f64::INFINITY, f64::NEG_INFINITY, [0, 0]);
+        for index in 0..kept.count {
+            let (value, follows) = (kept.value(axis, index), kept.follows(index));
+            let slot = slot_of(value).max(first).min(last);
+            counts[own_score.block(index) * slots + slot] += 1.0;
+            own_score.add(index, sample.score(value));
+            visits.record(slot, follows);
+            sum += value - sample.median;
+            sum_of_squares += (value - sample.median).powi(2);
+            if follows {
+                squared_moves += ((value - previous) / truth.bins.width).powi(2);
+            }
+            previous = value;
+            if value < lowest {
+                (lowest, extremes[0]) = (value, index);
+            }
+            if value > highest {
+                (highest, extremes[1]) = (value, index);
+            }
+            effort.spend(30).await;
+        }
+        let count = kept.count as f64;
+        Self {
+            counts,
+            own_score,
+            visits,
+            mean: sample.median + sum / count,
+            sd: (sum_of_squares / count - (sum / count).powi(2)).abs().sqrt(),
+            squared_move: squared_moves / count,
+            extremes,
+        }
+    }
+}
