@@ -13,6 +13,8 @@ const ENOUGH_ESS_PER_CHAIN: f64 = 20.0;
 const LEAST_ESS_PER_CHAIN: f64 = 5.0;
 /// A right chain's start may bias a mean by this many standard deviations, over the chain's ESS.
 const START_BIAS: f64 = 1.5;
+/// No run is called consistent if it could hide a shift of this many standard deviations.
+const COARSEST_RESOLUTION: f64 = 0.5;
 /// Fewer repeats than this may all come from rounding.
 const HARDLY_ANY_REPEATS: f64 = 0.02;
 
@@ -68,8 +70,11 @@ pub async fn examine(kept: &Kept<'_>, claim: &Claim) -> Judgement {
         let slip = is_stale.then_some(Slip::StaleGibbs).or(conditional);
         return Judgement::Wrong { axis, departure: Departure::Dependence, slip };
     }
-    too_short
-        .unwrap_or(Judgement::Consistent { ess, resolution: resolution(&margins) + start_bias })
+    let resolution = resolution(&margins) + start_bias;
+    too_short.unwrap_or(match resolution < COARSEST_RESOLUTION {
+        true => Judgement::Consistent { ess, resolution },
+        false => Judgement::TooShort { ess, needed: None, reason: Shortfall::Coarse },
+    })
 }
 
 /// What keeps a run from being called consistent, even if it passes every test.

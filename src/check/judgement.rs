@@ -38,6 +38,8 @@ pub enum Shortfall {
         centre: f64,
         visits: usize,
     },
+    /// The draws are so coarsely rounded, or move so little, that a large error could hide.
+    Coarse,
     /// Too little is left after the way in from a far start.
     FarStart,
 }

@@ -18,6 +18,9 @@ const LEVELS: [f64; 6] = [0.002, 0.0015, 0.0003, 0.0003, 0.0001, 0.0001];
 const MODES_LEVEL: f64 = 0.0005;
 /// In standard deviations: the true masses come from quadrature, and are not exact.
 const QUADRATURE_SLACK: f64 = 0.002;
+/// The most by which unseen trips into the tails may multiply the autocorrelation time. Without a
+/// limit, draws that are far too narrow would be excused by their short moves.
+const MOST_HIDDEN_TIME: f64 = 30.0;
 
 pub struct Test {
     /// Of a score with true mean 0 and true variance 1.
@@ -66,7 +69,8 @@ impl Margin {
             let mut slack = QUADRATURE_SLACK + tally.visits.unseen_bias(&values, truth);
             if !is_finite_chain(truth) {
                 let time = diffusion_time(&values, &truth.mass, tally.squared_move);
-                estimate.ess = estimate.ess.min(count / time.max(1.0));
+                let least = estimate.ess / MOST_HIDDEN_TIME;
+                estimate.ess = estimate.ess.min((count / time.max(1.0)).max(least));
                 slack += rounding_bias(&values, truth, &kept.samples[axis].rounding);
             }
             let critical_z = critical_z(score.level / kept.dimension() as f64);

@@ -14,6 +14,10 @@ use crate::task::Effort;
 /// unrelated move. Each slide has its opposite.
 const ALONG: [f64; 4] = [-1.0, -0.3, 0.3, 1.0];
 const ACROSS: [f64; 2] = [-0.6, 0.6];
+/// The median length counts for no more than this many spreads.
+const LONGEST_SLIDE: f64 = 1.2;
+/// If a short slide would be taken less often than this, the test has no power.
+const USEFUL_CHANCE: f64 = 0.15;
 const MOST_MOVES: usize = 40_000;
 const FEWEST_MOVES: usize = 500;
 /// About how many nanoseconds may go into log π.
@@ -68,11 +72,12 @@ pub async fn accepted_only(
 
     let mut accepted = vec![Series::new(moves.len()); 7];
     let mut smooth = accepted.clone();
-    let (mut rejections, mut point) = (0.0, kept.point(0));
+    let (mut rejections, mut chances, mut point) = (0.0, 0.0, kept.point(0));
     for (number, (&index, &length)) in moves.iter().zip(&lengths).enumerate() {
         let ends = [kept.point(index - 1), kept.point(index)];
         let mut slid = |guide: usize, slide: f64| {
-            let (index, factor) = (moves[guide], slide * typical / lengths[guide]);
+            let (index, factor) =
+                (moves[guide], slide * typical.min(LONGEST_SLIDE) / lengths[guide]);
             Ends::new(ends.each_ref().map(|end| {
                 for (axis, x) in point.iter_mut().enumerate() {
                     *x = end[axis] + factor * change(kept, axis, index);
@@ -94,12 +99,16 @@ pub async fn accepted_only(
                     series.add(number, value);
                 }
             }
+            chances += barker(along[1].lower - here.lower);
             // Half the moves go downhill, and each stands for e^gap − 1 that were refused.
             rejections += 0.5 * (here.gap.min(3.0).exp() - 1.0);
         }
         effort.spend(cost).await;
     }
 
+    if chances < USEFUL_CHANCE * moves.len() as f64 {
+        return None;
+    }
     let mut separation: f64 = 0.0;
     for (accepted, smooth) in accepted.iter().zip(&smooth) {
         let estimate = accepted.estimate().await;

@@ -24,7 +24,13 @@ pub struct FarStart {
 
 pub async fn far_start(kept: &Kept<'_>, claim: &Claim) -> Option<FarStart> {
     let starts = (0..kept.chains).map(|chain| chain * kept.length);
-    let is_outside = |&start: &usize| farthest_axis(&kept.point(start), claim).1 > 1.0;
+    let is_outside = |&start: &usize| {
+        kept.point(start)
+            .iter()
+            .zip(&claim.marginals)
+            .any(|(&value, truth)| is_far_out(value, truth))
+            || height(&kept.point(start), claim) == f64::NEG_INFINITY
+    };
     let starts: Vec<usize> = starts.filter(is_outside).collect();
     if starts.is_empty() {
         return None;
@@ -136,6 +142,13 @@ fn is_possible(point: &[f64], kept: &Kept, claim: &Claim) -> bool {
         point.iter().zip(&kept.samples).enumerate().map(nudge).collect()
     };
     log_pi(point) > f64::NEG_INFINITY || (0..9).any(|way| log_pi(&nudged(way)) > f64::NEG_INFINITY)
+}
+
+/// Outside the bulk, and more than four standard deviations from the mean if those exist.
+fn is_far_out(value: f64, truth: &Marginal) -> bool {
+    let moments = truth.mean.ok().zip(truth.variance.ok());
+    let is_near = moments.is_some_and(|(mean, variance)| (value - mean).powi(2) < 16.0 * variance);
+    remoteness(value, truth) > 1.0 && !is_near
 }
 
 /// The distance from the middle of the bulk, in units that make its ends 1.

@@ -86,6 +86,7 @@ fn shortfall(reason: Shortfall, ess: f64, names: &[String]) -> String {
                 ),
             }
         }
+        Shortfall::Coarse => "Even a large error could hide in these draws. Try a longer run or a larger step, and keep more digits.".into(),
         Shortfall::FarStart => {
             "The run starts far from the target, and too little is left after the burn-in.".into()
         }

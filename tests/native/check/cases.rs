@@ -124,6 +124,9 @@ fn coarse_rounding_is_no_departure() {
     let mut draws = [column(100_000, || 20.0 + dice.normal())];
     round(&mut draws, 3);
     assert_judged!(draws, claim("density=dnorm(x,20,1)"), Consistent { .. });
+    round(&mut draws, 2);
+    let claim = claim("density=dnorm(x,20,1)");
+    assert_judged!(draws, claim, TooShort { reason: Shortfall::Coarse, .. });
 }
 
 #[test]
@@ -160,7 +163,7 @@ fn other_right_samplers_are_consistent() {
     let mut draws: Vec<Chains> = (0..100).map(|_| column(2000, || dice.normal())).collect();
     assert_judged!(draws, claim, Consistent { .. });
     draws[57].values.iter_mut().for_each(|value| *value *= 1.2);
-    assert_judged!(draws, claim, Wrong { axis: 57, .. });
+    assert_judged!(draws, claim, Wrong { axis: 57, slip: None, .. });
 }
 
 #[test]

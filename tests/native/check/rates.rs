@@ -99,7 +99,7 @@ fn missing_repeats_are_caught() {
 
 #[test]
 fn a_missing_hastings_factor_is_caught() {
-    assert_caught("missing Hastings factor", 150, |exercise| {
+    assert_caught("missing Hastings factor", 240, |exercise| {
         let samplers = match exercise.query {
             query if query == GAMMA.query => {
                 vec![Sampler::Multiplicative(1.0), Sampler::Redrawing(1.0)]
