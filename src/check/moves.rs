@@ -5,7 +5,7 @@
 //! tested by sliding each move to places nearby. Right samplers that never repeat follow other
 //! laws, most of them near √(π(x) π(x + d)), which here is called the smooth law.
 
-use super::estimate::Series;
+use super::estimate::{Estimate, Series};
 use super::kept::{Kept, SAMPLE, Sample, picks, quantile, squash};
 use super::{Claim, barker};
 use crate::task::Effort;
@@ -23,11 +23,12 @@ const FEWEST_MOVES: usize = 500;
 /// About how many nanoseconds may go into log π.
 const BUDGET: usize = 300_000_000;
 /// The law fits if no residual has a larger z-score.
-const FIT_Z: f64 = 3.3;
-/// A fit is proof only if the smooth law lies this many standard errors away, and the run has this
-/// ESS. With less, right samplers can fit too.
-const SEPARATION: f64 = 9.5;
+const FIT_Z: f64 = 3.5;
+/// A fit is proof only at this ESS, with the smooth law this many standard errors away, and with no
+/// z-score this large toward either of the two nearest right samplers.
 const PROOF_ESS: f64 = 1300.0;
+const SEPARATION: f64 = 7.0;
+const LEANING_Z: f64 = 2.5;
 /// With more repeats than this, none can be missing.
 const MANY_REPEATS: f64 = 0.2;
 
@@ -70,8 +71,8 @@ pub async fn accepted_only(
     }
     let typical = sample_quantile(&lengths, 0.5);
 
-    let mut accepted = vec![Series::new(moves.len()); 7];
-    let mut smooth = accepted.clone();
+    let mut residuals = vec![Series::new(moves.len()); 7];
+    let mut smooth_gap_by_length = 0.0;
     let (mut rejections, mut chances, mut point) = (0.0, 0.0, kept.point(0));
     for (number, (&index, &length)) in moves.iter().zip(&lengths).enumerate() {
         let ends = [kept.point(index - 1), kept.point(index)];
@@ -91,14 +92,12 @@ pub async fn accepted_only(
             let across = ACROSS.map(|slide| slid((number + moves.len() / 2) % moves.len(), slide));
             // The laws differ most in how the place of a move depends on its length.
             let excess = (length - typical) / (length + typical);
-            for (law, upper_weight) in [(&mut accepted, 0.0), (&mut smooth, 0.5)] {
-                let plain = here.residuals(&along, upper_weight);
-                let sideways = here.residuals(&across, upper_weight)[0];
-                let values = plain.into_iter().chain(plain.map(|value| excess * value));
-                for (series, value) in law.iter_mut().zip(values.chain([sideways])) {
-                    series.add(number, value);
-                }
-            }
+            let plain = here.residuals(&along, 0.0);
+            let by_length = plain.map(|value| excess * value);
+            let sideways = here.residuals(&across, 0.0)[0];
+            let values = plain.into_iter().chain(by_length).chain([sideways]);
+            residuals.iter_mut().zip(values).for_each(|(series, value)| series.add(number, value));
+            smooth_gap_by_length += excess * here.residuals(&along, 0.5)[1] / moves.len() as f64;
             chances += barker(along[1].lower - here.lower);
             // Half the moves go downhill, and each stands for e^gap − 1 that were refused.
             rejections += 0.5 * (here.gap.min(3.0).exp() - 1.0);
@@ -109,21 +108,23 @@ pub async fn accepted_only(
     if chances < USEFUL_CHANCE * moves.len() as f64 {
         return None;
     }
-    let mut separation: f64 = 0.0;
-    for (accepted, smooth) in accepted.iter().zip(&smooth) {
-        let estimate = accepted.estimate().await;
-        if estimate.z(0.0, f64::INFINITY) > FIT_Z {
-            return None;
-        }
-        separation =
-            separation.max((smooth.mean() - estimate.mean).abs() / estimate.standard_error());
+    let mut estimates = Vec::new();
+    for series in &residuals {
+        estimates.push(series.estimate().await);
     }
+    let fits = estimates.iter().all(|estimate| estimate.z(0.0, f64::INFINITY) < FIT_Z);
+    let [_, _, relative_gap, level_by_length, gap_by_length, _, _] = estimates[..] else {
+        return None;
+    };
+    // A slice sampler raises the first of these, and a thinned walk the second.
+    let leans = |estimate: Estimate| estimate.mean > LEANING_Z * estimate.standard_error();
+    let is_proof = ess > PROOF_ESS
+        && !leans(relative_gap)
+        && !leans(level_by_length)
+        && smooth_gap_by_length - gap_by_length.mean > SEPARATION * gap_by_length.standard_error();
     let repeats_due = rejections / (rejections + moves.len() as f64);
     // Rounding makes a few repeats where there were none.
-    (repeats < 0.2 * repeats_due).then_some(AcceptedOnly {
-        repeats_due,
-        is_proof: separation > SEPARATION && ess > PROOF_ESS,
-    })
+    (fits && repeats < 0.2 * repeats_due).then_some(AcceptedOnly { repeats_due, is_proof })
 }
 
 /// log π at the two ends of a move.
