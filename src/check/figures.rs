@@ -7,7 +7,10 @@ use crate::reference::Marginal;
 
 /// `failed` is the test that failed most clearly.
 pub fn departure(margin: &Margin, truth: &Marginal, failed: &Test) -> Departure {
-    if let Some(mode) = failed.mode.map(|index| &margin.visits.modes[index]) {
+    // Wrong weights move the mean too, so a weight that is nearly as far off is the better figure.
+    let is_as_large = |test: &&Test| test.estimate.mean.abs() >= 0.9 * failed.estimate.mean.abs();
+    if let Some(index) = margin.tests.iter().filter(is_as_large).find_map(|test| test.mode) {
+        let mode = &margin.visits.modes[index];
         let found = math::sum(&margin.shares[mode.slots.clone()]);
         return Departure::Weight { centre: mode.centre, found, expected: mode.mass };
     }
