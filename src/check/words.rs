@@ -65,7 +65,8 @@ fn shortfall(reason: Shortfall, ess: f64, names: &[String]) -> String {
     match reason {
         Shortfall::LowEss => format!(
             "The ESS is only about {}, and it takes {} to call the draws consistent.",
-            rough(ess),
+            // It must not round up to what it falls short of.
+            rough(ess.min(ENOUGH_ESS - 10.0)),
             rough(ENOUGH_ESS)
         ),
         Shortfall::ShortChains => "Each chain is too short to forget where it started.".into(),
@@ -85,6 +86,7 @@ fn shortfall(reason: Shortfall, ess: f64, names: &[String]) -> String {
                 ),
             }
         }
+        Shortfall::Coarse => "Even a large error could hide in these draws. Try a longer run or a larger step, and keep more digits.".into(),
         Shortfall::FarStart => {
             "The run starts far from the target, and too little is left after the burn-in.".into()
         }
@@ -112,7 +114,7 @@ fn departure(departure: Departure, name: &str) -> String {
             share(format!("at or around {}", significant(centre, 3)), found, expected)
         }
         Departure::Repeats { found, expected } => format!(
-            "Your moves are those of a Metropolis chain, which would repeat at least {} of its draws. You repeat {}.",
+            "Your moves are those of a Metropolis chain, which would repeat at least {} of its draws. You repeat {}. (A slice sampler that does not step out can look the same, and be right.)",
             percent(expected),
             percent(found)
         ),
