@@ -10,6 +10,7 @@ impl Judgement {
             Self::Consistent { .. } => "Consistent with the target",
             Self::TooShort { .. } => "Too short to say",
             Self::Wrong { slip: Some(Slip::BurnIn { .. }), .. } => "Burn-in left in",
+            Self::Wrong { departure: Departure::Repeats { .. }, .. } => "Repeats seem to be missing",
             Self::Wrong { .. } => "Something is wrong",
         }
     }

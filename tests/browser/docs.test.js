@@ -7,7 +7,7 @@ import { ROOT, SCRIPT, assertMoves, notes, startForTests } from "./support/harne
 const site = await startForTests();
 const read = (path) => readFileSync(ROOT + path, "utf8");
 const blocks = (text, language) => [...text.matchAll(/^```(\S+)\n(.*?)^```/gms)].filter((block) => block[1] === language).map((block) => block[2]);
-const docs = read("README.md") + read("docs/embedding.md");
+const docs = read("README.md") + read("docs/embedding.md") + read("docs/checking.md");
 
 const notebook = JSON.parse(read("examples/jupyter/notes.ipynb")).cells[0].source.join("");
 const snippets = [
@@ -26,11 +26,12 @@ snippets.forEach((snippet, index) => {
   });
 });
 
-test("the JavaScript example prints what it says", async () => {
-  const page = await site.embed("<mcmc-lab></mcmc-lab>");
-  const [example] = blocks(docs, "js");
-  const printed = await page.evaluate(`(async () => { const lines = [], console = { log: (line) => lines.push(line) }; ${example}; return lines; })()`);
-  assert.deepEqual(printed.map((line) => JSON.stringify(line)), [...example.matchAll(/console\.log.*\/\/ (.*)/g)].map((comment) => comment[1]));
+blocks(docs, "js").forEach((example, index) => {
+  test(`JavaScript example ${index + 1} prints what it says`, async () => {
+    const page = await site.embed("<mcmc-lab></mcmc-lab>");
+    const printed = await page.evaluate(`(async () => { const lines = [], console = { log: (line) => lines.push(line) }; ${example}; return lines; })()`);
+    assert.deepEqual(printed.map((line) => JSON.stringify(line)), [...example.matchAll(/console\.log.*\/\/ (.*)/g)].map((comment) => comment[1]));
+  });
 });
 
 test("the workflows use no action older than version 5, the first of each to run on Node 24", () => {

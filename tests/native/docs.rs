@@ -6,12 +6,15 @@ use mcmc_lab::language::functions::FUNCTIONS;
 use mcmc_lab::lesson::LESSONS;
 use mcmc_lab::settings::{KEYS, Key, Kind, Slider};
 
-const PAGES: [&str; 8] = [
+const PAGES: [&str; 11] = [
     "README.md",
     "docs/teaching.md",
     "docs/embedding.md",
     "docs/settings.md",
     "docs/formulas.md",
+    "docs/checking.md",
+    "docs/checking-method.md",
+    "docs/draws-formats.md",
     "docs/methods.md",
     "docs/performance.md",
     "docs/architecture.md",
