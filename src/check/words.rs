@@ -10,7 +10,9 @@ impl Judgement {
             Self::Consistent { .. } => "Consistent with the target",
             Self::TooShort { .. } => "Too short to say",
             Self::Wrong { slip: Some(Slip::BurnIn { .. }), .. } => "Burn-in left in",
-            Self::Wrong { departure: Departure::Repeats { .. }, .. } => "Repeats seem to be missing",
+            Self::Wrong { departure: Departure::Repeats { .. }, .. } => {
+                "Repeats seem to be missing"
+            }
             Self::Wrong { .. } => "Something is wrong",
         }
     }

@@ -32,6 +32,14 @@ for (const [screen, options] of Object.entries({ projector: PROJECTOR, phone: PH
         await audit(page, `the dialog of ${key}`);
         await page.keyboard.press("Escape");
       }
+      await page.getByRole("button", { name: "Check your draws" }).click();
+      await audit(page, "the dialog that takes draws");
+      await page.setInputFiles("[type=file]", [1, 2].map((chain) => `${ROOT}tests/reference/draws/cmdstan-${chain}.csv`));
+      await page.locator(".conclusion.bad").waitFor();
+      await page.click(".parameters tbody button >> nth=0");
+      await audit(page, "loaded draws");
+      await page.getByRole("button", { name: "How it was read" }).click();
+      await audit(page, "the corrections");
       await audit(await site.embed('<mcmc-lab></mcmc-lab><mcmc-lab panels="trace" controls="step"></mcmc-lab>', { ...options, colorScheme }), "embedded");
     });
   }

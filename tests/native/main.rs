@@ -9,6 +9,7 @@ mod formula;
 mod import;
 mod layers;
 mod lessons;
+mod loaded;
 mod log_space;
 mod metropolis;
 mod plots;

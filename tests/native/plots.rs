@@ -3,15 +3,16 @@ use mcmc_lab::lab::Needs;
 use mcmc_lab::plot::draw::{Drawing, Style, svg};
 use mcmc_lab::plot::figure::{Figure, Form};
 use mcmc_lab::plot::{self, Content, PANELS, View};
+use mcmc_lab::settings::PANEL_NAMES;
 use mcmc_lab::{Lab, share};
 
 const STYLE: Style = Style { palette: [[0; 3]; 15], type_size: 14.0 };
 
-fn view(lab: &Lab) -> View<'_> {
+pub fn view(lab: &Lab) -> View<'_> {
     View { lab, index: 0, phase: None, size: [600.0, 300.0] }
 }
 
-fn figure(lab: &Lab, name: &str) -> Figure {
+pub fn figure(lab: &Lab, name: &str) -> Figure {
     let Content::Figure(make) = PANELS.iter().find(|panel| panel.name == name).unwrap().content
     else {
         panic!()
@@ -27,7 +28,7 @@ pub fn check_all_panels(lab: &mut Lab, what: &str) {
     } else {
         Needs::NOTHING
     };
-    lab.plan(Needs::SUMMARY.and(Needs::RANKS).and(theory), true);
+    lab.plan(Needs::SUMMARY.and(Needs::RANKS).and(Needs::ALL_COLUMNS).and(theory), true);
     while lab.work().is_some() {}
     for (panel, (size, phase)) in plot::possible(lab).flat_map(|panel| {
         [([500.0, 300.0], Some(0.9)), ([1.0, 1.0], None)].map(|shape| (panel, shape))
@@ -60,6 +61,11 @@ pub fn check_all_panels(lab: &mut Lab, what: &str) {
             panel.name
         );
     }
+}
+
+#[test]
+fn every_panel_has_its_name_among_the_settings() {
+    assert_eq!(PANELS.iter().map(|panel| panel.name).collect::<Vec<_>>(), PANEL_NAMES);
 }
 
 #[test]
