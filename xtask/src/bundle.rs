@@ -11,8 +11,12 @@ use std::path::Path;
 
 const SCRIPT_TAG: &str = r#"<script src="mcmc-lab.js"></script>"#;
 
-const OPTIMISER_OPTIONS: [&str; 10] = [
+const OPTIMISER_OPTIONS: [&str; 12] = [
+    // A second round finds more.
     "-Oz",
+    "-Oz",
+    // The first kilobyte is the far end of the stack, which Rust puts before the data.
+    "--low-memory-unused",
     "--one-caller-inline-max-function-size=0",
     "--reorder-functions-by-name",
     "--enable-simd",

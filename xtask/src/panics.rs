@@ -6,6 +6,20 @@ use wasmparser::{DataKind, KnownCustom, Name, Operator, Parser, Payload, TypeRef
 
 const UNREACHABLE: u8 = 0x00;
 
+/// The standard library's functions that start a panic, and so never return.
+const PANICKING: [&str; 10] = [
+    "core::panicking::",
+    "core::cell::panic_already_",
+    "core::option::expect_failed",
+    "core::option::unwrap_failed",
+    "core::result::unwrap_failed",
+    "core::slice::copy_from_slice_impl::len_mismatch_fail",
+    "core::slice::index::slice_index_fail",
+    "core::str::slice_error_fail",
+    "alloc::raw_vec::capacity_overflow",
+    "alloc::raw_vec::handle_error",
+];
+
 /// Edits in place and moves nothing. The optimiser then drops the code that fed the messages.
 pub fn silence(wasm: &mut [u8]) -> Result<()> {
     let mut bodies = Vec::new();
@@ -56,21 +70,11 @@ pub fn silence(wasm: &mut [u8]) -> Result<()> {
     Ok(())
 }
 
-/// Whether this is one of the standard library's functions that start a panic and never return.
 fn only_panics(name: &str) -> bool {
-    // Some names carry a hash, as `core[1f2e]::…` or `…::h1f2e`.
-    let words: Vec<_> = name.split([':', '[', ']', '<', '>']).collect();
-    let has = |test: fn(&str) -> bool| words.iter().copied().any(test);
-    let first = words.iter().find(|word| !word.is_empty());
-    match first.copied() {
-        Some("core") => has(|word| {
-            ["panicking", "unwrap_failed", "expect_failed", "slice_index_fail"].contains(&word)
-                || ["slice_error_fail", "len_mismatch_fail"].contains(&word)
-                || word.starts_with("panic_already_")
-        }),
-        Some("alloc") => has(|word| ["capacity_overflow", "handle_error"].contains(&word)),
-        _ => false,
-    }
+    // The name of a crate may carry a hash, as in `core[1f2e]::panicking::panic`.
+    let Some((library, path)) = name.split_once("::") else { return false };
+    let library = library.split('[').next().unwrap_or_default();
+    PANICKING.iter().any(|start| format!("{library}::{path}").starts_with(start))
 }
 
 /// Each `core::panic::Location` in `data`, which is loaded at `address`, and the path that it names.
@@ -87,4 +91,31 @@ fn source_locations(data: &[u8], address: usize) -> impl Iterator<Item = Range<u
         .filter(move |at| (address + at).is_multiple_of(4))
         .filter_map(location)
         .flatten()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_standard_library_s_panics_are_emptied() {
+        assert!(only_panics("core[1f2e]::panicking::panic_bounds_check"));
+        assert!(only_panics("core::option::expect_failed::h1f2e"));
+        assert!(only_panics("alloc[1f2e]::raw_vec::handle_error"));
+        assert!(!only_panics("std[1f2e]::panicking::panic_count::is_zero_slow_path"));
+        assert!(!only_panics("core::ptr::drop_in_place<std::panicking::Hook>"));
+        assert!(!only_panics("core::ptr::drop_in_place<mcmc_lab::handle_error::Guard>"));
+        assert!(!only_panics("mcmc_lab::web::handle_error"));
+    }
+
+    #[test]
+    fn a_location_is_told_from_text_that_names_a_file() {
+        let record = |length: u32| [1000, length, 7, 9].map(u32::to_le_bytes).concat();
+        let found = |text: &[u8], length| {
+            source_locations(&[text, &record(length)].concat(), 1000).collect::<Vec<_>>()
+        };
+        assert_eq!(found(b"main.rs\0", 7), [8..24, 0..7]);
+        assert_eq!(found(b"main.rs.", 7), []);
+        assert_eq!(found(b"main.rs\0", u32::MAX), []);
+    }
 }

@@ -225,3 +225,17 @@ mod exports {
         core::arch::wasm32::unreachable()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn what_is_packed_comes_back() -> anyhow::Result<()> {
+        let program = std::fs::read(std::env::current_exe()?)?;
+        for bytes in [b"", &b"a"[..], &[7; 5000], include_bytes!("tools.rs"), &program[..1 << 20]] {
+            let mut output = vec![0; bytes.len()];
+            super::decode(&crate::bundle::pack(bytes)?, &mut output);
+            assert!(output == bytes, "{} bytes", bytes.len());
+        }
+        Ok(())
+    }
+}
