@@ -32,7 +32,8 @@ function load() {
       // This wasm only unpacks the real one: see xtask/src/unpacker.rs.
       const { instance } = await WebAssembly.instantiate(fromBase64(WASM));
       const { memory, unpack, size } = /** @type {{memory: WebAssembly.Memory, unpack(): number, size(): number}} */ (instance.exports);
-      await wasm_bindgen({ module_or_path: new Uint8Array(memory.buffer, unpack(), size()) });
+      const start = unpack();
+      await wasm_bindgen({ module_or_path: memory.buffer.slice(start, start + size()) });
     } catch (cause) {
       throw new Error(
         /security|csp|unsafe-eval/i.test(String(cause))

@@ -2,7 +2,8 @@
 //! `bundle.rs` compiles this file as a crate of its own.
 //!
 //! The decoder follows the specification in the LZMA SDK, for a stream with no header, no position
-//! bits and a known length. It trusts its input, which is compiled in.
+//! bits and a known length. It trusts its input, which is compiled in. The decoder of the crate
+//! that packs it would make the script 12 KB larger, and take a fifth longer.
 
 #![cfg_attr(target_arch = "wasm32", no_std)]
 
@@ -110,7 +111,7 @@ impl Bits<'_> {
 }
 
 struct Model {
-    /// For each state, the five choices between a literal, a new distance and the recent ones.
+    /// For each state, the choices between a literal, a new distance and the recent ones.
     choices: [[Odds; 6]; 12],
     literals: [[Odds; 0x300]; 1 << CONTEXT_BITS],
     new_lengths: [[Odds; 256]; 3],
@@ -215,7 +216,7 @@ mod exports {
     #[unsafe(no_mangle)]
     extern "C" fn unpack() -> *const u8 {
         // SAFETY: there is one thread, and nothing else refers to `OUTPUT`.
-        let output = unsafe { &mut *&raw mut OUTPUT };
+        let output = unsafe { core::slice::from_raw_parts_mut((&raw mut OUTPUT).cast(), SIZE) };
         super::decode(include_bytes!(env!("PACKED")), output);
         output.as_ptr()
     }
