@@ -13,8 +13,9 @@ pub use spectral::spectral_ess;
 
 use crate::math;
 
-/// The most that those authors allow.
+/// The most, and the least, that those authors allow.
 pub const GOOD_RHAT: f64 = 1.01;
+pub const GOOD_ESS: f64 = 400.0;
 
 /// Chains of equal length, stored one after another.
 #[derive(Clone, Default)]

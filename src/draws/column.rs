@@ -47,7 +47,7 @@ impl Column {
         let (low, high) = (at(0.1), at(0.9));
         let reach = if high > low { 2.0 * (high - low) } else { most - least };
         let (low, high) = (least.max(low - reach), most.min(high + reach));
-        let margin = (0.02 * (high - low)).max(1e-9 * high.abs()).max(1e-200);
+        let margin = (0.02 * (high - low)).max(1e-14 * high.abs()).max(1e-200);
         // Draws that keep to one side of zero have an edge there.
         let from = if low >= 0.0 { (low - margin).max(0.0) } else { low - margin };
         let count = if values.len() < 2000 { 32 } else { 64 };

@@ -23,7 +23,7 @@ use chain::Storage;
 use std::ops::Range;
 
 /// With fewer draws in a chain, no diagnostic is defined.
-const FEWEST_JUDGED: usize = 12;
+pub const FEWEST_JUDGED: usize = 12;
 
 pub struct Draws {
     pub columns: Vec<Column>,

@@ -162,6 +162,7 @@ impl Analysis {
     pub(super) fn plan_judgement(&mut self, row: &Row) {
         let draws = row.draws();
         if self.judgement.was_started()
+            || draws.window().is_empty()
             || row.matched.iter().any(|&column| !draws.columns[column].is_finite)
         {
             return;

@@ -1,7 +1,8 @@
 //! The diagnostics of all the columns of a row: when they are worked out, and which are worst.
 
 use super::Needs;
-use super::estimates::{Details, MeanError, RankSummary};
+use super::estimates::{Details, EssOf, MeanError, RankSummary, least};
+use crate::diagnostics::{GOOD_ESS, GOOD_RHAT};
 use crate::math;
 use crate::run::Row;
 use crate::task::{Batch, Job, Task};
@@ -34,6 +35,12 @@ impl Estimates {
         self.ranks.all().enumerate().max_by(|a, b| rhat(a.1).total_cmp(&rhat(b.1)))
     }
 
+    /// The least of a column's effective sample sizes that are known.
+    pub fn least_ess(&self, column: usize) -> Option<(EssOf, f64)> {
+        let of_mean = self.mean_errors.get(column)?.ess.ok().map(|ess| (EssOf::Mean, ess));
+        least(of_mean.into_iter().chain(self.ranks.get(column).and_then(|ranks| ranks.rank_ess)))
+    }
+
     /// Every column, from the worst if there are many and that is known; and whether it is so.
     pub fn order(&self, columns: usize) -> (Vec<usize>, bool) {
         match &self.order {
@@ -55,14 +62,16 @@ impl Estimates {
         {
             return;
         }
-        // An R-hat of 1.01 is as bad as an ESS of 400.
-        let merit = |(error, ranks): (&MeanError, &RankSummary)| match (error.ess, ranks.rhat) {
-            (Ok(ess), Ok(rhat)) => -(400.0 / ess).max(100.0 * (rhat - 1.0)),
-            // A column that never changes is not at fault, unlike chains that each stand apart.
-            _ if ranks.interval.is_ok_and(|(low, high)| low == high) => 0.0,
-            _ => f64::NEG_INFINITY,
-        };
-        let merits: Vec<f64> = self.mean_errors.all().zip(self.ranks.all()).map(merit).collect();
+        let merit =
+            |(column, ranks): (usize, &RankSummary)| match (self.least_ess(column), ranks.rhat) {
+                (Some((_, ess)), Ok(rhat)) => {
+                    -(GOOD_ESS / ess).max((rhat - 1.0) / (GOOD_RHAT - 1.0))
+                }
+                // A column that never changes is not at fault, unlike chains that each stand apart.
+                _ if ranks.interval.is_ok_and(|(low, high)| low == high) => 0.0,
+                _ => f64::NEG_INFINITY,
+            };
+        let merits: Vec<f64> = self.ranks.all().enumerate().map(merit).collect();
         self.order =
             Some((math::sorted(&merits).iter().map(|entry| entry.1 as usize).collect(), length));
     }

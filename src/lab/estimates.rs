@@ -91,17 +91,38 @@ pub struct RankSummary {
     pub median: Known,
     /// The 5% and 95% points.
     pub interval: Result<(f64, f64), Unknown>,
+    /// The lesser of the bulk and the tail ESS. Only for a finished run, where it is worked out once.
+    pub rank_ess: Option<(EssOf, f64)>,
+}
+
+/// What an effective sample size is for.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum EssOf {
+    Mean,
+    Bulk,
+    Tail,
+}
+
+pub(super) fn least(figures: impl IntoIterator<Item = (EssOf, f64)>) -> Option<(EssOf, f64)> {
+    figures.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))
 }
 
 impl RankSummary {
     pub fn of(row: &Row, column: usize) -> impl Future<Output = Self> + use<> {
         let (window, kept) = (Window::of(row), row.draws().snapshot(column));
-        let reason = row.draws().why_undefined(column);
+        let (reason, is_finished) =
+            (row.draws().why_undefined(column), row.configuration.is_none());
         async move {
             let kept = kept();
             let ranked = Ranked::new(&kept).await;
+            let mut rank_ess = Vec::new();
+            if is_finished {
+                rank_ess.extend(ranked.ess_bulk().await.map(|ess| (EssOf::Bulk, ess)));
+                rank_ess.extend(ranked.ess_tail().await.map(|ess| (EssOf::Tail, ess)));
+            }
             Self {
                 window,
+                rank_ess: least(rank_ess),
                 rhat: ranked.rhat().await.ok_or(reason),
                 median: ranked.quantile(0.5).ok_or(reason),
                 interval: ranked.quantile(0.05).zip(ranked.quantile(0.95)).ok_or(reason),

@@ -2,8 +2,39 @@
 
 use super::{Lab, matching};
 use crate::run::Loaded;
-use crate::settings::{Effect, Error, Key, Serves, change};
+use crate::settings::{Change, Effect, Error, Key, Serves, Settings, change};
 use std::rc::Rc;
+
+/// How many names are looked for, to tell whether new draws are of the same parameters.
+const MOST_COMPARED: usize = 20;
+
+/// Settings count columns, so they have to follow the names when a column is added or left out.
+fn same_columns(settings: &Settings, old: &Loaded, new: &Loaded) -> Vec<Change> {
+    let moved = |column: usize| {
+        let name = old.table.names.get(column)?;
+        new.table
+            .names
+            .iter()
+            .position(|other| other == name)
+            .map(|column| (column + 1).to_string())
+    };
+    // Other draws altogether, for which an author may have given the numbers.
+    if (0..old.columns.len().min(MOST_COMPARED)).all(|column| moved(column).is_none()) {
+        return Vec::new();
+    }
+    let given = [Key::Coordinate, Key::XColumn, Key::YColumn]
+        .into_iter()
+        .filter(|&key| settings.is_set(key));
+    let mut changes: Vec<Change> = given
+        .map(|key| change(key, &moved(settings.count(key) as usize - 1).unwrap_or_default()))
+        .collect();
+    let paired = settings.paired().ok().flatten().unwrap_or_default();
+    changes.push(change(
+        Key::Pairs,
+        &paired.into_iter().filter_map(moved).collect::<Vec<_>>().join(","),
+    ));
+    changes
+}
 
 impl Lab {
     pub fn loaded(&self) -> Option<&Loaded> {
@@ -12,7 +43,12 @@ impl Lab {
 
     /// `None` brings the sampler back. An error changes nothing.
     pub fn load(&mut self, loaded: Option<Loaded>) -> Result<(), Error> {
-        let (loaded, mut settings) = (loaded.map(Rc::new), self.settings.clone());
+        let moved = self
+            .loaded()
+            .zip(loaded.as_ref())
+            .map(|(old, new)| same_columns(&self.settings, old, new));
+        let (loaded, mut settings) =
+            (loaded.map(Rc::new), self.settings.with(&moved.unwrap_or_default())?);
         loop {
             let error = match Self::after(settings.clone(), loaded.clone(), &self.plan.rows) {
                 Ok(lab) => {

@@ -17,7 +17,7 @@ mod verdict;
 pub use analysis::{Analysis, Needs};
 pub use columns::Estimates;
 pub use edits::Edits;
-pub use estimates::{Details, MeanError, RankSummary, Window};
+pub use estimates::{Details, EssOf, MeanError, RankSummary, Window};
 pub use matching::COLUMN_KEYS;
 pub use plan::{Plan, PlannedRow};
 pub use report::{Answers, Stats};

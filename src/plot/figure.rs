@@ -115,12 +115,12 @@ impl Axis {
     }
 }
 
-/// A square picture under the marks, in two inks. One picture is half the work of two to enlarge.
+/// A picture under the marks, in two inks. One picture is half the work of two to enlarge.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Raster {
     /// The lower ink, then the upper.
     pub inks: [Ink; 2],
-    pub side: usize,
+    pub width: usize,
     /// The opacity of each ink at each pixel, in rows from the top.
     pub opacity: Vec<[u8; 2]>,
     pub ranges: [(f64, f64); 2],

@@ -36,7 +36,7 @@ pub struct Situation {
     pub finite: bool,
     pub checks_r: bool,
     pub loaded: bool,
-    /// The columns have a row each, in place of the plots of one.
+    /// The columns have a row each.
     pub lists: bool,
     /// One of those rows is shown in detail.
     pub details: bool,
@@ -87,7 +87,13 @@ pub static PANELS: &[Panel] = &[
         Content::Figure(histogram::figure),
         Needs::EVOLUTION,
         |row| !is_finite(row),
-        |at| if at.lists { at.details } else { !(at.in_plane && (at.acting || at.compares)) },
+        |at| {
+            if at.loaded {
+                !at.lists || at.details
+            } else {
+                !(at.in_plane && (at.acting || at.compares))
+            }
+        },
     ),
     panel(
         "diagram",
@@ -125,7 +131,7 @@ pub static PANELS: &[Panel] = &[
         !at.compares
     }),
     panel("trace", "Trace", Content::Figure(trace::figure), Needs::NOTHING, has_chains, |at| {
-        if at.lists { at.details && at.one_chain } else { !at.finite }
+        if at.lists && at.details { at.one_chain } else { !(at.finite || at.lists && at.loaded) }
     }),
     panel("mean", "Running mean", Content::Figure(mean::figure), Needs::EXACT, has_chains, |at| {
         !(at.finite || at.compares || at.in_plane || at.loaded)

@@ -12,6 +12,8 @@ use std::rc::Rc;
 
 /// A table, with bins fitted to each of its columns.
 pub struct Loaded {
+    /// Where it came from, in a few words.
+    pub source: String,
     pub table: Rc<Table>,
     pub columns: Vec<Column>,
     /// The chain with the lowest E-BFMI, and that figure, if the energy was recorded.
@@ -19,7 +21,7 @@ pub struct Loaded {
 }
 
 impl Loaded {
-    pub async fn new(table: Table) -> Self {
+    pub async fn new(source: String, table: Table) -> Self {
         let (mut columns, mut effort) = (Vec::new(), Effort::default());
         for (name, chains) in table.names.iter().zip(&table.columns) {
             columns.push(Column::fitted(name.clone(), &chains.values));
@@ -30,7 +32,7 @@ impl Loaded {
         let lowest_bfmi = bfmis
             .filter_map(|(chain, bfmi)| Some((chain, bfmi?)))
             .min_by(|a, b| a.1.total_cmp(&b.1));
-        Self { table: Rc::new(table), columns, lowest_bfmi }
+        Self { source, table: Rc::new(table), columns, lowest_bfmi }
     }
 }
 

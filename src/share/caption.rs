@@ -20,6 +20,10 @@ pub fn caption(lab: &Lab) -> Vec<(String, String)> {
             && (is_usual || settings.get(*key) != defaults.get(*key))
     };
     let mut entries = Vec::new();
+    if let Some(loaded) = lab.loaded() {
+        entries.push(("Source".into(), loaded.source.clone()));
+        entries.push(("Chains".into(), loaded.table.chains().to_string()));
+    }
     for key in KEYS.iter().copied().filter(is_told) {
         entries.push((key.parameter().label.into(), in_words(&settings, key)));
     }

@@ -69,10 +69,13 @@ impl Canvas {
     }
 
     pub fn put(&self, raster: &Raster, style: &Style) -> &Self {
-        self.resize([raster.side as u32; 2]);
-        if let Ok(image) =
-            ImageData::new_with_u8_clamped_array(Clamped(&style.pixels(raster)), raster.side as u32)
-        {
+        self.resize(
+            [raster.width, raster.opacity.len() / raster.width].map(|pixels| pixels as u32),
+        );
+        if let Ok(image) = ImageData::new_with_u8_clamped_array(
+            Clamped(&style.pixels(raster)),
+            raster.width as u32,
+        ) {
             _ = self.context.put_image_data(&image, 0.0, 0.0);
         }
         self

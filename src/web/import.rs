@@ -1,5 +1,5 @@
-//! "Check your draws": what asks for a reading, and the reading itself. `www/sources.js` brings the
-//! text, a piece at a time. The draws on show stay until the new ones have been read whole.
+//! A reading of the user's draws. `www/sources.js` brings the text, a piece at a time. The draws
+//! on show stay until the new ones have been read whole.
 
 use super::dom::{self, Live};
 use super::widget::Widget;
@@ -7,25 +7,20 @@ use super::{Controller, SLICE, reading, values};
 use crate::import::{self, Corrections, Reader, Reading};
 use crate::lab::Edits;
 use crate::run::Loaded;
-use crate::settings::{Key, change};
+use crate::settings::{Key, Settings, change};
 use crate::task::{Job, Task};
 use crate::text::escape;
 use js_sys::{Array, JsString};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, Element, Event};
-
-/// A box would hang on more pasted text than this, so it is read at once.
-const MOST_IN_THE_BOX: u32 = 100_000;
-/// Less text, pasted outside any box, is more likely a slip of the hand than draws.
-const LEAST_PASTED: u32 = 20;
+use web_sys::{Blob, Element};
 
 /// Texts and files, and what the user has said about them.
 #[derive(Clone, Default)]
-struct Request {
-    sources: Array,
-    corrections: Corrections,
+pub struct Request {
+    pub sources: Array,
+    pub corrections: Corrections,
     /// They are new draws from the user's hand: no script's, and no correction.
-    is_fresh: bool,
+    pub is_fresh: bool,
 }
 
 enum Stage {
@@ -36,12 +31,12 @@ enum Stage {
 
 pub struct Importer {
     /// The latest, whether or not it could be read.
-    request: Request,
+    pub request: Request,
     stage: Stage,
     /// The shell has yet to start on its text.
     is_new: bool,
     failure: Option<String>,
-    shown: Option<(Request, Reading)>,
+    pub shown: Option<(Request, Reading)>,
     summary: Live,
     progress: Live,
 }
@@ -61,7 +56,7 @@ impl Importer {
     }
 }
 
-fn size(source: JsValue) -> f64 {
+pub fn size(source: JsValue) -> f64 {
     if source.is_string() {
         source.unchecked_into::<JsString>().length().into()
     } else {
@@ -70,113 +65,7 @@ fn size(source: JsValue) -> f64 {
 }
 
 impl Widget {
-    /// True if the event was about the user's draws.
-    pub fn handle_import(&mut self, kind: &str, event: &Event, target: &Element) -> bool {
-        let is = |selector: &str| target.matches(selector).unwrap_or(false);
-        match kind {
-            "dragover" | "dragleave" | "drop" => {
-                let is_wanted = self.takes_draws() && dom::carries_files(event);
-                dom::toggle(&self.root, "data-dropping", is_wanted && kind == "dragover");
-                if is_wanted {
-                    event.prevent_default();
-                }
-                if is_wanted && kind == "drop" {
-                    self.take_fresh(dom::sources_of(event));
-                }
-            }
-            "paste" if self.takes_draws() => {
-                let sources = dom::sources_of(event);
-                let least = if is("#pasted") { MOST_IN_THE_BOX } else { LEAST_PASTED };
-                let is_text = sources.get(0).is_string();
-                let is_for_a_box =
-                    is("input, textarea") && !is("#pasted, [type=file], [type=range]");
-                if !is_for_a_box
-                    && sources.length() > 0
-                    && (!is_text || size(sources.get(0)) > least.into())
-                {
-                    event.prevent_default();
-                    self.take_fresh(sources);
-                }
-            }
-            "paste" => {}
-            "change" if is("[type=file]") => self.take_fresh(dom::sources_of(event)),
-            "change" if is("[data-correct]") => {
-                let request = self.importer.shown.as_ref().map(|shown| shown.0.clone());
-                self.correct(request.unwrap_or_default(), target);
-            }
-            "click" => {
-                return target
-                    .closest("button")
-                    .ok()
-                    .flatten()
-                    .is_some_and(|button| self.click_import(&button));
-            }
-            _ => return false,
-        }
-        true
-    }
-
-    fn takes_draws(&self) -> bool {
-        self.lab.settings().lists(Key::Controls, "check") != Some(false)
-    }
-
-    fn click_import(&mut self, button: &Element) -> bool {
-        match dom::attribute(button, "data-do").as_str() {
-            "check" => self.ask_for_draws(),
-            "read-pasted" => {
-                let pasted = dom::field(&dom::find(&self.root, "#pasted")).value();
-                self.take_fresh(Array::of1(&pasted.into()));
-            }
-            "correct" => self.show_corrections(),
-            "way-out" => self.correct(self.importer.request.clone(), button),
-            "stop-reading" => self.end_reading(None),
-            "unload" => {
-                self.unload();
-                dom::focus(&dom::find(&self.root, "[data-do=check]"));
-            }
-            _ => return false,
-        }
-        true
-    }
-
-    /// What was last pasted is there to be mended.
-    fn ask_for_draws(&mut self) {
-        self.dialog.show("Check your draws", include_str!("../../www/check.html"));
-        let last = self.importer.request.sources.get(0);
-        if last.is_string() && size(last.clone()) <= MOST_IN_THE_BOX.into() {
-            dom::field(&dom::find(&self.root, "#pasted"))
-                .set_value(&last.as_string().unwrap_or_default());
-        }
-    }
-
-    fn show_corrections(&mut self) {
-        if let Some((request, reading)) = &self.importer.shown {
-            self.dialog.show("How it was read", &reading::form(reading, &request.corrections));
-        }
-    }
-
-    fn take_fresh(&mut self, sources: Array) {
-        if sources.length() > 0 {
-            self.begin_reading(Request {
-                sources,
-                corrections: Corrections::default(),
-                is_fresh: true,
-            });
-        }
-    }
-
-    /// `control` has the correction's key and value.
-    fn correct(&mut self, mut request: Request, control: &Element) {
-        match request
-            .corrections
-            .set(&dom::attribute(control, "data-correct"), &dom::field(control).value())
-        {
-            Ok(()) => self.begin_reading(request),
-            Err(why) => self.end_reading(Some((why, String::new()))),
-        }
-    }
-
-    fn begin_reading(&mut self, request: Request) {
+    pub fn begin_reading(&mut self, request: Request) {
         let total = request.sources.iter().map(size).sum();
         let reader = Reader::new(request.corrections.clone(), total as u64);
         self.end_reading(None);
@@ -215,7 +104,7 @@ impl Widget {
     }
 
     /// A failure is a message, and the buttons that go with it.
-    fn end_reading(&mut self, failure: Option<(String, String)>) {
+    pub fn end_reading(&mut self, failure: Option<(String, String)>) {
         let was_under_way =
             !matches!(std::mem::replace(&mut self.importer.stage, Stage::Idle), Stage::Idle);
         self.importer.progress.html(String::new());
@@ -263,16 +152,17 @@ impl Widget {
         self.edits.cancel(&mut self.lab);
         if self.lab.loaded().is_some() && self.lab.load(None).is_ok() {
             _ = self.lab.set(&[change(Key::Details, "false")]);
-            self.importer.shown = None;
+            (self.importer.shown, self.importer.request) = Default::default();
             self.importer.summary.html(String::new());
             self.show_other_draws(&before);
         }
     }
 
     /// Earlier settings may not fit other draws, so they cannot be gone back to.
-    fn show_other_draws(&mut self, before: &crate::settings::Settings) {
+    fn show_other_draws(&mut self, before: &Settings) {
         (self.edits, self.draft) = (Edits::default(), None);
         self.revision += 1;
+        self.messages.notice(String::new());
         self.controls.unfold(&self.lab);
         self.show_change(before, None);
     }
@@ -349,7 +239,10 @@ impl Controller {
                 let mut job = Job::default();
                 job.start(async move {
                     let import = reader.finish().await?;
-                    Ok((Loaded::new(import.table).await, import.reading))
+                    Ok((
+                        Loaded::new(reading::source(&import.reading), import.table).await,
+                        import.reading,
+                    ))
                 });
                 job
             }

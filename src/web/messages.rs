@@ -141,9 +141,17 @@ impl Messages {
     }
 
     pub fn notice_with(&mut self, text: String, remedy: Option<Remedy>) {
-        let button = remedy
-            .map(|remedy| format!(r#"<div class="remedies">{}</div>"#, remedy_button(&remedy)));
-        self.notice.html(escape(&text) + &button.unwrap_or_default());
+        self.offer(&text, &remedy.as_ref().map(remedy_button).unwrap_or_default());
+    }
+
+    /// `buttons` is markup.
+    pub fn offer(&mut self, text: &str, buttons: &str) {
+        let buttons = if buttons.is_empty() {
+            String::new()
+        } else {
+            format!(r#"<div class="remedies">{buttons}</div>"#)
+        };
+        self.notice.html(escape(text) + &buttons);
     }
 
     /// Asking again puts the explanation away.

@@ -1,6 +1,7 @@
 //! The only code that knows the DOM. `www/element.js` is a thin shell over [`Controller`].
 
 mod canvas;
+mod checking;
 mod control;
 mod controls;
 mod dialog;

@@ -17,15 +17,20 @@ fn notes(reading: &Reading) -> String {
     format!(r#"<ul class="notes">{items}</ul>"#)
 }
 
-pub fn summary(reading: &Reading, table: &Table) -> String {
-    let source = match &reading.sources[..] {
+pub fn source(reading: &Reading) -> String {
+    let texts = match &reading.sources[..] {
         [name] if name.is_empty() => "Pasted text".into(),
-        [name] => escape(name),
-        all => counted(all.len(), if all[0].is_empty() { "text" } else { "file" }),
+        [name] => name.clone(),
+        all if all[0].is_empty() => counted(all.len(), "text"),
+        all => format!("{} and {} more", all[0], all.len() - 1),
     };
+    format!("{texts} ({})", reading.format)
+}
+
+pub fn summary(reading: &Reading, table: &Table) -> String {
     format!(
-        r#"<h2>Your draws</h2><small>{source} ({})</small><p role="status"><b>{} × {},</b> <b>{}</b></p>{}<div class="buttons"><button data-do="correct">How it was read</button><button data-do="unload">Close</button></div>"#,
-        reading.format,
+        r#"<h2>Your draws</h2><small>{}</small><p role="status"><b>{} × {},</b> <b>{}</b></p>{}<div class="buttons"><button data-do="correct">How it was read</button><button data-do="unload">Close</button></div>"#,
+        escape(&source(reading)),
         counted(table.chains(), "chain"),
         counted(table.length(), "draw"),
         counted(table.names.len(), "parameter"),
@@ -103,7 +108,8 @@ pub fn form(reading: &Reading, corrections: &Corrections) -> String {
 
     let mut chains = String::new();
     for (number, chain) in (1..).zip(&reading.chains).filter(|_| reading.chains.len() > 1) {
-        let label = format!("{}, {}", chain.label, counted(chain.length, "draw"));
+        let noun = if chain.label.parse::<usize>().is_ok() { "Chain " } else { "" };
+        let label = format!("{noun}{} ({})", chain.label, counted(chain.length, "draw"));
         chains += &keep_or_omit(&format!("chain-{number}"), &label, !chain.omitted);
     }
     let roles = Role::ALL.map(|role| (role.key(), role.to_string()));

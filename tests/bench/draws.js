@@ -26,13 +26,14 @@ function write(folder, { chains, draws, columns }) {
 const RIVALS = {
   Rscript: ["-e", `suppressMessages(library(posterior)); start <- Sys.time(); files <- commandArgs(TRUE)
     chains <- lapply(files, function(file) as_draws_array(as.matrix(read.csv(file, colClasses = "numeric"))))
-    summarise_draws(bind_draws(chains, along = "chain"), mean, sd, median, quantile2, ess_mean, rhat) -> found
+    summarise_draws(bind_draws(chains, along = "chain"), mean, sd, median, quantile2, ess_mean, ess_bulk, ess_tail, rhat) -> found
     cat(as.numeric(Sys.time() - start, units = "secs"))`],
   python: ["-c", `import sys, time, numpy as np, pandas as pd, xarray as xr, arviz as az
 start = time.time()
 x = np.stack([pd.read_csv(file).to_numpy() for file in sys.argv[1:]])
 draws = xr.Dataset({"theta": (("chain", "draw", "column"), x)})
-x.mean((0, 1)), x.std((0, 1)), np.quantile(x, [0.05, 0.5, 0.95], (0, 1)), az.ess(draws, method="mean"), az.rhat(draws)
+x.mean((0, 1)), x.std((0, 1)), np.quantile(x, [0.05, 0.5, 0.95], (0, 1)), az.rhat(draws)
+[az.ess(draws, method=method, prob=(0.05, 0.95) if method == "tail" else None) for method in ("mean", "bulk", "tail")]
 print(time.time() - start)`],
 };
 

@@ -60,7 +60,7 @@ test("dropped CmdStan files get their rows, worst first, with details on a click
   assert.deepEqual([await setting(page, "target"), await setting(page, "burn-in")], [null, 0]);
   await settled(page);
   const cells = await page.locator(".parameters tbody tr >> nth=0").locator("th, td").allTextContents();
-  assert.deepEqual([cells[0], printed(cells[4]), printed(cells[5])], ["tau", 88, 1.039]);
+  assert.deepEqual([cells[0], cells[4], printed(cells[5])], ["tau", "88bulk 72", 1.039]);
 
   await page.getByRole("button", { name: "theta[2]", exact: true }).click();
   await page.getByText("Ranks of theta[2]").waitFor();
@@ -68,10 +68,12 @@ test("dropped CmdStan files get their rows, worst first, with details on a click
   await page.keyboard.press("Enter");
   await page.getByText("Ranks of theta[2]").waitFor({ state: "detached" });
   await page.getByRole("checkbox", { name: "above in the pairs plot" }).click();
-  await page.getByRole("img", { name: "tau, mu, theta[5], above against one another, with 4 divergences" }).waitFor();
+  await page.getByRole("img", { name: "tau, theta[5], mu, above against one another, with 4 divergences" }).waitFor();
 
   await page.getByRole("button", { name: "Close" }).click();
   assert.deepEqual([(await stats(page)).names, await page.isVisible("[data-do=play]")], [["x"], true]);
+  await page.getByRole("button", { name: "Open them again" }).click();
+  assert.match(await concluded(page), /4 of 800/);
 });
 
 test("a pasted chain that forgets its repeats is told so, once a target is chosen", async () => {

@@ -33,6 +33,8 @@ async function use([actions, seed]) {
     async typeKeyByKey() {
       const input = any("[type=text][name], textarea[name]");
       if (!input) return;
+      // Nobody can type behind a dialog.
+      element.shadowRoot.querySelector("dialog").close();
       element.pause();
       await element.ready.catch(() => {});
       const state = () => element.link() + JSON.stringify(element.stats());

@@ -22,7 +22,7 @@ test("a click on the advice mends the chain", async () => {
   assert.match((await verdict(page)).advice, /too small/);
   assert.match(await page.textContent("[data-stat=variance]"), /true 1\.00/);
   await page.getByRole("button", { name: /^Try σ/ }).click();
-  assert.deepEqual(await verdict(page), { warnings: [], advice: "", remedy: null });
+  assert.deepEqual(await verdict(page), { warnings: [], advice: "", remedy: null, check: null, slip: null });
   assert.ok(Math.abs((await stats(page)).variance[0] - 1) < 0.15);
 });
 

@@ -15,7 +15,7 @@ fn try_load(query: &str, texts: &[&str]) -> Option<Lab> {
     let texts: Vec<(&str, &str)> = texts.iter().map(|&text| ("", text)).collect();
     let table = import::read(&texts, Corrections::default()).ok()?.table;
     let mut lab = open(query);
-    lab.load(Some(finish(Loaded::new(table)))).unwrap();
+    lab.load(Some(finish(Loaded::new("a test".into(), table)))).unwrap();
     lab.settle();
     Some(lab)
 }
@@ -150,6 +150,41 @@ fn columns_are_matched_by_name_and_then_in_order() {
     }
     let error = load("target=normal", &text).set(&changes("x-column=5")).unwrap_err();
     assert!(error.message.contains("parameters 1 to 4"));
+}
+
+#[test]
+fn a_chosen_column_stays_chosen_when_another_is_left_out() {
+    let text = csv("a,b,c", (1, 50), |_, draw| vec![(draw as f64).sin(); 3]);
+    let mut lab = load("target=normal", &text);
+    lab.set(&changes("x-column=2&coordinate=3&pairs=1,3")).unwrap();
+    let mut corrections = Corrections::default();
+    corrections.set("column-2", "omit").unwrap();
+    let table = import::read(&[("", &text)], corrections).unwrap().table;
+    lab.load(Some(finish(Loaded::new(String::new(), table)))).unwrap();
+    let name = |column: usize| lab.rows()[0].draws().name(column);
+    assert_eq!([name(lab.rows()[0].matched[0]), name(lab.axis())], ["b", "c"]);
+    assert_eq!(lab.settings().paired(), Ok(Some(vec![1])));
+}
+
+#[test]
+fn a_skewed_row_keeps_two_digits_and_a_slow_tail_is_not_passed() {
+    let (mut dice, mut slow) = (Dice::new(8), 0.0);
+    let mut lab = load(
+        "",
+        &csv("odds,t", (4, 2000), |_, _| {
+            slow = 0.99 * slow + 0.14 * dice.normal();
+            vec![(4.0 * dice.normal()).exp(), dice.normal() * if slow > 1.2 { 9.0 } else { 1.0 }]
+        }),
+    );
+    let (verdict, stats) = (lab.verdict(0), lab.stats(0));
+    assert!(
+        stats.ess[1].unwrap() > 4000.0 && verdict.warnings[0].text.contains("For t the tail ESS"),
+        "{verdict:?}"
+    );
+    let interval = &plot::parameters(&view(&lab)).cells[2];
+    assert!(interval.contains("<small>0.001") && !interval.contains("0.001 "), "{interval}");
+    lab.set(&changes("burn-in=2000&target=normal")).unwrap();
+    assert_eq!(lab.verdict(0).warnings[0].text, "The burn-in leaves no draws.");
 }
 
 #[test]

@@ -73,8 +73,10 @@ fn well_tuned_chains_are_seldom_warned() {
     assert_eq!(failures, [""; 0]);
 }
 
+type Draw = Box<dyn FnMut() -> Vec<f64>>;
+
 thread_local! {
-    static DRAW: RefCell<Option<Box<dyn FnMut() -> Vec<f64>>>> = const { RefCell::new(None) };
+    static DRAW: RefCell<Option<Draw>> = const { RefCell::new(None) };
 }
 
 /// Hands out exact draws, one after another.

@@ -1,6 +1,7 @@
 //! What is wrong with a run, judged against the truth where the usual diagnostics cannot see it.
 
 use crate::draws::Summary;
+use crate::lab::EssOf;
 use crate::math;
 use crate::reference::Marginal;
 use crate::run::Row;
@@ -69,11 +70,15 @@ pub enum Finding {
     StandApart {
         axis: usize,
     },
-    /// For the worst of so many columns. A figure that is missing has too few draws.
+    /// Each chain has too few counted draws for any diagnostic.
+    TooFewDraws {
+        counted: u64,
+    },
+    /// For the worst of so many columns.
     TooShort {
         axis: usize,
-        ess: Option<f64>,
-        rhat: Option<f64>,
+        ess: (EssOf, f64),
+        rhat: Known,
         columns: usize,
     },
     LowBfmi {

@@ -3,13 +3,13 @@
 
 use super::findings::structure;
 use super::{Conclusion, Finding, Tone, Verdict, Warning, words};
-use crate::check::{Departure, ENOUGH_ESS, Judgement, Slip};
-use crate::diagnostics::GOOD_RHAT;
-use crate::lab::{Analysis, Lab};
+use crate::check::{Departure, Judgement, Slip};
+use crate::diagnostics::{GOOD_ESS, GOOD_RHAT};
+use crate::draws::FEWEST_JUDGED;
+use crate::lab::{Analysis, Estimates, Lab};
 use crate::run::{Loaded, Row};
 use crate::settings::{Key, Remedy, change};
 use crate::text;
-use crate::unknown::Unknown;
 
 /// Between a good R-hat and this, more draws are the likely cure.
 const BAD_RHAT: f64 = 1.05;
@@ -99,43 +99,61 @@ fn findings(row: &Row, analysis: &Analysis, loaded: &Loaded, is_judged: bool) ->
     let low_bfmi = loaded.lowest_bfmi.filter(|lowest| lowest.1 < LOW_BFMI);
     found.extend(low_bfmi.map(|(chain, bfmi)| Finding::LowBfmi { chain, bfmi }));
 
-    let (mut disagreement, mut worst_rhat, mut short, mut has_moved) =
-        (None, BAD_RHAT, Vec::new(), false);
-    for (axis, (error, ranks)) in estimates.mean_errors.all().zip(estimates.ranks.all()).enumerate()
-    {
-        let is_constant = draws.summary(axis).min == draws.summary(axis).max;
-        has_moved |= !is_constant;
-        match (error.ess, ranks.rhat) {
-            _ if draws.why_undefined(axis) == Unknown::TooFewDraws => {
-                short.push((axis, None, None))
+    if draws.window().count() < FEWEST_JUDGED {
+        found.extend(
+            (!is_judged).then(|| Finding::TooFewDraws { counted: draws.window().count() as u64 }),
+        );
+        return found;
+    }
+    let varying: Vec<usize> = (0..draws.columns.len())
+        .filter(|&axis| draws.summary(axis).min < draws.summary(axis).max)
+        .collect();
+    if varying.is_empty() && first.is_none() && !is_judged {
+        found.push(Finding::Frozen);
+    }
+    let unjudged =
+        varying.iter().copied().filter(|axis| !(is_judged && row.matched.contains(axis)));
+    found.extend(disagreement(row, estimates, &varying).or_else(|| too_short(estimates, unjudged)));
+    found
+}
+
+fn disagreement(row: &Row, estimates: &Estimates, columns: &[usize]) -> Option<Finding> {
+    let (mut worst, mut finding) = (BAD_RHAT, None);
+    for &axis in columns {
+        // With no spread inside the chains R-hat is infinite, and each half is worth a draw at most.
+        let is_one_each = |ess: f64| ess < 4.0 * row.draws().chains.len() as f64;
+        match estimates.ranks.get(axis)?.rhat {
+            Ok(rhat) if rhat > worst => {
+                (worst, finding) = (rhat, Some(Finding::ChainsDisagree { axis, rhat }))
             }
-            _ if is_constant || not_finite(&axis) => {}
-            (Ok(ess), Err(_)) if ess < draws.chains.len() as f64 * 4.0 => {
-                (disagreement, worst_rhat) = (Some(Finding::StandApart { axis }), f64::INFINITY);
-            }
-            (_, Ok(rhat)) if rhat > worst_rhat => {
-                (disagreement, worst_rhat) = (Some(Finding::ChainsDisagree { axis, rhat }), rhat);
-            }
-            (Ok(ess), rhat) if ess < ENOUGH_ESS || rhat.is_ok_and(|rhat| rhat > GOOD_RHAT) => {
-                short.push((axis, Some(ess), rhat.ok()));
+            Err(_) if estimates.least_ess(axis).is_some_and(|least| is_one_each(least.1)) => {
+                return Some(Finding::StandApart { axis });
             }
             _ => {}
         }
     }
-    short.retain(|entry| !(is_judged && row.matched.contains(&entry.0)));
-    let least = short.iter().min_by(|a, b| a.1.unwrap_or(0.0).total_cmp(&b.1.unwrap_or(0.0)));
-    let too_short =
-        least.map(|&(axis, ess, rhat)| Finding::TooShort { axis, ess, rhat, columns: short.len() });
-    let frozen = (!has_moved && !is_judged).then_some(Finding::Frozen);
-    found.extend(disagreement.or(too_short).or(frozen));
-    found
+    finding
+}
+
+fn too_short(estimates: &Estimates, columns: impl Iterator<Item = usize>) -> Option<Finding> {
+    let figures = columns.filter_map(|axis| {
+        Some((axis, estimates.least_ess(axis)?, estimates.ranks.get(axis)?.rhat))
+    });
+    let short: Vec<_> = figures
+        .filter(|(_, ess, rhat)| ess.1 < GOOD_ESS || rhat.is_ok_and(|rhat| rhat > GOOD_RHAT))
+        .collect();
+    let &(axis, ess, rhat) = short.iter().min_by(|(_, a, _), (_, b, _)| a.1.total_cmp(&b.1))?;
+    Some(Finding::TooShort { axis, ess, rhat, columns: short.len() })
 }
 
 fn headline(row: &Row, judgement: Option<Judgement>, findings: &[Finding]) -> (Tone, String) {
     let is_mild = |finding: &Finding| {
         matches!(
             finding,
-            Finding::TooShort { .. } | Finding::UnknownTruth { .. } | Finding::Reducible
+            Finding::TooShort { .. }
+                | Finding::TooFewDraws { .. }
+                | Finding::UnknownTruth { .. }
+                | Finding::Reducible
         )
     };
     let (tone, words) = match (judgement, findings) {
@@ -145,7 +163,9 @@ fn headline(row: &Row, judgement: Option<Judgement>, findings: &[Finding]) -> (T
         (_, []) if row.draws().chains.len() > 1 => (Tone::Good, "The chains agree"),
         (_, []) => (Tone::Good, "No sign of trouble"),
         _ if !findings.iter().all(is_mild) => (Tone::Bad, "These draws need a second look"),
-        (_, [Finding::TooShort { .. }]) => (Tone::Doubtful, "More draws are needed"),
+        (_, [Finding::TooShort { .. } | Finding::TooFewDraws { .. }]) => {
+            (Tone::Doubtful, "More draws are needed")
+        }
         _ => (Tone::Doubtful, "Not checked against the target"),
     };
     (tone, format!("{words}."))
@@ -155,7 +175,7 @@ fn all_is_well(row: &Row, loaded: &Loaded) -> String {
     let divergences =
         if loaded.table.divergent.is_some() { ", and no trajectory diverged" } else { "" };
     format!(
-        "R-hat is under 1.01 and the ESS over 400{divergences}. {} can agree and still be wrong: choose a target to test for that.",
+        "R-hat is under 1.01, and the ESS over 400 in bulk and tails{divergences}. {} can agree and still be wrong: choose a target to test for that.",
         words::compared(row)
     )
 }

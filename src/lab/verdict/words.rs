@@ -2,12 +2,12 @@
 
 use super::{Advice, Departure, Finding, Misfit, Verdict, Warning};
 use crate::lab::analysis::may_get_tip;
-use crate::lab::{Analysis, Lab};
+use crate::lab::{Analysis, EssOf, Lab};
 use crate::run::Row;
 use crate::sampler::SAMPLERS;
 use crate::settings::{Key, ROW_STEPS, Remedy, Settings, change};
 use crate::text::{self, significant};
-use crate::unknown::Unknown;
+use crate::unknown::{Known, Unknown};
 
 impl Finding {
     pub fn code(&self) -> &'static str {
@@ -20,7 +20,7 @@ impl Finding {
             Self::Divergences { .. } => "divergences",
             Self::ChainsDisagree { .. } | Self::StandApart { .. } => "chains-disagree",
             Self::NotFinite { .. } => "not-finite",
-            Self::TooShort { .. } => "too-short",
+            Self::TooShort { .. } | Self::TooFewDraws { .. } => "too-short",
             Self::LowBfmi { .. } => "low-bfmi",
             Self::OffTarget { .. } => "off-target",
         }
@@ -52,7 +52,7 @@ impl Finding {
             Self::Stuck => "Under 1% of the proposals are accepted, so the chain hardly moves.".into(),
             Self::Frozen => "The chain has not moved at all.".into(),
             Self::Divergences { count } => format!(
-                "{} of {} trajectories diverged, so the chain may keep out of that region.",
+                "{} of {} trajectories diverged, so the draws may miss the region where they did.",
                 text::count(count),
                 text::count(row.process.steps()),
             ),
@@ -65,10 +65,13 @@ impl Finding {
             Self::OffTarget { axis, departure } => off_target(row, axis, departure),
             Self::NotFinite { axis } => format!("Some draws of {} are missing or infinite, so it has no figures.", row.draws().name(axis)),
             Self::StandApart { axis } => format!("{} disagree about {}: each stays at a value of its own.", compared(row), row.draws().name(axis)),
-            Self::TooShort { axis, ess, rhat, columns } => too_short(row.draws().name(axis), ess.zip(rhat), columns),
+            Self::TooShort { axis, ess, rhat, columns } => too_short(row.draws().name(axis), ess, rhat, columns),
+            Self::TooFewDraws { counted: 0 } => "The burn-in leaves no draws.".into(),
+            Self::TooFewDraws { counted } => format!("With {counted} in a chain, no diagnostic means anything."),
             Self::LowBfmi { chain, bfmi } => format!(
-                "Chain {} changes its energy too slowly to explore the tails: its E-BFMI is {}, and should be over 0.3.",
+                "The energy of chain {} of {} changes too slowly to explore the tails: its E-BFMI is {}, and should be over 0.3.",
                 chain + 1,
+                row.draws().chains.len(),
                 text::fixed(bfmi, 2)
             ),
         }
@@ -84,20 +87,24 @@ pub(super) fn compared(row: &Row) -> &'static str {
     if row.draws().chains.len() > 1 { "The chains" } else { "The two halves of the chain" }
 }
 
-fn too_short(name: &str, figures: Option<(f64, f64)>, columns: usize) -> String {
-    let Some((ess, rhat)) = figures else {
-        return "There are too few draws for an ESS or an R-hat.".into();
-    };
+fn too_short(name: &str, (kind, ess): (EssOf, f64), rhat: Known, columns: usize) -> String {
     let others = match columns - 1 {
         0 => String::new(),
         1 => " One other parameter falls short too.".into(),
-        others => format!(" {} other parameters fall short too.", text::count(others as u64)),
+        others => format!(" Another {} parameters fall short too.", text::count(others as u64)),
     };
-    format!(
-        "For {name} the ESS is {} and R-hat is {}; aim for over 400 and under 1.01.{others}",
-        text::count(ess.round() as u64),
-        text::fixed(rhat, 3)
-    )
+    let kind = match kind {
+        EssOf::Mean => "ESS",
+        EssOf::Bulk => "bulk ESS",
+        EssOf::Tail => "tail ESS",
+    };
+    let ess = text::count(ess.round() as u64);
+    match rhat.map(|rhat| text::fixed(rhat, 3)) {
+        Ok(rhat) => format!(
+            "For {name} the {kind} is {ess} and R-hat is {rhat}; aim for over 400 and under 1.01.{others}"
+        ),
+        Err(_) => format!("For {name} the {kind} is {ess}; aim for over 400.{others}"),
+    }
 }
 
 fn missed_mode(row: &Row, axis: usize, centre: f64, mass: f64, was_visited: bool) -> String {

@@ -56,11 +56,17 @@ pub fn figure(view: &View) -> Figure {
             text::percent(distance)
         );
     }
-    let outside = shares.first().zip(shares.last()).map_or(0.0, |(below, above)| below + above);
-    if outside > 0.02 {
-        figure.title += &format!(", {:.0}% out of view", 100.0 * outside);
-    }
+    figure.title += &out_of_view(share_outside(&shares));
     figure
+}
+
+pub fn share_outside(shares: &[f64]) -> f64 {
+    shares.first().zip(shares.last()).map_or(0.0, |(below, above)| below + above)
+}
+
+/// For the end of a title, if it is enough to matter.
+pub fn out_of_view(share: f64) -> String {
+    if share > 0.02 { format!(", {:.0}% out of view", 100.0 * share) } else { String::new() }
 }
 
 /// The outline of the bars for these shares of the slots.

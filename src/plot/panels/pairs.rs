@@ -1,5 +1,6 @@
 //! Each of a few columns against each other one, with the divergences marked.
 
+use super::histogram;
 use crate::plot::View;
 use crate::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Point, Raster, Scale};
 use crate::settings::Key;
@@ -10,8 +11,9 @@ const USUALLY_PAIRED: usize = 3;
 /// Of all chains together.
 const DRAWS_SHOWN: u64 = 4000;
 const DIVERGENCES_SHOWN: usize = 150;
-const SIDE: usize = 384;
-/// The share of a cell that is left empty on each side. Half a dot fits in it.
+/// The room that the axes take, in pixels.
+const AXES: f64 = 55.0;
+/// The share of a cell that is left empty on each side.
 const GAP: f64 = 0.04;
 
 /// Those that `pairs` names, or else those of the first rows that vary. A run of our own has
@@ -97,6 +99,11 @@ pub fn figure(view: &View) -> Figure {
     for cell in &cells {
         add_marks(&mut figure, view, cell);
     }
+    let outside = columns
+        .iter()
+        .map(|&column| histogram::share_outside(&draws.shares(column)))
+        .fold(0.0, f64::max);
+    figure.title += &histogram::out_of_view(outside);
     let names: Vec<&str> = columns.iter().map(|&column| draws.name(column)).collect();
     figure.description = format!(
         "The draws of {} against one another, with {} divergences.",
@@ -107,7 +114,7 @@ pub fn figure(view: &View) -> Figure {
 }
 
 fn axis_of(view: &View, cells: &[Cell], axis: usize, side: usize) -> Axis {
-    let pixels = (view.size[axis] - 55.0).max(40.0) / side as f64;
+    let pixels = (view.size[axis] - AXES).max(40.0) / side as f64;
     let outer = || cells.iter().filter(|cell| cell.corner[1 - axis] == 0.0);
     let ticks = outer().flat_map(|cell| {
         let ticks = cell.ticks(axis, if pixels > 220.0 { 3 } else { 2 });
@@ -132,33 +139,34 @@ fn scatter(view: &View, cells: &[Cell], side: usize) -> Raster {
     let all = (window.end - window.start) * draws.chains.len() as u64;
     // Odd, so that it does not fall in step with draws that alternate.
     let stride = (all / DRAWS_SHOWN).next_power_of_two() | 1;
-    let (strength, across) = if all < 1500 { (0.6, 2.8) } else { (0.4, 2.2) };
-    // The raster is stretched to the plot, and a dot has to come out square.
-    let [width, height] = view
-        .size
-        .map(|size| (across * SIDE as f64 / (size - 55.0)).round().clamp(1.0, 6.0) as usize);
-    let pixel = |place: f64| (place / side as f64 * SIDE as f64) as usize;
-    let mut opacity = vec![[0u8; 2]; SIDE * SIDE];
+    let (strength, dot) = if all < 1500 { (0.6, 3) } else { (0.4, 2) };
+    let size = view.size.map(|size| (size - AXES).clamp(32.0, 700.0) as usize);
+    let pixel = |[x, y]: Point| {
+        [x / side as f64 * size[0] as f64, (1.0 - y / side as f64) * size[1] as f64]
+            .map(|at| at as usize)
+    };
+    let mut opacity = vec![[0u8; 2]; size[0] * size[1]];
     for cell in cells {
-        let [left, bottom] = cell.corner.map(|corner| pixel(corner + 0.5 * GAP));
-        let [right, top] = cell.corner.map(|corner| pixel(corner + 1.0 - 0.5 * GAP));
-        (bottom..top).for_each(|row| opacity[(SIDE - 1 - row) * SIDE..][left..right].fill([9, 0]));
+        let [left, bottom] = pixel(cell.corner.map(|corner| corner + 0.5 * GAP));
+        let [right, top] = pixel(cell.corner.map(|corner| corner + 1.0 - 0.5 * GAP));
+        (top..bottom).for_each(|row| opacity[row * size[0]..][left..right].fill([9, 0]));
         for chain in &draws.chains {
             for draw in (window.start.next_multiple_of(stride)..window.end).step_by(stride as usize)
             {
-                let [x, y] = cell.place(cell.columns.map(|column| chain.value(draw, column)));
-                if (x + y).is_nan() {
+                let place = cell.place(cell.columns.map(|column| chain.value(draw, column)));
+                if place.iter().any(|at| at.is_nan()) {
                     continue;
                 }
-                let first = (SIDE - 1 - pixel(y) - height / 2) * SIDE + pixel(x) - width / 2;
-                for part in 0..width * height {
-                    let ink = &mut opacity[first + part / width * SIDE + part % width][1];
+                let [x, y] =
+                    [0, 1].map(|axis| pixel(place)[axis].saturating_sub(1).min(size[axis] - dot));
+                for part in 0..dot * dot {
+                    let ink = &mut opacity[(y + part / dot) * size[0] + x + part % dot][1];
                     *ink += (f64::from(255 - *ink) * strength) as u8;
                 }
             }
         }
     }
-    Raster { inks: [Ink::Truth, DRAWS], side: SIDE, opacity, ranges: [(0.0, side as f64); 2] }
+    Raster { inks: [Ink::Truth, DRAWS], width: size[0], opacity, ranges: [(0.0, side as f64); 2] }
 }
 
 fn add_marks(figure: &mut Figure, view: &View, cell: &Cell) {

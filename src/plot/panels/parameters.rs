@@ -1,8 +1,8 @@
 //! A row for each column of the draws: its density, its traces and its figures.
 
 use super::{histogram, pairs};
-use crate::check::ENOUGH_ESS;
-use crate::diagnostics::GOOD_RHAT;
+use crate::diagnostics::{GOOD_ESS, GOOD_RHAT};
+use crate::lab::EssOf;
 use crate::plot::View;
 use crate::plot::figure::{DRAWS, Ink, Point};
 use crate::settings::{Change, Key, MOST_PAIRED, Remedy, change};
@@ -24,6 +24,7 @@ pub struct ParameterTable {
     pub cells: Vec<String>,
 }
 
+const CELLS: [fn(&View, usize) -> String; 5] = [density, traces, median_and_interval, ess, rhat];
 const SLOT: &str = "<td data-cell></td>";
 
 impl ParameterTable {
@@ -45,11 +46,10 @@ pub fn table(view: &View) -> ParameterTable {
         rows += &format!(
             "<tr>{}{}<td>{}",
             name(view, column),
-            SLOT.repeat(5),
+            SLOT.repeat(CELLS.len()),
             tick(view, column, &paired)
         );
-        cells.extend([density(view, column), traces(view, column)]);
-        cells.extend(figures(view, column));
+        cells.extend(CELLS.map(|cell| cell(view, column)));
     }
     let chains = match draws.chains.len() {
         1 => "trace".into(),
@@ -188,45 +188,66 @@ fn traces(view: &View, column: usize) -> String {
     picture("traces", &paths)
 }
 
-/// The median with its interval, the ESS, and R-hat.
-fn figures(view: &View, column: usize) -> [String; 3] {
-    let (estimates, summary) = (&view.analysis().estimates, view.draws().summary(column));
-    let ranks = estimates.ranks.get(column);
-    let dash = |reason: Unknown| format!(r#"<span title="{reason}">–</span>"#);
-    let centre = match ranks.map(|ranks| (ranks.median, ranks.interval)) {
-        None => "…".into(),
-        Some((Ok(median), _)) if summary.min == summary.max => {
-            format!("<b>{}</b><small>constant</small>", text::significant(median, 4))
-        }
-        Some((Ok(median), Ok((low, high)))) => {
-            let width = if high > low { high - low } else { summary.max - summary.min };
-            let resolution = if view.draws().columns[column].is_discrete && median.fract() == 0.0 {
-                1.0
-            } else {
-                width / 50.0
-            };
-            let [median, low, high] =
-                [median, low, high].map(|value| text::to_resolution(value, resolution));
-            format!("<b>{median}</b><small>{low} to {high}</small>")
-        }
-        Some((Err(reason), _) | (_, Err(reason))) => dash(reason),
+fn dash(reason: Unknown) -> String {
+    format!(r#"<span title="{reason}">–</span>"#)
+}
+
+/// With the digits that the interval's width warrants; but a positive quantity is never rounded to 0.
+fn median_and_interval(view: &View, column: usize) -> String {
+    let Some(ranks) = view.analysis().estimates.ranks.get(column) else { return "…".into() };
+    let (median, (low, high)) = match (ranks.median, ranks.interval) {
+        (Ok(median), Ok(interval)) => (median, interval),
+        (Err(reason), _) | (_, Err(reason)) => return dash(reason),
     };
-    let judged =
-        |figure: Option<Known>, show: fn(f64) -> String, is_poor: fn(f64) -> bool| match figure {
-            None => "…".into(),
-            Some(Ok(value)) if is_poor(value) => {
-                format!(r#"<b class="poor" title="falls short">{}</b>"#, show(value))
-            }
-            Some(Ok(value)) => show(value),
-            Some(Err(reason)) => dash(reason),
+    let summary = view.draws().summary(column);
+    if summary.min == summary.max {
+        return format!("<b>{}</b><small>constant</small>", text::significant(median, 4));
+    }
+    let width = if high > low { high - low } else { summary.max - summary.min };
+    let [median, low, high] = [median, low, high].map(|value| {
+        let resolution = if view.draws().columns[column].is_discrete && value.fract() == 0.0 {
+            1.0
+        } else if low > 0.0 || high < 0.0 {
+            (width / 50.0).min(value.abs() / 10.0)
+        } else {
+            width / 50.0
         };
-    [
-        centre,
-        judged(
-            estimates.mean_errors.get(column).map(|error| error.ess),
-            |ess| text::count(ess.round() as u64),
-            |ess| ess < ENOUGH_ESS,
-        ),
-        judged(ranks.map(|ranks| ranks.rhat), |rhat| text::fixed(rhat, 3), |rhat| rhat > GOOD_RHAT),
-    ]
+        text::to_resolution(value, resolution)
+    });
+    format!("<b>{median}</b><small>{low} to {high}</small>")
+}
+
+/// `None` is still being worked out.
+fn judged(figure: Option<Known>, show: fn(f64) -> String, is_poor: fn(f64) -> bool) -> String {
+    match figure {
+        None => "…".into(),
+        Some(Ok(value)) if is_poor(value) => {
+            format!(r#"<b class="poor" title="falls short">{}</b>"#, show(value))
+        }
+        Some(Ok(value)) => show(value),
+        Some(Err(reason)) => dash(reason),
+    }
+}
+
+/// That of the mean; and under it another, if that is lower and too low.
+fn ess(view: &View, column: usize) -> String {
+    let (estimates, whole) =
+        (&view.analysis().estimates, |ess: f64| text::count(ess.round() as u64));
+    let of_mean = judged(estimates.mean_errors.get(column).map(|error| error.ess), whole, |ess| {
+        ess < GOOD_ESS
+    });
+    match estimates.least_ess(column).filter(|least| least.1 < GOOD_ESS) {
+        Some((EssOf::Bulk, ess)) => {
+            format!(r#"{of_mean}<small class="poor">bulk {}</small>"#, whole(ess))
+        }
+        Some((EssOf::Tail, ess)) => {
+            format!(r#"{of_mean}<small class="poor">tail {}</small>"#, whole(ess))
+        }
+        _ => of_mean,
+    }
+}
+
+fn rhat(view: &View, column: usize) -> String {
+    let rhat = view.analysis().estimates.ranks.get(column).map(|ranks| ranks.rhat);
+    judged(rhat, |rhat| text::fixed(rhat, 3), |rhat| rhat > GOOD_RHAT)
 }

@@ -34,7 +34,7 @@ pub fn figure(view: &View) -> Figure {
     let truth = row.target().and_then(Target::contours);
     figure.raster = draws.cloud().zip(truth).map(|(cloud, truth)| Raster {
         inks: [Ink::Truth, DRAWS],
-        side: Cloud::SIDE,
+        width: Cloud::SIDE,
         opacity: opacity(truth, cloud, draws.counted() as f64),
         ranges: own_ranges,
     });

@@ -1,0 +1,129 @@
+//! "Check your draws": the drops, pastes, buttons and menus that ask for a reading.
+
+use super::import::{Request, size};
+use super::widget::Widget;
+use super::{dom, reading};
+use crate::import::Corrections;
+use crate::settings::Key;
+use js_sys::Array;
+use web_sys::{Element, Event};
+
+/// A box would hang on more pasted text than this, so it is read at once.
+const MOST_IN_THE_BOX: u32 = 100_000;
+/// Less text, pasted outside any box, is more likely a slip of the hand than draws.
+const LEAST_PASTED: u32 = 20;
+
+impl Widget {
+    /// True if the event was about the user's draws.
+    pub fn handle_import(&mut self, kind: &str, event: &Event, target: &Element) -> bool {
+        let is = |selector: &str| target.matches(selector).unwrap_or(false);
+        match kind {
+            "dragover" | "dragleave" | "drop" => {
+                let is_wanted = self.takes_draws() && dom::carries_files(event);
+                dom::toggle(&self.root, "data-dropping", is_wanted && kind == "dragover");
+                if is_wanted {
+                    event.prevent_default();
+                }
+                if is_wanted && kind == "drop" {
+                    self.take_fresh(dom::sources_of(event));
+                }
+            }
+            "paste" if self.takes_draws() => {
+                let sources = dom::sources_of(event);
+                let least = if is("#pasted") { MOST_IN_THE_BOX } else { LEAST_PASTED };
+                let is_text = sources.get(0).is_string();
+                let is_for_a_box =
+                    is("input, textarea") && !is("#pasted, [type=file], [type=range]");
+                if !is_for_a_box
+                    && sources.length() > 0
+                    && (!is_text || size(sources.get(0)) > least.into())
+                {
+                    event.prevent_default();
+                    self.take_fresh(sources);
+                }
+            }
+            "paste" => {}
+            "change" if is("[type=file]") => self.take_fresh(dom::sources_of(event)),
+            "change" if is("[data-correct]") => {
+                let request = self.importer.shown.as_ref().map(|shown| shown.0.clone());
+                self.correct(request.unwrap_or_default(), target);
+            }
+            "click" => {
+                return target
+                    .closest("button")
+                    .ok()
+                    .flatten()
+                    .is_some_and(|button| self.click_import(&button));
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn takes_draws(&self) -> bool {
+        self.lab.settings().lists(Key::Controls, "check") != Some(false)
+    }
+
+    fn click_import(&mut self, button: &Element) -> bool {
+        match dom::attribute(button, "data-do").as_str() {
+            "check" => self.ask_for_draws(),
+            "read-pasted" => {
+                let pasted = dom::field(&dom::find(&self.root, "#pasted")).value();
+                self.take_fresh(Array::of1(&pasted.into()));
+            }
+            "correct" => self.show_corrections(),
+            "way-out" => self.correct(self.importer.request.clone(), button),
+            "stop-reading" => self.end_reading(None),
+            "reopen" => self.begin_reading(self.importer.request.clone()),
+            "unload" => {
+                let closed = self.importer.shown.as_ref().map(|shown| shown.0.clone());
+                self.unload();
+                self.importer.request = closed.unwrap_or_default();
+                self.messages.offer(
+                    "Your draws are closed.",
+                    r#"<button data-do="reopen">Open them again</button>"#,
+                );
+                dom::focus(&dom::find(&self.root, "[data-do=check]"));
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// What was last pasted is there to be mended.
+    fn ask_for_draws(&mut self) {
+        self.dialog.show("Check your draws", include_str!("../../www/check.html"));
+        let last = self.importer.request.sources.get(0);
+        if last.is_string() && size(last.clone()) <= MOST_IN_THE_BOX.into() {
+            dom::field(&dom::find(&self.root, "#pasted"))
+                .set_value(&last.as_string().unwrap_or_default());
+        }
+    }
+
+    pub fn show_corrections(&mut self) {
+        if let Some((request, reading)) = &self.importer.shown {
+            self.dialog.show("How it was read", &reading::form(reading, &request.corrections));
+        }
+    }
+
+    fn take_fresh(&mut self, sources: Array) {
+        if sources.length() > 0 {
+            self.begin_reading(Request {
+                sources,
+                corrections: Corrections::default(),
+                is_fresh: true,
+            });
+        }
+    }
+
+    /// `control` has the correction's key and value.
+    fn correct(&mut self, mut request: Request, control: &Element) {
+        match request
+            .corrections
+            .set(&dom::attribute(control, "data-correct"), &dom::field(control).value())
+        {
+            Ok(()) => self.begin_reading(request),
+            Err(why) => self.end_reading(Some((why, String::new()))),
+        }
+    }
+}
