@@ -2,7 +2,9 @@
 
 use super::chains::{self, Chain};
 use super::sheet::Sheet;
-use super::{Error, FoundChain, Import, Note, Place, Problem, Role, restack, roles};
+use super::{
+    Error, Format, FoundChain, Import, Layout, Note, Place, Problem, Role, abreast, restack, roles,
+};
 use crate::diagnostics::Chains;
 use crate::draws::Table;
 use crate::task::Effort;
@@ -15,8 +17,11 @@ pub async fn assemble(mut sheet: Sheet) -> Result<Import, Error> {
     if sheet.rows() == 0 {
         return Err(Problem::NoDraws.into());
     }
+    review_guess(&mut sheet);
     roles::settle(&mut sheet, effort).await;
-    restack::restack(&mut sheet, effort).await?;
+    let groups = abreast::groups(&mut sheet);
+    roles::rename(&mut sheet, effort).await;
+    restack::restack(&mut sheet, groups, effort).await?;
     if sheet.with_role(Role::Parameter).is_empty() {
         return Err(Problem::NoParameters.into());
     }
@@ -30,6 +35,20 @@ pub async fn assemble(mut sheet: Sheet) -> Result<Import, Error> {
     let (order, length) = equal_lengths(chains, &mut sheet)?;
     let table = gather(&order, length, &mut sheet, effort).await;
     Ok(Import { table, reading: sheet.reading })
+}
+
+/// That nameless columns are parameters needs no note if they turn out to be long.
+fn review_guess(sheet: &mut Sheet) {
+    let (rows, width) = (sheet.rows(), sheet.columns.len());
+    let notes = &mut sheet.reading.notes;
+    let guess = notes.iter().position(|it| matches!(it, Note::Assumed(Layout::Parameters)));
+    match guess {
+        Some(at) if width == 5 && sheet.reading.format == Format::Table => {
+            notes[at] = Note::FiveColumns;
+        }
+        Some(at) if rows >= 10 * width => drop(notes.remove(at)),
+        _ => {}
+    }
 }
 
 async fn drop_unusable_rows(chains: &mut [Chain], sheet: &mut Sheet, effort: &mut Effort) {
@@ -96,7 +115,7 @@ async fn gather(order: &[u32], length: usize, sheet: &mut Sheet, effort: &mut Ef
     let mut spare = Vec::new();
     for index in 0..sheet.columns.len() {
         let role = sheet.columns[index].role;
-        if matches!(role, Role::Chain | Role::Draw | Role::WarmUp | Role::Ignored) {
+        if !role.is_kept() {
             continue;
         }
         let source = std::mem::take(&mut sheet.columns[index].values);

@@ -131,6 +131,12 @@ impl Finder {
             let column = &sheet.columns[index];
             let (value, previous) = (column.values[row], column.values[before as usize]);
             if value.is_nan() || !column.nameless && value <= previous {
+                // xarray starts with the chain, the draw, and an index that may have any name.
+                let repeats_first =
+                    self.by == Some(0) && index == 1 && row == 1 && value == 0.0 && previous == 0.0;
+                if repeats_first || sheet.columns.iter().any(|it| it.name.contains("_dim_")) {
+                    return Err(Problem::RowPerElement);
+                }
                 return Err(Problem::OutOfOrder { column: index, name: column.name.clone() });
             }
         }

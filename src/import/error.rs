@@ -53,6 +53,8 @@ pub enum Problem {
         column: usize,
         name: String,
     },
+    /// xarray gave each draw a row for each element of a vector.
+    RowPerElement,
     NoChainLabel {
         column: usize,
         name: String,

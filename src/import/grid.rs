@@ -135,15 +135,11 @@ impl Grid {
     }
 
     fn write_chains(&mut self, sheet: &mut Sheet) -> Result<(), Problem> {
-        if self.values.is_empty() {
+        let column = if self.values.is_empty() { None } else { Some(self.column(1, 1, sheet)?) };
+        let Some(column) = column.filter(|&it| sheet.columns[it].role != Role::Ignored) else {
             self.clear();
             return Ok(());
-        }
-        let column = self.column(1, 1, sheet)?;
-        if sheet.columns[column].role == Role::Ignored {
-            self.clear();
-            return Ok(());
-        }
+        };
         let offset = sheet.columns[column].values.len();
         // A name that comes again starts another chain, unless it comes with every draw.
         if self.values.len() > 1 {

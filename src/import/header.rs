@@ -1,7 +1,7 @@
 //! The names of columns, and what each suggests about its role.
 
 use super::cells::{self, is_among, is_digits};
-use super::{Problem, Role, words};
+use super::{Problem, Role, abreast, words};
 
 #[derive(Clone)]
 pub struct Heading {
@@ -15,8 +15,12 @@ pub struct Heading {
 
 impl Heading {
     pub fn named(name: &str) -> Self {
-        let certain = name.ends_with("__");
-        Self { name: name.into(), role: role_of(name), certain, nameless: false }
+        // A sampler's column keeps its role beside a chain's label, as in `X1.divergent__`.
+        let own = abreast::split(name).map_or(abreast::without_repeat(name), |it| it.1);
+        let is_internal = own.ends_with("__");
+        let role = role_of(if is_internal { own } else { name });
+        let certain = is_internal && (role != Role::Ignored || is_among(own, STAN_STATISTICS));
+        Self { name: name.into(), role, certain, nameless: false }
     }
 
     /// `number` counts from 1.
@@ -123,6 +127,7 @@ pub fn headings(names: &[String], numbered: bool) -> Result<Vec<Heading>, Proble
     Ok(headings)
 }
 
+const STAN_STATISTICS: &str = "lp__ stepsize__ treedepth__ n_leapfrog__ int_time__";
 const PYMC_STATISTICS: &str =
     "energy acceptance_rate lp tree_depth n_steps step_size energy_error max_energy_error";
 

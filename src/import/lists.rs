@@ -46,7 +46,6 @@ pub struct Lists {
     open: Vec<bool>,
     /// How many lists have closed since the last number.
     closed: usize,
-
     after_key: bool,
     attribute: Option<Attribute>,
     /// What the attributes of an R matrix say.
@@ -201,7 +200,6 @@ impl Lists {
                 self.grid.write_draws(sheet)?;
                 sheet.cut_at(sheet.rows());
                 sheet.note(Note::ThreeAxes);
-
                 sheet.check_limits().map_err(|_| Problem::Shape)?;
             }
             _ => return Err(Problem::Shape),

@@ -11,9 +11,11 @@
 //! ```
 //!
 //! Text is cut into `lines`. From the first few, a `source` finds the `dialect`, and so the parser:
-//! `rows`, `lists` or `vectors`. All sources fill one `sheet` of columns. At the end, `roles` and
-//! `chains` say what its columns and rows are, and `assemble` turns it into a table in place.
+//! `rows`, `lists` or `vectors`. All sources fill one `sheet` of columns. At the end, `roles`,
+//! `abreast` and `chains` say what its columns and rows are, and `assemble` turns it into a table in
+//! place.
 
+mod abreast;
 mod assemble;
 mod cells;
 mod chains;

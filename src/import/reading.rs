@@ -58,6 +58,13 @@ pub enum Role {
     Ignored,
 }
 
+impl Role {
+    /// Whether the table gets the column's values.
+    pub(super) fn is_kept(self) -> bool {
+        !matches!(self, Self::Chain | Self::Draw | Self::WarmUp | Self::Ignored)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct SourceColumn {
     pub name: String,
@@ -94,6 +101,16 @@ pub enum Note {
     Unclosed(Place),
     /// The layout, where it was a guess.
     Assumed(Layout),
+    /// Five nameless columns, which is also how R's `write` wraps one series.
+    FiveColumns,
+    /// The names show so many chains side by side.
+    SideBySide {
+        chains: usize,
+    },
+    /// The names hint at chains side by side, but do not say which column is which.
+    MayBeChains,
+    /// Columns that are not parameters only because of their names.
+    SetAside(Vec<String>),
     ThreeAxes,
     VectorsAreChains,
     Counter {

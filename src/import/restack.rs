@@ -1,41 +1,45 @@
-//! Where the columns are not parameters, stacks them into the one parameter that they hold.
+//! Where the columns are not parameters, stacks them into the parameters that they hold.
 
+use super::abreast::Group;
 use super::sheet::{Segment, Sheet};
-use super::{Layout, Limit, MAX_CHAINS, MAX_DRAWS, Note, Problem, Role, roles};
+use super::{Layout, Limit, MAX_CHAINS, MAX_DRAWS, Note, Problem, Role};
 use crate::task::Effort;
 
-pub async fn restack(sheet: &mut Sheet, effort: &mut Effort) -> Result<(), Problem> {
-    let parameters = sheet.with_role(Role::Parameter);
-    let is_chain = |&index: &usize| {
-        let column = &sheet.columns[index];
-        roles::names_a_chain(&column.name) && sheet.reading.format != super::Format::Export
-    };
-    let layout = match sheet.corrections.layout {
-        Some(layout) => layout,
-        None if parameters.len() > 1 && parameters.iter().all(is_chain) => {
-            sheet.note(Note::Assumed(Layout::ChainsInColumns));
+/// `groups` are the chains side by side that the names show, if any.
+pub async fn restack(
+    sheet: &mut Sheet,
+    mut groups: Vec<Group>,
+    effort: &mut Effort,
+) -> Result<(), Problem> {
+    let layout = match (sheet.corrections.layout, groups.first()) {
+        (Some(layout), _) => layout,
+        (None, Some(group)) => {
+            sheet.note(Note::SideBySide { chains: group.columns.len() });
             Layout::ChainsInColumns
         }
-        None => return Ok(()),
+        (None, None) => return Ok(()),
     };
     sheet.reading.layout = layout;
-    if layout == Layout::Parameters || parameters.len() < 2 {
+    if layout != Layout::ChainsInColumns || groups.is_empty() {
+        let columns = sheet.with_role(Role::Parameter);
+        groups = vec![Group { name: "x".into(), columns, labels: Vec::new() }];
+    }
+    let width = groups[0].columns.len();
+    if layout == Layout::Parameters || width < 2 {
         return Ok(());
-    } else if parameters.len().saturating_mul(sheet.rows()) > MAX_DRAWS {
+    } else if width.saturating_mul(sheet.rows()) > MAX_DRAWS {
         return Err(Problem::Beyond(Limit::Draws));
     }
     let mut stack = Stack::default();
     for (index, segment) in sheet.segments.iter().enumerate() {
         if layout == Layout::ChainsInColumns {
-            for &column in &parameters {
-                stack.cut(Segment {
-                    label: sheet.columns[column].name.clone(),
-                    ..segment.clone()
-                })?;
-                for row in sheet.segment_rows(index) {
-                    stack.push(sheet, column, row);
-                    effort.spend(10).await;
-                }
+            for (member, &column) in groups[0].columns.iter().enumerate() {
+                let label = match groups.len() {
+                    1 => sheet.columns[column].name.clone(),
+                    _ => groups[0].labels[member].clone(),
+                };
+                stack.cut(Segment { label, ..segment.clone() })?;
+                sheet.segment_rows(index).for_each(|row| stack.push(member, row));
             }
             continue;
         }
@@ -43,32 +47,42 @@ pub async fn restack(sheet: &mut Sheet, effort: &mut Effort) -> Result<(), Probl
             if layout == Layout::ChainsInRows || row == segment.start {
                 stack.cut(Segment { source: segment.source, ..Segment::default() })?;
             }
-            parameters.iter().for_each(|&column| stack.push(sheet, column, row));
-            effort.spend(10 * parameters.len()).await;
+            (0..width).for_each(|member| stack.push(member, row));
         }
     }
-    for column in &mut sheet.columns {
+    let mut is_stacked = vec![false; sheet.columns.len()];
+    for Group { name, columns, .. } in groups {
+        let value = |&(member, row): &(u32, u32)| {
+            sheet.columns[columns[member as usize]].values[row as usize]
+        };
+        let values = stack.cells.iter().map(value).collect();
+        for &index in &columns[1..] {
+            let column = &mut sheet.columns[index];
+            (column.role, column.values) = (Role::Ignored, Vec::new());
+        }
+        let column = &mut sheet.columns[columns[0]];
+        (column.name, column.values, column.first_gap) = (name, values, None);
+        is_stacked[columns[0]] = true;
+        effort.spend(10 * stack.cells.len()).await;
+    }
+    for (column, _) in sheet.columns.iter_mut().zip(is_stacked).filter(|it| !it.1) {
         // What was said of a row holds for each chain in it, but not for a chain that is the row.
-        if column.role == Role::Parameter || layout != Layout::ChainsInColumns {
+        if layout != Layout::ChainsInColumns {
             column.role = Role::Ignored;
         }
-        let rows = if column.role == Role::Ignored { &[] } else { &stack.rows[..] };
-        column.values = rows.iter().map(|&row| column.values[row as usize]).collect();
-        effort.spend(4 * rows.len()).await;
+        let cells = if column.role == Role::Ignored { &[] } else { &stack.cells[..] };
+        column.values = cells.iter().map(|&(_, row)| column.values[row as usize]).collect();
+        effort.spend(4 * cells.len()).await;
     }
-    sheet.lines = stack.rows.iter().map(|&row| sheet.lines[row as usize]).collect();
+    sheet.lines = stack.cells.iter().map(|&(_, row)| sheet.lines[row as usize]).collect();
     sheet.segments = stack.segments;
-    let column = &mut sheet.columns[parameters[0]];
-    (column.name, column.role) = ("x".into(), Role::Parameter);
-    (column.values, column.first_gap) = (stack.values, None);
     Ok(())
 }
 
 #[derive(Default)]
 struct Stack {
-    values: Vec<f64>,
-    /// The row that each value came from.
-    rows: Vec<u32>,
+    /// Where each value comes from: which of a group's columns, and which row.
+    cells: Vec<(u32, u32)>,
     segments: Vec<Segment>,
 }
 
@@ -77,12 +91,11 @@ impl Stack {
         if self.segments.len() == MAX_CHAINS {
             return Err(Problem::Beyond(Limit::Chains(None)));
         }
-        self.segments.push(Segment { start: self.values.len(), ..segment });
+        self.segments.push(Segment { start: self.cells.len(), ..segment });
         Ok(())
     }
 
-    fn push(&mut self, sheet: &Sheet, column: usize, row: usize) {
-        self.values.push(sheet.columns[column].values[row]);
-        self.rows.push(row as u32);
+    fn push(&mut self, member: usize, row: usize) {
+        self.cells.push((member as u32, row as u32));
     }
 }

@@ -2,22 +2,14 @@
 
 use super::names::Names;
 use super::sheet::{Column, Sheet};
-use super::{Format, Note, Role, SourceColumn, cells, stan};
+use super::{Format, Note, Role, SourceColumn, stan};
 use crate::task::Effort;
 
 /// A chain on whole numbers could take fewer equal steps than this by chance.
 const SHORTEST_COUNT: usize = 8;
 
-/// As in `chain1`, `Chain 2` and `chain:3`.
-pub fn names_a_chain(name: &str) -> bool {
-    name.split_at_checked(5).is_some_and(|(word, number)| {
-        word.eq_ignore_ascii_case("chain")
-            && cells::is_digits(number.trim_matches([' ', '_', '.', ':', '-', '[', ']']))
-    })
-}
-
 pub async fn settle(sheet: &mut Sheet, effort: &mut Effort) {
-    let mut empty = Vec::new();
+    let (mut empty, mut aside) = (Vec::new(), Vec::new());
     for column in sheet.columns.iter_mut().filter(|column| !column.certain) {
         effort
             .spend(if column.role == Role::Parameter { 100 } else { 2 * column.values.len() })
@@ -28,7 +20,15 @@ pub async fn settle(sheet: &mut Sheet, effort: &mut Effort) {
             column.role = Role::Ignored;
         } else if !fits_role(column) {
             column.role = Role::Parameter;
+        } else if !matches!(column.role, Role::Parameter | Role::Chain | Role::Draw)
+            // PyMC's own, as ordinary as the counters.
+            && column.name != "diverging"
+        {
+            aside.push(column.name.clone());
         }
+    }
+    if !aside.is_empty() {
+        sheet.note(Note::SetAside(aside));
     }
     if !empty.is_empty() {
         sheet.note(Note::EmptyColumns(empty));
@@ -57,7 +57,6 @@ pub async fn settle(sheet: &mut Sheet, effort: &mut Effort) {
             sheet.note(note);
         }
     }
-    rename(sheet, effort).await;
 }
 
 /// A name such as "chain" or "accept" is bookkeeping only if the values are.
@@ -83,7 +82,7 @@ fn counts(values: &[f64]) -> bool {
 }
 
 /// Gives Stan's elements brackets and each parameter a name of its own.
-async fn rename(sheet: &mut Sheet, effort: &mut Effort) {
+pub async fn rename(sheet: &mut Sheet, effort: &mut Effort) {
     let is_stan = match sheet.reading.format {
         Format::Export => false,
         Format::CmdStan => true,

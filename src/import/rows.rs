@@ -147,7 +147,10 @@ impl Rows {
         let name = column.name.clone();
         match column.labels.list.first() {
             Some(word) => Problem::MixedLabels { word: word.clone(), column: index, name },
-            None => cells::fault(cell, Some((index, name)), sheet.rows() == 0),
+            None => {
+                let name = if sheet.reading.header { name } else { String::new() };
+                cells::fault(cell, Some((index, name)), sheet.rows() == 0)
+            }
         }
     }
 

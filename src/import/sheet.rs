@@ -201,7 +201,7 @@ impl Sheet {
             if length == start && start > 0 {
                 return Err(Problem::MissingColumn { column: index, name });
             } else if self.corrections.layout == Some(Layout::ChainsInColumns)
-                || roles::names_a_chain(&name)
+                || abreast::split(&name).is_some()
             {
                 self.numbers += rows - length;
                 if self.numbers > MAX_DRAWS {

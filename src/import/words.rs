@@ -8,6 +8,7 @@ use std::fmt::{Display, Formatter, Result};
 pub const ROW_LABELS: &str = "(row)";
 
 const SAVE: &str = "Save the draws with write.csv in R, to_csv in pandas or savetxt in NumPy.";
+const CHANGE: &str = "“How it was read” can change that.";
 const THIN: &str = "Thin the draws, or save fewer parameters.";
 
 impl Display for Format {
@@ -70,7 +71,15 @@ impl Display for Note {
             Self::Unclosed(at) => {
                 write!(out, "The list is still open at {at}, so its end may be missing.")
             }
-            Self::Assumed(layout) => write!(out, "{layout}, to judge by the look of the text."),
+            Self::Assumed(layout) => {
+                let mut what = layout.to_string();
+                what.make_ascii_lowercase();
+                write!(out, "Assumed that {what}. {CHANGE}")
+            }
+            Self::FiveColumns => write!(out, "Assumed five parameters, but R's write(x) also puts five numbers of one series on a line. {CHANGE}"),
+            Self::SideBySide { chains } => write!(out, "Read the columns as {chains} chains side by side, going by their names. {CHANGE}"),
+            Self::MayBeChains => out.write_str("Read each column as a parameter, though some may be chains side by side. If so, name all columns as in mu_chain1, mu_chain2."),
+            Self::SetAside(columns) => write!(out, "Took {} for the sampler's bookkeeping, going by the name. {CHANGE}", few(columns)),
             Self::ThreeAxes => out.write_str("Read the array as chains × draws × parameters."),
             Self::VectorsAreChains => out.write_str("Read each printed vector as a chain."),
             Self::Counter { column } => {
@@ -183,6 +192,12 @@ impl Display for Error {
                 "On {at}, column {} is out of order. Each chain needs its draws in order, once each.",
                 quote(name)
             ),
+            Problem::RowPerElement => write!(
+                out,
+                "On {at}, a draw comes again, as when xarray writes a row for each element of a \
+                 vector. Save one draw to a row: arviz.dataset_to_dataframe(posterior.to_dataset()) makes \
+                 such a table."
+            ),
             Problem::NoChainLabel { name, .. } => {
                 write!(out, "On {at}, column {} names no chain.", quote(name))
             }
@@ -236,10 +251,12 @@ impl Error {
         let of_chain = |label, index: usize, value| (label, format!("chain-{}", index + 1), value);
         let omit = |column: usize| of_column("Leave out this column", column, "omit");
         match self.problem {
-            Problem::NotANumber { column: Some((column, _)), in_first_row, .. } => {
+            Problem::NotANumber { column: Some((column, ref name)), in_first_row, .. } => {
                 let mut ways = vec![omit(column)];
                 if in_first_row {
                     ways.push(of_column("This column names the chains", column, "chain"));
+                }
+                if in_first_row && name.is_empty() {
                     ways.push(way("The first row holds names", "header", "true"));
                 }
                 ways
@@ -252,14 +269,14 @@ impl Error {
             Problem::Ragged { named: false, .. } => {
                 vec![way("Read all numbers as one series", "layout", "series")]
             }
-
+            Problem::OutOfOrder { column, .. } | Problem::Beyond(Limit::Chains(Some(column))) => {
+                vec![omit(column), of_column("It is a parameter", column, "parameter")]
+            }
             Problem::ExtraColumn { column, .. }
             | Problem::MissingColumn { column, .. }
             | Problem::UnevenColumn { column, .. }
-            | Problem::OutOfOrder { column, .. }
             | Problem::NoChainLabel { column, .. }
-            | Problem::MixedLabels { column, .. }
-            | Problem::Beyond(Limit::Chains(Some(column))) => vec![omit(column)],
+            | Problem::MixedLabels { column, .. } => vec![omit(column)],
             Problem::OnlyWarmUp => vec![way("Keep the warm-up", "warm-up", "keep")],
             Problem::NoCompleteDraws => vec![way("Keep those draws", "missing", "keep")],
             Problem::EmptyChain { chain } => vec![of_chain("Leave out this chain", chain, "omit")],

@@ -2,6 +2,7 @@
 
 mod corrections;
 mod formats;
+mod names;
 mod properties;
 mod reference;
 mod refusals;
