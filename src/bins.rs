@@ -58,6 +58,11 @@ impl Bins {
     }
 }
 
+/// Of the shares of the slots, those beyond the bins.
+pub fn share_outside(shares: &[f64]) -> f64 {
+    shares.first().zip(shares.last()).map_or(0.0, |(below, above)| below + above)
+}
+
 /// A range around the bulk that changes only in large jumps, so that ticks hold still.
 pub fn steady_range((low, high): Range, frame: Option<Range>) -> Range {
     let width = (high - low).max(1e-12 * high.abs()).max(1e-200);

@@ -1,6 +1,7 @@
 //! What a panel is given to draw from.
 
 use super::figure::Point;
+use crate::bins::{Bins, share_outside};
 use crate::draws::{Column, Draws};
 use crate::lab::{Analysis, Lab, MeanError, Window};
 use crate::reference::Marginal;
@@ -10,6 +11,10 @@ use crate::text;
 use crate::theory::Exact;
 use crate::unknown::Unknown;
 use std::rc::Rc;
+
+const MUCH_ASTRAY: f64 = 0.1;
+/// About how many draws are counted again on wider bins.
+const MOST_RECOUNTED: u64 = 20_000;
 
 #[derive(Clone, Copy)]
 pub struct View<'a> {
@@ -88,7 +93,35 @@ impl<'a> View<'a> {
     }
 
     pub fn range(&self, axis: usize) -> (f64, f64) {
-        self.shared(&|view| view.draws().columns[axis].bins.range())
+        self.shared(&|view| {
+            view.widened_bins(axis).unwrap_or(view.draws().columns[axis].bins).range()
+        })
+    }
+
+    /// Bins that hold both the target and loaded draws that lie largely off it.
+    fn widened_bins(&self, column: usize) -> Option<Bins> {
+        let (loaded, marginal) = (self.lab.loaded()?, self.row().marginal(column).ok()?);
+        let (own, target) = (loaded.columns[column].bins.range(), marginal.bins.range());
+        let astray = share_outside(&self.draws().shares(column)) - share_outside(&marginal.mass);
+        (astray > MUCH_ASTRAY).then(|| Bins::new((own.0.min(target.0), own.1.max(target.1)), 96))
+    }
+
+    /// The bins to draw a column on, and the share of its draws in each of their slots.
+    pub fn histogram(&self, column: usize) -> (Bins, Vec<f64>) {
+        let draws = self.draws();
+        let Some(bins) = self.widened_bins(column) else {
+            return (draws.columns[column].bins, draws.shares(column));
+        };
+        let (mut shares, slot) = (vec![0.0; bins.slots()], bins.slot());
+        let stride = (draws.counted() / MOST_RECOUNTED) as usize | 1;
+        let each = 1.0 / (draws.window().step_by(stride).count() * draws.chains.len()) as f64;
+        for chain in &draws.chains {
+            draws
+                .window()
+                .step_by(stride)
+                .for_each(|draw| shares[slot(chain.value(draw, column))] += each);
+        }
+        (bins, shares)
     }
 
     /// A title that names the column where it is one of many, and owns up to covering only some of the draws.

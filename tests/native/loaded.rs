@@ -258,6 +258,16 @@ fn the_worst_of_many_parameters_come_first_and_a_new_target_does_not_redo_them()
 }
 
 #[test]
+fn draws_far_from_the_target_are_in_the_picture_with_it() {
+    let mut dice = Dice::new(9);
+    let lab = load("target=normal", &csv("x", (2, 3000), |_, _| vec![50.0 + 2.0 * dice.normal()]));
+    let figure = figure(&lab, "histogram");
+    let bars = &figure.marks[0].points;
+    let area: f64 = bars.windows(2).map(|pair| (pair[1][0] - pair[0][0]) * pair[0][1]).sum();
+    assert!(figure.x.range.0 <= -4.0 && figure.x.range.1 > 55.0 && (0.99..1.001).contains(&area));
+}
+
+#[test]
 fn the_pairs_plot_marks_each_divergence_at_its_draw() {
     let mut dice = Dice::new(5);
     let text = csv("x,y,divergent__", (1, 500), |_, draw| match draw {

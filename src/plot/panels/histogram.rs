@@ -1,7 +1,7 @@
 //! The histogram against the true density, on one scale, with the energy and the proposal.
 
 use super::acting;
-use crate::bins::Bins;
+use crate::bins::{Bins, share_outside};
 use crate::plot::View;
 use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Ink, Point, Scale, bars};
 use crate::reference::{Line, Marginal};
@@ -16,11 +16,10 @@ const ENERGIES: f64 = 16.0;
 const ENERGY_FLOOR: f64 = 0.52;
 
 pub fn figure(view: &View) -> Figure {
-    let (row, bins) = (view.row(), view.column().bins);
+    let (row, (bins, shares)) = (view.row(), view.histogram(view.axis()));
     let top = view.shared(&|view| (0.0, ceiling(view))).1;
     let x = Axis::new(view.name(), view.range(view.axis()), Scale::Linear);
     let mut figure = Figure::new("Histogram", x, Axis::new("density", (0.0, top), Scale::Linear));
-    let shares = row.draws().shares(view.axis());
     let outline = densities(bins, &shares);
     let counted = if view.draws().are_independent { "walkers" } else { "draws" };
     figure.add(Form::Area, DRAWS, outline.clone()).opacity(0.4).label(counted);
@@ -60,10 +59,6 @@ pub fn figure(view: &View) -> Figure {
     figure
 }
 
-pub fn share_outside(shares: &[f64]) -> f64 {
-    shares.first().zip(shares.last()).map_or(0.0, |(below, above)| below + above)
-}
-
 /// For the end of a title, if it is enough to matter.
 pub fn out_of_view(share: f64) -> String {
     if share > 0.02 { format!(", {:.0}% out of view", 100.0 * share) } else { String::new() }
@@ -90,10 +85,10 @@ pub fn highest(points: &[Point]) -> f64 {
 
 /// In a run, from the truth alone, so that it holds still. It leaves room for a chain that is caught in one mode.
 fn ceiling(view: &View) -> f64 {
-    let (bins, marginal) = (view.column().bins, view.marginal());
-    let tallest_drawn = highest(&densities(bins, &view.draws().shares(view.axis())));
+    let ((bins, shares), marginal) = (view.histogram(view.axis()), view.marginal());
+    let tallest_drawn = highest(&densities(bins, &shares));
     let peak = marginal.map_or(tallest_drawn, |marginal| {
-        let tallest_bar = highest(&densities(bins, &marginal.mass));
+        let tallest_bar = highest(&densities(marginal.bins, &marginal.mass));
         highest(&marginal.curve).max(tallest_bar).min(3.0 * tallest_bar)
     });
     let flat = 1.0 / (bins.width * bins.count as f64);

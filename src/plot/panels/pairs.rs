@@ -1,6 +1,7 @@
 //! Each of a few columns against each other one, with the divergences marked.
 
 use super::histogram;
+use crate::bins::share_outside;
 use crate::plot::View;
 use crate::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Point, Raster, Scale};
 use crate::settings::Key;
@@ -88,7 +89,7 @@ pub fn figure(view: &View) -> Figure {
     for up in 0..side {
         for across in 0..side - up {
             let pair = [columns[across], columns[side - up]];
-            let ranges = pair.map(|column| draws.columns[column].bins.range());
+            let ranges = pair.map(|column| view.range(column));
             cells.push(Cell { columns: pair, ranges, corner: [across as f64, up as f64] });
         }
     }
@@ -99,10 +100,8 @@ pub fn figure(view: &View) -> Figure {
     for cell in &cells {
         add_marks(&mut figure, view, cell);
     }
-    let outside = columns
-        .iter()
-        .map(|&column| histogram::share_outside(&draws.shares(column)))
-        .fold(0.0, f64::max);
+    let outside =
+        columns.iter().map(|&column| share_outside(&view.histogram(column).1)).fold(0.0, f64::max);
     figure.title += &histogram::out_of_view(outside);
     let names: Vec<&str> = columns.iter().map(|&column| draws.name(column)).collect();
     figure.description = format!(

@@ -154,11 +154,11 @@ fn picture(label: &str, paths: &str) -> String {
 }
 
 fn density(view: &View, column: usize) -> String {
-    let (draws, bins) = (view.draws(), view.draws().columns[column].bins);
+    let (draws, (bins, shares)) = (view.draws(), view.histogram(column));
     if !draws.columns[column].is_finite {
         return "<small>has NA or Inf</small>".into();
     }
-    let bars = histogram::densities(bins, &draws.shares(column));
+    let bars = histogram::densities(bins, &shares);
     let truth = view.row().marginal(column).map(histogram::true_curve).unwrap_or_default();
     let tallest = histogram::highest(&bars);
     let (top, (low, high)) =
@@ -172,7 +172,7 @@ fn density(view: &View, column: usize) -> String {
 /// The same draws are picked from one moment to the next, so that a growing trace does not shimmer.
 fn traces(view: &View, column: usize) -> String {
     let (draws, window) = (view.draws(), view.draws().window());
-    let (length, (low, high)) = (window.end - window.start, draws.columns[column].bins.range());
+    let (length, (low, high)) = (window.end - window.start, view.range(column));
     let stride = (length * draws.chains.len().min(4) as u64 / DRAWS_TRACED).next_power_of_two();
     let mut paths = String::new();
     for (index, chain) in draws.chains.iter().take(CHAINS_TRACED).enumerate() {

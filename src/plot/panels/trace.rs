@@ -112,7 +112,7 @@ pub fn figure(view: &View) -> Figure {
 
 /// The target's range, and a far-out start for as long as it is on the plot.
 fn heights(view: &View) -> (f64, f64) {
-    let (low, high) = view.column().bins.range();
+    let (low, high) = view.histogram(view.axis()).0.range();
     let start = if span(view).0 == 0.0 { view.row().start(view.axis()) } else { low };
     if (low..=high).contains(&start) || !start.is_finite() {
         (low, high)
