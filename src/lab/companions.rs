@@ -70,6 +70,8 @@ impl Lab {
             Key::Walkers if has_walkers == value.is_empty() => {
                 (vec![change(Key::Panels, "")], has_walkers, (!has_walkers).then_some("20"))
             }
+            // Replayed to the same length, they would have forgotten the new start already.
+            Key::Start if has_walkers => return vec![change(Key::At, "1")],
             _ => return Vec::new(),
         };
         if was_slowed || slow_speed.is_some() {

@@ -194,12 +194,25 @@ impl Figure {
         self.add(Form::Area, ink, lower.chain(upper).collect())
     }
 
+    /// Whether a line or an area lies wholly above, below or beside the axes.
+    fn is_out_of_view(&self, mark: &Mark) -> bool {
+        let is_beyond = |(axis, (low, high)): (usize, (f64, f64))| {
+            mark.points.iter().all(|point| point[axis] < low)
+                || mark.points.iter().all(|point| point[axis] > high)
+        };
+        // Dots come and go, and a mark with no points holds a place, so that the legend keeps still.
+        let is_large =
+            matches!(mark.form, Form::Area | Form::Line | Form::Dashed) && !mark.points.is_empty();
+        is_large && [self.x.range, self.y.range].into_iter().enumerate().any(is_beyond)
+    }
+
     /// The first mark with each label.
     pub fn legend(&self) -> Vec<&Mark> {
         let mut entries: Vec<&Mark> = Vec::new();
-        for mark in
-            self.marks.iter().filter(|mark| !mark.label.is_empty() && mark.form != Form::Text)
-        {
+        let is_listed = |mark: &&Mark| {
+            !mark.label.is_empty() && mark.form != Form::Text && !self.is_out_of_view(mark)
+        };
+        for mark in self.marks.iter().filter(is_listed) {
             if entries.iter().all(|entry| entry.label != mark.label) {
                 entries.push(mark);
             }

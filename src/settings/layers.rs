@@ -1,7 +1,7 @@
 //! Where an element's settings come from. They are worked out afresh from all of it, so the order
 //! in which attributes arrive leaves no trace.
 
-use super::{Change, Key, Remedy, formula_key_named};
+use super::{Change, Key, Remedy, Settings, formula_key_named, is_of_lesson};
 
 /// What a reader chose about the figure's dress outlasts a stage.
 const DRESS: [Key; 4] = [Key::Theme, Key::Controls, Key::Seed, Key::Paused];
@@ -21,7 +21,8 @@ impl Layers {
 
     /// Attributes that were set or removed. Each takes its key back from the reader.
     pub fn give(&mut self, changes: &[Change]) {
-        if changes.iter().any(|change| matches!(change.0.as_str(), "lesson" | "stage")) {
+        let is_new_stage = changes.iter().any(is_of_lesson);
+        if is_new_stage {
             let is_lesson_kept = changes.iter().all(|change| change.0 != Key::Lesson.name());
             let lasts = |key: Key| DRESS.contains(&key) || key == Key::Lesson && is_lesson_kept;
             self.own.retain(|own| Key::named(&own.0).is_some_and(lasts));
@@ -29,6 +30,11 @@ impl Layers {
         self.own.retain(|own| !changes.iter().any(|change| replaces(change, own)));
         self.given.retain(|given| changes.iter().all(|change| change.0 != given.0));
         self.given.extend(changes.iter().filter(|change| change.1.is_some()).cloned());
+        let stage: Vec<Change> = self.changes().into_iter().filter(is_of_lesson).collect();
+        if is_new_stage && Settings::default().with(&stage).is_ok_and(|stage| stage.has_own_seed())
+        {
+            self.give_way(Key::Seed.name());
+        }
     }
 
     pub fn change(&mut self, changes: Vec<Change>) {

@@ -38,6 +38,10 @@ pub fn change(key: Key, value: &str) -> Change {
     (key.name().into(), Some(value.into()))
 }
 
+pub fn is_of_lesson(change: &Change) -> bool {
+    change.0 == Key::Lesson.name() || change.0 == Key::Stage.name()
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
     values: Vec<Value>,
@@ -62,7 +66,7 @@ impl Settings {
 
     /// These settings after some changes. A new lesson or stage brings its own settings first.
     pub fn with(&self, changes: &[Change]) -> Result<Self, Error> {
-        let is_lesson = |change: &&Change| matches!(change.0.as_str(), "lesson" | "stage");
+        let is_lesson = |change: &&Change| is_of_lesson(change);
         let mut next = self.clone();
         if changes.iter().any(|change| is_lesson(&change)) {
             next =
@@ -91,12 +95,25 @@ impl Settings {
         }
         // What an author or viewer chose about the figure's dress outlasts a stage.
         let (old_base, mut next) = (self.base()?, moved.base()?);
+        let has_own_seed = next.has_own_seed();
         for key in [Key::Theme, Key::Controls, Key::Seed] {
-            if self.get(key) != old_base.get(key) {
+            if self.get(key) != old_base.get(key) && !(key == Key::Seed && has_own_seed) {
                 next.values[key as usize] = self.get(key).clone();
             }
         }
         Ok(next)
+    }
+
+    /// Whether the stage gives a seed, because its text is about those very draws.
+    fn has_own_seed(&self) -> bool {
+        let given = self.stage().map(|stage| link::read(stage.settings)).unwrap_or_default();
+        given.iter().any(|change| change.0 == Key::Seed.name())
+    }
+
+    /// The one that follows in the menu, unless an author has taken the menu away.
+    pub fn next_lesson(&self) -> Option<&'static Lesson> {
+        let next = LESSONS.iter().skip_while(|lesson| lesson.name != self.text(Key::Lesson)).nth(1);
+        next.filter(|_| self.lists(Key::Controls, "lessons") != Some(false))
     }
 
     /// The defaults, as changed by the current stage of the lesson.

@@ -204,12 +204,25 @@ impl Controls {
         dom::toggle(&self.root, "data-lesson", settings.lesson().is_some());
         let Some((lesson, stage)) = settings.lesson().zip(settings.stage()) else { return };
         let (number, stages) = (settings.count(Key::Stage) as usize, lesson.stages.len());
-        self.lesson.html(format!(
+        let is_new = self.lesson.html(format!(
             "<small>{}, {number} of {stages}</small><h2>{}</h2>{}",
             escape(lesson.title),
             escape(stage.title),
             stage.html
         ));
+        if is_new {
+            dom::find(&self.root, ".side").set_scroll_top(0);
+        }
+        let goes_on = number == stages && settings.next_lesson().is_some();
+        let [later, next_lesson] = ["[data-do=later]", "[data-do=next-lesson]"]
+            .map(|button| dom::find(&self.root, button));
+        let (shown, hidden) = if goes_on { (next_lesson, later) } else { (later, next_lesson) };
+        dom::toggle(&shown, "hidden", false);
+        // The one takes the other's place, and its focus.
+        if dom::focused(&self.root).as_ref() == Some(&hidden) {
+            dom::focus(&shown);
+        }
+        dom::toggle(&hidden, "hidden", true);
         for (action, is_end) in [("earlier", number == 1), ("later", number == stages)] {
             dom::set(
                 &dom::find(&self.root, &format!("[data-do={action}]")),

@@ -6,7 +6,7 @@ use super::{control, dom, editor};
 use crate::finite::Finite;
 use crate::lab::{Edits, Lab};
 use crate::plot;
-use crate::settings::{Change, Error, Key, Kind, change, formula_key_named};
+use crate::settings::{Change, Error, Key, Kind, change, formula_key_named, is_of_lesson};
 use web_sys::Element;
 
 type Edit = fn(&mut Edits, &mut Lab, Vec<Change>) -> Result<Vec<Error>, Error>;
@@ -174,7 +174,7 @@ impl Widget {
         mut changes: Vec<Change>,
         source: Option<&Element>,
     ) -> Result<(), Error> {
-        if dom::prefers_stillness() && matches!(changes[0].0.as_str(), "lesson" | "stage") {
+        if dom::prefers_stillness() && is_of_lesson(&changes[0]) {
             changes.push(change(Key::Paused, "true"));
         }
         let given_way = self.alter(source, |edits, lab| how(edits, lab, changes))?;

@@ -51,6 +51,14 @@ impl Widget {
             }
             kind => self.point(kind, event.unchecked_ref(), target),
         }
+        // Or the presenter's next Space would press that button again, and her clicker move that slider.
+        let is_clicked = kind == "click" && event.unchecked_ref::<PointerEvent>().detail() > 0;
+        let was_used = is_clicked
+            && !self.dialog.is_open()
+            && target.closest("button, [type=range]").is_ok_and(|found| found.is_some());
+        if was_used && self.root.has_attribute("data-presenting") {
+            dom::focus(&dom::find(&self.root, ".lab"));
+        }
     }
 
     fn click(&mut self, target: &Element) {
@@ -114,6 +122,9 @@ impl Widget {
                     return;
                 }
                 (Key::Stage, stage.to_string())
+            }
+            "next-lesson" if let Some(next) = settings.next_lesson() => {
+                (Key::Lesson, next.name.into())
             }
             "step-once" | "back" => {
                 if self.lab.seconds_behind() > pace::NOTICED {
@@ -189,7 +200,10 @@ impl Widget {
             "arrowleft" if in_lesson && !is("input,textarea,select:not([name=lesson])") => {
                 "earlier"
             }
-            _ if is("[type=text],textarea,select") || !self.keys_are_on => return,
+            " " if is("select") => return,
+            _ if is("[type=text],textarea,select:not([name=lesson])") || !self.keys_are_on => {
+                return;
+            }
             " " if !is("button,summary,[type=checkbox],[type=radio]") => "play",
             "." => "step-once",
             "," => "back",

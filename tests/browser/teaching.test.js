@@ -118,3 +118,29 @@ test("diagnose and exact give plain numbers, or null", async () => {
   await assert.rejects(page.evaluate(() => lab.constructor.diagnose([[1, null, 3]])), /Draw 2 of chain 1/);
   await assert.rejects(page.evaluate(() => lab.constructor.diagnose([1, 2, 3])), /array of chains/);
 });
+
+test("a presenter's keys work after the mouse has been used, and a lesson leads on to the next", async () => {
+  const page = await site.open("?lesson=burn-in&paused", { viewport: { width: 1280, height: 500 } });
+  await page.click("[data-do=present]");
+  await page.click("[data-do=new-seed]");
+  const seed = await setting(page, "seed");
+  await page.keyboard.press("Space");
+  assert.deepEqual([await setting(page, "seed"), await setting(page, "paused")], [seed, false]);
+
+  await drag(page, page.locator("#speed-slider"), 0.4, 0.6);
+  await page.keyboard.press("ArrowRight");
+  assert.deepEqual([await setting(page, "stage"), await page.locator(".side").evaluate((side) => side.scrollTop)], [2, 0]);
+  await page.getByRole("button", { name: "Next lesson" }).click();
+  assert.deepEqual([await setting(page, "lesson"), await setting(page, "stage")], ["multiple-chains", 1]);
+
+  await page.focus("[name=lesson]");
+  await page.keyboard.press("s");
+  assert.deepEqual([await setting(page, "lesson"), await page.isVisible("dialog")], ["multiple-chains", true]);
+});
+
+test("a box shows six digits whole", async () => {
+  for (const options of [PROJECTOR, PHONE]) {
+    const page = await site.open("?paused&step=0.0126&speed=100000", options);
+    assert.deepEqual(await page.locator(".box:visible").evaluateAll((boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.value)), []);
+  }
+});

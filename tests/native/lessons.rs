@@ -3,7 +3,7 @@
 use crate::support::*;
 use mcmc_lab::Lab;
 use mcmc_lab::lesson::LESSONS;
-use mcmc_lab::settings::Key;
+use mcmc_lab::settings::{Key, Layers, Settings};
 use mcmc_lab::task::finish;
 
 const OTHER_SEEDS: usize = 100;
@@ -88,6 +88,41 @@ fn every_claim_holds_on_its_own_seed_and_on_most_others() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("; "));
+}
+
+#[test]
+fn a_readers_seed_carries_on_except_into_a_stage_that_has_its_own() {
+    let mut own_seeds = 0;
+    for lesson in LESSONS {
+        for (number, stage) in (1..).zip(lesson.stages) {
+            let place = changes(&format!("lesson={}&stage={number}", lesson.name));
+            let has_own = stage.settings.contains("seed=");
+            let expected = if has_own {
+                Settings::default().with(&place).unwrap().number(Key::Seed)
+            } else {
+                555.0
+            };
+            let by_reader = Settings::from_link("seed=555").unwrap().with(&place).unwrap();
+            let mut layers = Layers::default();
+            layers.change(changes("seed=555"));
+            layers.give(&place);
+            let by_attribute = Settings::default().with(&layers.changes()).unwrap();
+            assert_eq!(
+                [by_reader, by_attribute].map(|settings| settings.number(Key::Seed)),
+                [expected; 2],
+                "{place:?}"
+            );
+            own_seeds += usize::from(has_own);
+        }
+    }
+    assert!(own_seeds > 0);
+}
+
+#[test]
+fn walkers_set_out_again_from_a_new_start() {
+    let mut lab = open("lesson=convergence&at=500");
+    lab.request(lab.with_companions(changes("start=-3").remove(0))).unwrap();
+    assert_eq!((lab.length(), lab.stats(0).mean[0]), (1, Ok(-3.0)));
 }
 
 #[test]

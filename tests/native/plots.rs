@@ -69,6 +69,26 @@ fn every_panel_has_its_name_among_the_settings() {
 }
 
 #[test]
+fn a_bar_that_is_cut_off_has_an_arrow_and_a_band_out_of_view_no_legend() {
+    let arrows = |query: &str| {
+        figure(&open(query), "histogram")
+            .marks
+            .iter()
+            .filter(|mark| mark.form == Form::Arrow)
+            .count()
+    };
+    assert_eq!(
+        [arrows("target=normal&step=0.01&at=100"), arrows("target=normal&at=50000")],
+        [1, 0]
+    );
+    let mut trace = figure(&open("target=normal&at=100"), "trace");
+    for (label, height) in [("in view", 1.0), ("above", 50.0)] {
+        trace.level(Form::Line, plot::figure::DRAWS, height).label(label);
+    }
+    assert_eq!(trace.legend().iter().map(|mark| &mark.label[..]).collect::<Vec<_>>(), ["in view"]);
+}
+
+#[test]
 fn the_histogram_and_the_true_density_share_one_scale() {
     for query in ["beta=0.3&step=3", "beta=4&proposal=global", "target=coin&step=0.3"] {
         let figure = figure(&open(&format!("{query}&at=100000")), "histogram");

@@ -23,6 +23,7 @@ pub fn figure(view: &View) -> Figure {
     let outline = densities(bins, &shares);
     let counted = if view.draws().are_independent { "walkers" } else { "draws" };
     figure.add(Form::Area, DRAWS, outline.clone()).opacity(0.4).label(counted);
+    mark_cut_bars(&mut figure, &outline);
     figure.add(Form::Line, DRAWS, outline).size(1.0);
     if let Ok(marginal) = view.marginal() {
         figure.add(Form::Line, Ink::Truth, true_curve(marginal)).size(2.6).label("true density");
@@ -57,6 +58,15 @@ pub fn figure(view: &View) -> Figure {
     }
     figure.title += &out_of_view(share_outside(&shares));
     figure
+}
+
+/// An arrow in each stretch of bars that go on above the plot.
+fn mark_cut_bars(figure: &mut Figure, outline: &[Point]) {
+    let top = figure.y.range.1;
+    for cut in outline.split(|point| point[1] <= top).filter(|cut| !cut.is_empty()) {
+        let middle = 0.5 * (cut[0][0] + cut[cut.len() - 1][0]);
+        figure.add(Form::Arrow, DRAWS, vec![[middle, 0.9 * top], [middle, 0.995 * top]]).size(2.0);
+    }
 }
 
 /// For the end of a title, if it is enough to matter.
