@@ -1,5 +1,6 @@
 //! The order in which the tests are heard, and the ESS that each verdict takes.
 
+use super::estimate::Estimate;
 use super::kept::Kept;
 use super::margin::{Margin, Test};
 use super::rounding::round_up;
@@ -15,6 +16,12 @@ const LEAST_ESS_PER_CHAIN: f64 = 5.0;
 const START_BIAS: f64 = 1.5;
 /// No run is called consistent if it could hide a shift of this many standard deviations.
 const COARSEST_RESOLUTION: f64 = 0.5;
+/// Nor if rounding could hide one of this many, as it does when the last digit is worth a fifth.
+const COARSEST_ROUNDING: f64 = 0.1;
+/// With more repeats than this, the sampler needs mending rather than more time.
+const NEARLY_ALL_REPEATS: f64 = 0.98;
+/// Fewer draws in a chain say nothing about how many it needs.
+const FEWEST_DRAWS: usize = 20;
 /// Fewer repeats than this may all come from rounding.
 const HARDLY_ANY_REPEATS: f64 = 0.02;
 
@@ -33,10 +40,15 @@ pub async fn examine(kept: &Kept<'_>, claim: &Claim) -> Judgement {
         let slip = never_repeats.then_some(Slip::AlwaysAccepts);
         return Judgement::Wrong { axis, departure, slip };
     }
+    if let Some((axis, departure)) = strays::collapse(kept, claim).await {
+        // Only steps that shrink with the distance to the edge can get so near it.
+        let slip = (repeats > 0.0).then_some(Slip::MissingHastings);
+        return Judgement::Wrong { axis, departure, slip };
+    }
     if let Some((axis, departure)) = strays::impossible_draw(kept, claim, &margins).await {
         return Judgement::Wrong { axis, departure, slip: None };
     }
-    let too_short = too_short(kept, &margins, ess);
+    let too_short = too_short(kept, claim, &margins, ess, repeats);
     let has_rare_mode = margins.iter().any(|margin| margin.visits.rarest().is_some());
     if let Some(too_short) = too_short.filter(|_| has_rare_mode || !has_mixed) {
         return too_short;
@@ -44,19 +56,14 @@ pub async fn examine(kept: &Kept<'_>, claim: &Claim) -> Judgement {
 
     let start_bias = START_BIAS * kept.chains as f64 / ess;
     let accepted_only = moves::accepted_only(kept, claim, repeats, ess).await;
-    if let Some((axis, test)) = clearest_failure(&margins, ess, start_bias) {
-        let (margin, truth, sample) = (&margins[axis], &claim.marginals[axis], &kept.samples[axis]);
+    if let Some((axis, test)) = clearest_failure(&margins, ess, start_bias, false) {
+        let (margin, truth) = (&margins[axis], &claim.marginals[axis]);
         let slip = if is_finite_chain(truth) {
             (repeats == 0.0).then_some(Slip::NoRepeats)
         } else if accepted_only.is_some() {
             Some(Slip::NoRepeats)
-        } else if !never_repeats
-            && (signs::lacks_factor_of_x(sample, truth) || signs::proposal_varies(kept).await)
-        {
-            Some(Slip::MissingHastings)
         } else {
-            let conditional = signs::confused_conditional(kept, claim, ess).await;
-            conditional.or(signs::confused_scale(sample, margin, truth))
+            signs::slip(kept, claim, axis, margin, ess, !never_repeats).await
         };
         return Judgement::Wrong { axis, departure: figures::departure(margin, truth, test), slip };
     }
@@ -70,26 +77,63 @@ pub async fn examine(kept: &Kept<'_>, claim: &Claim) -> Judgement {
         let slip = is_stale.then_some(Slip::StaleGibbs).or(conditional);
         return Judgement::Wrong { axis, departure: Departure::Dependence, slip };
     }
-    let resolution = resolution(&margins) + start_bias;
-    too_short.unwrap_or(match resolution < COARSEST_RESOLUTION {
-        true => Judgement::Consistent { ess, resolution },
-        false => Judgement::TooShort { ess, needed: None, reason: Shortfall::Coarse },
-    })
+    too_short.unwrap_or_else(|| unconvicted(kept, claim, &margins, ess, start_bias))
+}
+
+/// A run that is long enough and has failed no test is consistent, if the tests could have failed.
+fn unconvicted(
+    kept: &Kept,
+    claim: &Claim,
+    margins: &[Margin],
+    ess: f64,
+    start_bias: f64,
+) -> Judgement {
+    let is_blind = |test: &Test| test.resolution() + start_bias >= COARSEST_RESOLUTION;
+    let reason = if let Some(axis) =
+        margins.iter().position(|margin| margin.coarseness > COARSEST_ROUNDING)
+    {
+        let sample = &kept.samples[axis];
+        Shortfall::Rounded { axis, unit: sample.rounding.unit(sample.median) }
+    } else if let Some((axis, test)) = clearest_failure(margins, ess, start_bias, true) {
+        let departure = figures::departure(&margins[axis], &claim.marginals[axis], test);
+        Shortfall::Unsettled { axis, departure }
+    } else if margins.iter().filter_map(|margin| margin.tests.first()).any(is_blind) {
+        Shortfall::Coarse
+    } else {
+        let worst =
+            |kind: usize| margins.iter().map(|margin| margin.seen[kind]).fold(0.0, f64::max);
+        let resolution = (!is_finite_chain(&claim.marginals[0])).then(|| [worst(0), worst(1)]);
+        return Judgement::Consistent { ess, resolution };
+    };
+    Judgement::TooShort { ess, needed: None, reason }
 }
 
 /// What keeps a run from being called consistent, even if it passes every test.
-fn too_short(kept: &Kept, margins: &[Margin], ess: f64) -> Option<Judgement> {
+fn too_short(
+    kept: &Kept,
+    claim: &Claim,
+    margins: &[Margin],
+    ess: f64,
+    repeats: f64,
+) -> Option<Judgement> {
     // Half as much again, because the estimate of a small ESS tends to be too high.
     let longer = |factor: f64| {
-        Some(round_up(kept.dropped as f64 + 1.5 * factor * kept.length as f64) as u64)
+        let draws = round_up(kept.dropped as f64 + 1.5 * factor * kept.length as f64);
+        (kept.length > FEWEST_DRAWS).then_some(draws as u64)
     };
     let ess_due = ENOUGH_ESS.max(ENOUGH_ESS_PER_CHAIN * kept.chains as f64);
     let rare_mode = |(axis, margin): (usize, &Margin)| Some((axis, margin.visits.rarest()?));
 
-    let (needed, reason) = if kept.length > 20
+    let (needed, reason) = if kept.length > FEWEST_DRAWS
         && let Some(axis) = margins.iter().position(|margin| margin.is_frozen)
     {
         (None, Shortfall::Frozen { axis })
+    } else if kept.length > FEWEST_DRAWS
+        && ess < ess_due
+        && repeats > NEARLY_ALL_REPEATS
+        && !is_finite_chain(&claim.marginals[0])
+    {
+        (None, Shortfall::Stuck { moving: 1.0 - repeats })
     } else if let Some((axis, (centre, visits))) = margins.iter().enumerate().find_map(rare_mode) {
         let factor = (modes::ENOUGH_VISITS as f64 / visits as f64).max(ess_due / ess);
         (longer(factor).filter(|_| visits > 0), Shortfall::RareMode { axis, centre, visits })
@@ -102,24 +146,27 @@ fn too_short(kept: &Kept, margins: &[Margin], ess: f64) -> Option<Judgement> {
     Some(Judgement::TooShort { ess, needed, reason })
 }
 
-/// The test that passes its critical value by the largest factor, with its axis.
-fn clearest_failure(margins: &[Margin], ess: f64, start_bias: f64) -> Option<(usize, &Test)> {
+/// The test that passes its critical value by the largest factor, with its axis. At face value, the
+/// run is trusted to know its own autocorrelation time.
+fn clearest_failure(
+    margins: &[Margin],
+    ess: f64,
+    start_bias: f64,
+    at_face_value: bool,
+) -> Option<(usize, &Test)> {
     // A short run's z-scores have heavier tails than Student's, so they must pass by more.
     let (mut clearest, mut largest) = (None, (ENOUGH_ESS / ess).max(1.0).powf(0.15));
     for (axis, margin) in margins.iter().enumerate() {
         for test in &margin.tests {
-            let factor = test.estimate.z(test.slack + start_bias, ess) / test.critical_z;
+            let estimate = match at_face_value {
+                true => Estimate { ess: test.own_ess, ..test.estimate },
+                false => test.estimate,
+            };
+            let factor = estimate.z(test.slack + start_bias, ess) / test.critical_z;
             if factor > largest {
                 (clearest, largest) = (Some((axis, test)), factor);
             }
         }
     }
     clearest
-}
-
-/// The shift, in standard deviations, that every coordinate's test of location sees 95% of the time.
-fn resolution(margins: &[Margin]) -> f64 {
-    let seen =
-        |test: &Test| test.slack + (test.critical_z + 1.645) * test.estimate.standard_error();
-    margins.iter().filter_map(|margin| margin.tests.first()).map(seen).fold(0.0, f64::max)
 }

@@ -1,7 +1,7 @@
 //! Chooses the figure that best shows how a marginal is wrong.
 
-use super::Departure;
 use super::margin::{Margin, Test};
+use super::{Departure, is_finite_chain};
 use crate::math;
 use crate::reference::Marginal;
 
@@ -12,7 +12,11 @@ pub fn departure(margin: &Margin, truth: &Marginal, failed: &Test) -> Departure 
     if let Some(index) = margin.tests.iter().filter(is_as_large).find_map(|test| test.mode) {
         let mode = &margin.visits.modes[index];
         let found = math::sum(&margin.shares[mode.slots.clone()]);
-        return Departure::Weight { centre: mode.centre, found, expected: mode.mass };
+        let (centre, expected) = (mode.centre, mode.mass);
+        return match is_finite_chain(truth) {
+            true => Departure::Share { range: (centre, centre), found, expected },
+            false => Departure::Weight { centre, found, expected },
+        };
     }
     if let (Some(mean), Some(sd)) = (truth.mean.ok(), truth.variance.ok().map(f64::sqrt)) {
         // Both are on the scale of a standardised score.

@@ -4,10 +4,11 @@ use crate::bins::Range;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Judgement {
-    /// `resolution` is the shift, in standard deviations, that would nearly always have been seen.
+    /// `resolution` is the shift, and the error of spread, that would nearly always have been seen,
+    /// as shares of the interquartile range. A finite chain has neither.
     Consistent {
         ess: f64,
-        resolution: f64,
+        resolution: Option<[f64; 2]>,
     },
     /// `needed` is a rough number of draws for each chain, if the run gives any ground for one.
     TooShort {
@@ -32,14 +33,28 @@ pub enum Shortfall {
     Frozen {
         axis: usize,
     },
+    /// Only this share of the draws differ from the one before.
+    Stuck {
+        moving: f64,
+    },
     /// A mode, or a state of a finite chain, was entered too seldom to weigh it.
     RareMode {
         axis: usize,
         centre: f64,
         visits: usize,
     },
-    /// The draws are so coarsely rounded, or move so little, that a large error could hide.
+    /// A coordinate's last digit is worth `unit`, which is much of the target's spread.
+    Rounded {
+        axis: usize,
+        unit: f64,
+    },
+    /// The moves are so short beside the target's tails that a large error could hide.
     Coarse,
+    /// The draws are off, and only a tail that a right chain could have missed would excuse it.
+    Unsettled {
+        axis: usize,
+        departure: Departure,
+    },
     /// Too little is left after the way in from a far start.
     FarStart,
 }
@@ -55,13 +70,14 @@ pub enum Departure {
         found: f64,
         expected: f64,
     },
-    /// The share of the draws in a range, either end of which may be infinite.
+    /// The share of the draws in a range, either end of which may be infinite. A state of a finite
+    /// chain is both ends of its range.
     Share {
         range: Range,
         found: f64,
         expected: f64,
     },
-    /// The share of the draws in a mode, or in a state of a finite chain.
+    /// The share of the draws in a mode.
     Weight {
         centre: f64,
         found: f64,
@@ -72,9 +88,14 @@ pub enum Departure {
         found: f64,
         expected: f64,
     },
-    /// A draw where the target has no probability. Chains and draws count from 0.
+    /// The chain comes back to one exact value, again and again.
+    Pile {
+        value: f64,
+        found: f64,
+    },
+    /// A draw where the target has no probability. Both count from 0, and a lone chain has no number.
     Impossible {
-        chain: usize,
+        chain: Option<usize>,
         draw: usize,
         value: f64,
     },
@@ -85,6 +106,11 @@ pub enum Departure {
     Drift {
         reached: f64,
         bulk: Range,
+    },
+    /// This share of the draws are pressed against the edge of the support, as `reached` is.
+    Collapse {
+        reached: f64,
+        found: f64,
     },
     /// Each coordinate looks right, but not given the others.
     Dependence,
@@ -99,7 +125,7 @@ pub enum Slip {
     SdAsVariance,
     /// The spread is σ² where it should be σ.
     VarianceAsSd,
-    /// Without this many draws at the start of each chain, the rest are consistent.
+    /// Without this many draws at the start of each chain, no clear fault is left.
     BurnIn {
         draws: usize,
     },

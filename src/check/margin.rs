@@ -1,19 +1,20 @@
 //! Compares one coordinate with its true marginal, through scores whose true mean is zero:
-//! Legendre polynomials of the true CDF (Neyman's smooth test), and the indicator of each mode.
+//! functions of the true CDF (Neyman's smooth test), and the indicator of each mode.
 
 use super::diffusion::diffusion_time;
 use super::estimate::{Estimate, Series, critical_z};
 use super::is_finite_chain;
 use super::kept::Kept;
 use super::modes::Visits;
-use super::rounding::Rounding;
 use super::tally::Tally;
 use crate::math;
 use crate::reference::Marginal;
 
-/// The chance of a false alarm that each polynomial is allowed. The first two see location and
+/// The chance of a false alarm that each order is allowed. The first sees location, and the second
 /// spread, where most slips show.
-const LEVELS: [f64; 6] = [0.002, 0.0015, 0.0003, 0.0003, 0.0001, 0.0001];
+const LEVELS: [f64; 6] = [0.002, 0.008, 0.0003, 0.0003, 0.0001, 0.0001];
+/// The same, for location and spread within the core.
+const CORE_LEVELS: [f64; 2] = [0.0005, 0.002];
 /// The same, for all the modes together.
 const MODES_LEVEL: f64 = 0.0005;
 /// In standard deviations: the true masses come from quadrature, and are not exact.
@@ -25,11 +26,20 @@ const MOST_HIDDEN_TIME: f64 = 30.0;
 pub struct Test {
     /// Of a score with true mean 0 and true variance 1.
     pub estimate: Estimate,
+    /// The ESS that the run itself shows, with no allowance for trips that it has not made.
+    pub own_ess: f64,
     /// The bias that a right sampler may show, in standard deviations.
     pub slack: f64,
     pub critical_z: f64,
     /// The mode that is weighed, if the score is an indicator.
     pub mode: Option<usize>,
+}
+
+impl Test {
+    /// The mean of the score that would be seen 95% of the time.
+    pub fn resolution(&self) -> f64 {
+        self.slack + (self.critical_z + 1.645) * self.estimate.standard_error()
+    }
 }
 
 pub struct Margin {
@@ -44,6 +54,11 @@ pub struct Margin {
     pub is_frozen: bool,
     pub visits: Visits,
     pub tests: Vec<Test>,
+    /// The most that rounding may do to the score of location, in standard deviations.
+    pub coarseness: f64,
+    /// The shift and the change of scale that some test sees 95% of the time, both as shares of
+    /// the interquartile range.
+    pub seen: [f64; 2],
 }
 
 impl Margin {
@@ -54,8 +69,9 @@ impl Margin {
         blocks().for_each(|block| math::add_scaled(&mut shares, 1.0 / count, block));
 
         let mut ess = tally.own_score.estimate().await.ess;
-        let mut tests = Vec::new();
-        for (order, score) in scores(truth, &tally.visits).into_iter().enumerate() {
+        let (mut tests, mut coarseness, mut seen) = (Vec::new(), 0.0, [f64::INFINITY; 2]);
+        let [low, median, high] = [0.25, 0.5, 0.75].map(|share| true_quantile(truth, share));
+        for (order, score) in scores(truth, &tally).into_iter().enumerate() {
             let Some(values) = standardised(score.values, &truth.mass) else { continue };
             let mut series = Series::new(kept.count);
             series.sums = blocks().map(|block| math::dot(block, &values)).collect();
@@ -66,20 +82,30 @@ impl Margin {
             }
             // A chain that has missed the tails understates its own variance, and its own memory.
             estimate.sd = estimate.sd.max(1.0);
+            let own_ess = estimate.ess;
             let mut slack = QUADRATURE_SLACK + tally.visits.unseen_bias(&values, truth);
+            let critical_z = critical_z(score.level / kept.dimension() as f64);
             if !is_finite_chain(truth) {
                 let time = diffusion_time(&values, &truth.mass, tally.squared_move);
-                let least = estimate.ess / MOST_HIDDEN_TIME;
-                estimate.ess = estimate.ess.min((count / time.max(1.0)).max(least));
-                slack += rounding_bias(&values, truth, &kept.samples[axis].rounding);
+                estimate.ess = own_ess.min((count / time.max(1.0)).max(own_ess / MOST_HIDDEN_TIME));
+                let unit = |x| kept.samples[axis].rounding.unit(x);
+                let bias = response(&values, truth, &|x, rise| 0.5 * unit(x) * rise.abs());
+                slack += bias;
+                if order == 0 {
+                    coarseness = bias;
+                }
             }
-            let critical_z = critical_z(score.level / kept.dimension() as f64);
-            tests.push(Test { estimate, slack, critical_z, mode: score.mode });
+            let test = Test { estimate, own_ess, slack, critical_z, mode: score.mode };
+            let shift = response(&values, truth, &|_, rise| (high - low) * rise);
+            let stretch = response(&values, truth, &|x, rise| (x - median) * rise);
+            seen =
+                [seen[0].min(test.resolution() / shift), seen[1].min(test.resolution() / stretch)];
+            tests.push(test);
         }
         let Tally { mean, sd, extremes, visits, .. } = tally;
         let is_frozen = extremes[0] == extremes[1];
         let ess = if is_frozen { 1.0 } else { ess };
-        Self { ess, shares, mean, sd, extremes, is_frozen, visits, tests }
+        Self { ess, shares, mean, sd, extremes, is_frozen, visits, tests, coarseness, seen }
     }
 }
 
@@ -91,31 +117,53 @@ struct Score {
 }
 
 /// For each slot, the true CDF at its middle, stretched to run from −1 to 1.
-pub fn positions(truth: &Marginal) -> Vec<f64> {
-    let mut below = 0.0;
+pub fn positions(mass: &[f64]) -> Vec<f64> {
+    let (mut below, total) = (0.0, math::sum(mass));
     let position = |mass: &f64| {
         below += mass;
-        2.0 * below - mass - 1.0
+        (2.0 * below - mass) / total - 1.0
     };
-    truth.mass.iter().map(position).collect()
+    mass.iter().map(position).collect()
 }
 
-fn scores(truth: &Marginal, visits: &Visits) -> Vec<Score> {
-    let positions = positions(truth);
-    let mut scores = Vec::new();
-    for (order, level) in (1..).zip(LEVELS) {
-        let values = positions.iter().map(|&position| legendre(order, position)).collect();
-        scores.push(Score { values, level, mode: None });
+pub fn true_quantile(truth: &Marginal, mut share: f64) -> f64 {
+    for (slot, &mass) in truth.mass.iter().enumerate() {
+        if share < mass {
+            return truth.bins.edge(slot) - (1.0 - share / mass) * truth.bins.width;
+        }
+        share -= mass;
+    }
+    truth.bins.range().1
+}
+
+fn scores(truth: &Marginal, tally: &Tally) -> Vec<Score> {
+    let (slots, visits, mut scores) = (0..truth.mass.len(), &tally.visits, Vec::new());
+    // Watched only inside its core, a right chain follows the target given that it is there. Scores
+    // that are zero outside therefore owe nothing to a missed tail, and none can excuse them.
+    for (part, levels) in [(&slots, &LEVELS[..]), (&tally.core, &CORE_LEVELS)] {
+        let Some(mass) = truth.mass.get(part.clone()) else { continue };
+        for (order, &level) in (1..).zip(levels) {
+            let inside: Vec<f64> = positions(mass).iter().map(|&at| contrast(order, at)).collect();
+            let mean = math::dot(&inside, mass) / math::sum(mass);
+            let mut values = vec![0.0; slots.end];
+            part.clone().zip(inside).for_each(|(slot, value)| values[slot] = value - mean);
+            scores.push(Score { values, level, mode: None });
+        }
     }
     for (index, mode) in visits.major_modes() {
-        let values = (0..positions.len()).map(|slot| f64::from(mode.slots.contains(&slot)));
+        let values = slots.clone().map(|slot| f64::from(mode.slots.contains(&slot)));
         let level = MODES_LEVEL / visits.modes.len() as f64;
         scores.push(Score { values: values.collect(), level, mode: Some(index) });
     }
     scores
 }
 
-fn legendre(order: u32, x: f64) -> f64 {
+/// Legendre's polynomial, but for spread the squared normal score, which takes a fifth fewer draws
+/// to see a wrong variance. It is capped so that no one trip into a tail can carry it.
+fn contrast(order: u32, x: f64) -> f64 {
+    if order == 2 {
+        return math::normal_quantile(0.5 + 0.5 * x.abs().min(0.99)).powi(2);
+    }
     let (mut previous, mut current) = (1.0, x);
     for k in (1..order).map(f64::from) {
         (previous, current) = (current, ((2.0 * k + 1.0) * x * current - k * previous) / (k + 1.0));
@@ -136,12 +184,12 @@ fn mean_square(values: &[f64], weights: &[f64]) -> f64 {
     values.iter().zip(weights).map(|(value, weight)| weight * value * value).sum()
 }
 
-/// The most that a score's mean can change when rounding carries draws over the edges of bins.
-fn rounding_bias(values: &[f64], truth: &Marginal, rounding: &Rounding) -> f64 {
+/// How much a score's mean changes when draws are carried over the edges of bins. `effect` takes an
+/// edge and the score's rise there, and multiplies that by how far the draws move.
+fn response(values: &[f64], truth: &Marginal, effect: &dyn Fn(f64, f64) -> f64) -> f64 {
     let at_edge = |edge: usize| {
         let density = 0.5 * (truth.mass[edge] + truth.mass[edge + 1]) / truth.bins.width;
-        let carried = density * 0.5 * rounding.unit(truth.bins.edge(edge));
-        carried * (values[edge + 1] - values[edge]).abs()
+        density * effect(truth.bins.edge(edge), values[edge + 1] - values[edge])
     };
-    (0..=truth.bins.count).map(at_edge).sum()
+    (0..=truth.bins.count).map(at_edge).sum::<f64>().abs()
 }

@@ -61,7 +61,8 @@ pub async fn judge(columns: &[Chains], claim: &Claim) -> Judgement {
     let rest = loop {
         let kept = Kept::new(columns, dropped).await;
         let Some(start) = strays::far_start(&kept, claim).await else {
-            break examine::examine(&kept, claim).await;
+            let judgement = examine::examine(&kept, claim).await;
+            break signs::pile(&kept, claim, judgement).await.unwrap_or(judgement);
         };
         dropped = round_up((dropped as f64 + 1.5 * start.arrival as f64).max(10.0)) as usize;
         far_start.get_or_insert(start);
@@ -70,7 +71,11 @@ pub async fn judge(columns: &[Chains], claim: &Claim) -> Judgement {
         }
     };
     match (far_start, rest) {
-        (Some(start), Judgement::Consistent { .. }) => Judgement::Wrong {
+        (
+            Some(start),
+            Judgement::Consistent { .. }
+            | Judgement::TooShort { reason: Shortfall::Unsettled { .. }, .. },
+        ) => Judgement::Wrong {
             axis: start.axis,
             departure: start.departure,
             slip: Some(Slip::BurnIn { draws: dropped }),

@@ -2,8 +2,8 @@
 //! this count says whether the weights can be judged.
 
 use super::is_finite_chain;
-use crate::math;
 use crate::reference::{Marginal, Mode};
+use crate::{math, text};
 
 /// The weight of a mode is not judged from fewer visits.
 pub const ENOUGH_VISITS: usize = 20;
@@ -28,7 +28,7 @@ impl Visits {
         };
         let modes: Vec<Mode> = match is_finite_chain(truth) {
             true => (1..=truth.bins.count).map(state).collect(),
-            false => truth.modes(),
+            false => truth.modes().into_iter().map(|mode| at_peak(mode, truth)).collect(),
         };
         let mut cores = vec![None; truth.mass.len()];
         for (index, mode) in modes.iter().enumerate() {
@@ -73,4 +73,13 @@ impl Visits {
         let slots = unseen.flat_map(|(mode, _)| mode.slots.clone());
         slots.map(|slot| truth.mass[slot] * score[slot].abs()).sum()
     }
+}
+
+/// The middle of the highest bin is an odd number to quote, so the centre moves to the curve's peak
+/// beside it, and keeps only the digits that a bin's width warrants.
+fn at_peak(mode: Mode, truth: &Marginal) -> Mode {
+    let beside = truth.curve.iter().filter(|[x, _]| (x - mode.centre).abs() < truth.bins.width);
+    let peak =
+        beside.fold([mode.centre, 0.0], |best, &next| if next[1] > best[1] { next } else { best });
+    Mode { centre: text::round_to(peak[0], truth.bins.width), ..mode }
 }

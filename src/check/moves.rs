@@ -29,6 +29,10 @@ const FIT_Z: f64 = 3.5;
 const PROOF_ESS: f64 = 1300.0;
 const SEPARATION: f64 = 7.0;
 const LEANING_Z: f64 = 2.5;
+/// Among the shorter half of the proposals, as shares of the longest, a normal step has a mean no
+/// lower than this. Shrinking a slice piles up short ones.
+const FLAT_MEAN: f64 = 0.48;
+const PEAKED_Z: f64 = 1.0;
 /// With more repeats than this, none can be missing.
 const MANY_REPEATS: f64 = 0.2;
 
@@ -71,7 +75,7 @@ pub async fn accepted_only(
     }
     let typical = sample_quantile(&lengths, 0.5);
 
-    let mut residuals = vec![Series::new(moves.len()); 7];
+    let mut residuals = vec![Series::new(moves.len()); 8];
     let mut smooth_gap_by_length = 0.0;
     let (mut rejections, mut chances, mut point) = (0.0, 0.0, kept.point(0));
     for (number, (&index, &length)) in moves.iter().zip(&lengths).enumerate() {
@@ -95,12 +99,15 @@ pub async fn accepted_only(
             let plain = here.residuals(&along, 0.0);
             let by_length = plain.map(|value| excess * value);
             let sideways = here.residuals(&across, 0.0)[0];
-            let values = plain.into_iter().chain(by_length).chain([sideways]);
+            // Half the moves go downhill, and each stands for e^gap − 1 that were refused.
+            let refused = 0.5 * (here.gap.min(3.0).exp() - 1.0);
+            let peak =
+                f64::from(length < typical) * (1.0 + refused) * (FLAT_MEAN - length / typical);
+            let values = plain.into_iter().chain(by_length).chain([sideways, peak]);
             residuals.iter_mut().zip(values).for_each(|(series, value)| series.add(number, value));
             smooth_gap_by_length += excess * here.residuals(&along, 0.5)[1] / moves.len() as f64;
             chances += barker(along[1].lower - here.lower);
-            // Half the moves go downhill, and each stands for e^gap − 1 that were refused.
-            rejections += 0.5 * (here.gap.min(3.0).exp() - 1.0);
+            rejections += refused;
         }
         effort.spend(cost).await;
     }
@@ -112,6 +119,7 @@ pub async fn accepted_only(
     for series in &residuals {
         estimates.push(series.estimate().await);
     }
+    let peak = estimates.pop()?;
     let fits = estimates.iter().all(|estimate| estimate.z(0.0, f64::INFINITY) < FIT_Z);
     let [_, _, relative_gap, level_by_length, gap_by_length, _, _] = estimates[..] else {
         return None;
@@ -121,6 +129,7 @@ pub async fn accepted_only(
     let is_proof = ess > PROOF_ESS
         && !leans(relative_gap)
         && !leans(level_by_length)
+        && peak.mean < PEAKED_Z * peak.standard_error()
         && smooth_gap_by_length - gap_by_length.mean > SEPARATION * gap_by_length.standard_error();
     let repeats_due = rejections / (rejections + moves.len() as f64);
     // Rounding makes a few repeats where there were none.

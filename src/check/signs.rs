@@ -2,14 +2,93 @@
 
 use super::estimate::Series;
 use super::kept::{Kept, SAMPLE, Sample, picks, quantile};
-use super::margin::{Margin, positions};
-use super::{Claim, Slip, moves};
+use super::margin::{Margin, positions, true_quantile};
+use super::{Claim, Departure, Judgement, Slip, is_finite_chain, moves};
 use crate::math;
 use crate::reference::Marginal;
-use crate::task::Effort;
+use crate::task::{Effort, breathe};
 
-/// Whether the heaviest mode is in its place, with a spread of σ² or √σ where it should be σ.
-pub fn confused_scale(sample: &Sample, margin: &Margin, truth: &Marginal) -> Option<Slip> {
+/// The two ends of a random walk's moves are more correlated than this, unless it seldom moves.
+const LEAP: f64 = 0.12;
+const STEEP: f64 = 0.3;
+
+/// The slip that would explain a wrong marginal. None is better than a wrong one.
+pub async fn slip(
+    kept: &Kept<'_>,
+    claim: &Claim,
+    axis: usize,
+    margin: &Margin,
+    ess: f64,
+    has_repeats: bool,
+) -> Option<Slip> {
+    let (sample, truth) = (&kept.samples[axis], &claim.marginals[axis]);
+    if is_flat(sample, truth) {
+        return Some(Slip::AlwaysAccepts);
+    }
+    if has_repeats && (lacks_factor_of_x(sample, truth) || proposal_varies(kept, claim).await) {
+        return Some(Slip::MissingHastings);
+    }
+    // An independence proposal without its factor narrows the draws just as a wrong σ does.
+    let may_be_scale = !(has_repeats && forgets_at_once(kept, axis));
+    let conditional = confused_conditional(kept, claim, ess).await;
+    conditional.or(confused_scale(sample, margin, truth).filter(|_| may_be_scale))
+}
+
+/// Restates a wrong run by the one exact value that it keeps coming back to, if it has one. That
+/// explains more than any slip that the pile may mimic.
+pub async fn pile(kept: &Kept<'_>, claim: &Claim, judgement: Judgement) -> Option<Judgement> {
+    let Judgement::Wrong { axis, .. } = judgement else { return None };
+    let is_arrival = |&index: &usize| {
+        kept.follows(index) && kept.value(axis, index) != kept.value(axis, index - 1)
+    };
+    let arrivals: Vec<f64> =
+        picks(kept.count, SAMPLE).filter(is_arrival).map(|index| kept.value(axis, index)).collect();
+    breathe().await;
+    let (mut value, mut most, mut runner_up) = (0.0, 0, 0);
+    for equal in math::sorted(&arrivals).chunk_by(|a, b| a.0 == b.0) {
+        runner_up = runner_up.max(most.min(equal.len()));
+        if equal.len() > most {
+            (value, most) = (equal[0].0, equal.len());
+        }
+    }
+    let sorted = &kept.samples[axis].sorted;
+    let found = sorted.iter().filter(|&&draw| draw == value).count() as f64 / sorted.len() as f64;
+    let is_pile = most > 20.max(10 * runner_up) && !is_finite_chain(&claim.marginals[axis]);
+    is_pile.then_some(Judgement::Wrong {
+        axis,
+        departure: Departure::Pile { value, found },
+        slip: None,
+    })
+}
+
+/// Whether the draws lie evenly between the two ends of the support, as if nothing else were refused.
+fn is_flat(sample: &Sample, truth: &Marginal) -> bool {
+    let (low, high) = (sample.sorted[0], sample.sorted[sample.sorted.len() - 1]);
+    let is_even = |share: f64| {
+        (quantile(&sample.sorted, share) - low - share * (high - low)).abs() < 0.05 * (high - low)
+    };
+    let is_bounded = truth.mass[0] + truth.mass[truth.mass.len() - 1] < 1e-4;
+    let margin = 0.01 * (high - low);
+    is_bounded
+        && low - margin < truth.bulk.0
+        && truth.bulk.1 < high + margin
+        && math::spaced((0.1, 0.9), 8).all(is_even)
+}
+
+/// Whether the end of a move has next to nothing to do with its start.
+fn forgets_at_once(kept: &Kept, axis: usize) -> bool {
+    let (mut product, mut square) = (0.0, 0.0);
+    for index in picks(kept.count, SAMPLE).filter(|&at| kept.follows(at) && !kept.is_repeat(at)) {
+        let [from, to] =
+            [index - 1, index].map(|at| kept.samples[axis].score(kept.value(axis, at)));
+        product += from * to;
+        square += to * to;
+    }
+    product < LEAP * square
+}
+
+/// Whether the heaviest mode has its place and its shape, but a spread of σ² or √σ for σ.
+fn confused_scale(sample: &Sample, margin: &Margin, truth: &Marginal) -> Option<Slip> {
     let mut slots = 0..truth.mass.len();
     let mut heaviest = 0.0;
     for mode in &margin.visits.modes {
@@ -25,14 +104,18 @@ pub fn confused_scale(sample: &Sample, margin: &Margin, truth: &Marginal) -> Opt
     let (before, within) = (&truth.mass[..slots.start], &truth.mass[slots]);
     let true_quantile = |share| true_quantile(truth, math::sum(before) + share * math::sum(within));
     // The quartiles of a normal lie 1.349 σ apart.
-    let shape =
-        |quantile: &dyn Fn(f64) -> f64| (quantile(0.5), (quantile(0.75) - quantile(0.25)) / 1.349);
-    let ((centre, spread), (true_centre, sigma)) =
+    let shape = |quantile: &dyn Fn(f64) -> f64| {
+        let range = |tail: f64| quantile(1.0 - tail) - quantile(tail);
+        (quantile(0.5), range(0.25) / 1.349, range(0.025) / range(0.25))
+    };
+    let ((centre, spread, tails), (true_centre, sigma, true_tails)) =
         (shape(&|share| quantile(&inside, share)), shape(&true_quantile));
 
     let noise = 1.2 / margin.ess.min(inside.len() as f64).sqrt();
     let is_in_place = (centre - true_centre).abs() < (0.1 + 3.0 * noise) * spread.max(sigma);
-    confusion(spread, sigma, noise).filter(|_| is_in_place)
+    // A wrong σ changes the scale far more than the weight of the tails.
+    let has_shape = (tails / true_tails).ln().abs() < 0.5 * (spread / sigma).ln().abs();
+    confusion(spread, sigma, noise).filter(|_| is_in_place && has_shape)
 }
 
 /// The same for a coordinate that is normal given the other, as in a Gibbs sampler. Then log π is
@@ -78,20 +161,10 @@ fn confusion(spread: f64, sigma: f64, noise: f64) -> Option<Slip> {
     }
 }
 
-fn true_quantile(truth: &Marginal, mut share: f64) -> f64 {
-    for (slot, &mass) in truth.mass.iter().enumerate() {
-        if share < mass {
-            return truth.bins.edge(slot) - (1.0 - share / mass) * truth.bins.width;
-        }
-        share -= mass;
-    }
-    truth.bins.range().1
-}
-
 /// Whether the draws follow π(x) / x, as a random walk on the log scale does without its factor.
 /// Weighting them by x then puts their location right.
-pub fn lacks_factor_of_x(sample: &Sample, truth: &Marginal) -> bool {
-    let (positions, slot) = (positions(truth), truth.bins.slot());
+fn lacks_factor_of_x(sample: &Sample, truth: &Marginal) -> bool {
+    let (positions, slot) = (positions(&truth.mass), truth.bins.slot());
     let scores: Vec<f64> = sample.sorted.iter().map(|&value| positions[slot(value)]).collect();
     let weighted = math::dot(&scores, &sample.sorted) / math::sum(&sample.sorted);
     sample.sorted[0] >= 0.0 && weighted.abs() < -0.4 * math::mean(&scores)
@@ -99,7 +172,7 @@ pub fn lacks_factor_of_x(sample: &Sample, truth: &Marginal) -> bool {
 
 /// Very short moves are nearly always accepted, whatever the target. So a symmetric random walk
 /// on a line makes them equally often from everywhere, and a proposal that does not is no such walk.
-pub async fn proposal_varies(kept: &Kept<'_>) -> bool {
+async fn proposal_varies(kept: &Kept<'_>, claim: &Claim) -> bool {
     const SHORT_SHARE: f64 = 0.25;
     let length = |index: usize| if kept.follows(index) { moves::length(kept, index) } else { 0.0 };
     let lengths: Vec<f64> =
@@ -110,6 +183,16 @@ pub async fn proposal_varies(kept: &Kept<'_>) -> bool {
     let (short, sample) = (moves::sample_quantile(&lengths, SHORT_SHARE), &kept.samples[0]);
     let is_short = |length: f64| f64::from(length > 0.0 && length < short);
     let (draws, mut effort) = (kept.count.min(200_000), Effort::default());
+    // Even short moves are refused a little more often on a steep slope.
+    let (mut gaps, mut count) = (0.0, 1e-9);
+    for index in picks(kept.count, SAMPLE).filter(|&index| is_short(length(index)) > 0.0) {
+        let [from, to] = [index - 1, index]
+            .map(|at| claim.log_pi.as_ref().map_or(0.0, |log_pi| log_pi(&kept.point(at))));
+        gaps += (from - to).abs().min(1.0);
+        count += 1.0;
+        effort.spend(2 * claim.cost_per_draw()).await;
+    }
+    let slack = (STEEP * gaps / count).max(0.04);
     // The same pass is made for location and for spread.
     for fold in [|score: f64| score, f64::abs] {
         let mut series = [Series::new(draws), Series::new(draws), Series::new(draws)];
@@ -128,8 +211,7 @@ pub async fn proposal_varies(kept: &Kept<'_>) -> bool {
                 effort.spend(60).await;
             }
         }
-        // Even short moves are refused a little more often on a steep slope.
-        if covariance.estimate().await.z(0.04 * rate.mean().sqrt(), f64::INFINITY) > 2.5 {
+        if covariance.estimate().await.z(slack * rate.mean().sqrt(), f64::INFINITY) > 2.5 {
             return true;
         }
     }

@@ -3,6 +3,7 @@
 use super::kept::{Kept, SAMPLE, Sample, picks};
 use super::margin::Margin;
 use super::{Claim, Departure, is_finite_chain};
+use crate::math;
 use crate::reference::Marginal;
 use crate::task::Effort;
 
@@ -10,6 +11,12 @@ use crate::task::Effort;
 const FAR_FALL: f64 = 4.0;
 /// The same, for a start that is less than twice as remote as the end of the bulk.
 const NEAR_FALL: f64 = 12.0;
+/// A start is also far if the target puts less than this beyond it, over all chains, and the way in
+/// adds this share to the variance. In a heavy tail, log π falls too slowly to show that.
+const FAR_TAIL: f64 = 1e-4;
+const HEAVY_WAY_IN: f64 = 0.1;
+/// A collapsed draw lies within this many halvings of the bulk's width from the edge.
+const NEAR_EDGE: i32 = 14;
 /// A drift falls this far in log π, and 2 more for each coordinate.
 const DRIFT_FALL: f64 = 10.0;
 /// About how many nanoseconds may go into looking for draws outside the support.
@@ -55,13 +62,22 @@ pub async fn far_start(kept: &Kept<'_>, claim: &Claim) -> Option<FarStart> {
         effort.spend(10 * cost).await;
         let is_on_edge = first == f64::NEG_INFINITY && is_possible(&point, kept, claim);
         let (axis, distance) = farthest_axis(&point, claim);
-        if is_on_edge || first > lowest - if distance > 2.0 { FAR_FALL } else { NEAR_FALL } {
+        let is_deep = first <= lowest - if distance > 2.0 { FAR_FALL } else { NEAR_FALL };
+        let is_rare = tail_beyond(&point, claim) * (kept.chains as f64) < FAR_TAIL;
+        effort.spend(100 * cost).await;
+        if is_on_edge || !(is_deep || is_rare) {
             continue;
         }
-        let mut arrival = 1;
+        let (sample, mut arrival, mut squares) = (&kept.samples[axis], 1, 0.0);
         while arrival < kept.length && height(&kept.point(start + arrival), claim) < late.median {
-            arrival += 1 + arrival / 32;
+            let stride = 1 + arrival / 32;
+            squares += stride as f64 * (kept.value(axis, start + arrival) - sample.median).powi(2);
+            arrival += stride;
             effort.spend(cost).await;
+        }
+        let variance = claim.marginals[axis].variance.unwrap_or(sample.spread.powi(2));
+        if !is_deep && squares < HEAVY_WAY_IN * variance * kept.length as f64 {
+            continue;
         }
         if found.as_ref().is_none_or(|slowest| arrival > slowest.arrival) {
             let (start, bulk) = (point[axis], claim.marginals[axis].bulk);
@@ -70,6 +86,23 @@ pub async fn far_start(kept: &Kept<'_>, claim: &Claim) -> Option<FarStart> {
         }
     }
     found
+}
+
+/// Roughly the probability of lying further out than a point on a line, and 1 where that is unknown.
+fn tail_beyond(point: &[f64], claim: &Claim) -> f64 {
+    let (Some(_), [truth]) = (&claim.log_pi, &claim.marginals[..]) else { return 1.0 };
+    // Any point on the true curve gives the normalising constant.
+    let is_usable = |[_, density]: &&[f64; 2]| density.is_normal();
+    let Some(&[x, density]) = truth.curve[truth.curve.len() / 2..].iter().find(is_usable) else {
+        return 1.0;
+    };
+    let (log_z, middle) = (height(&[x], claim) - density.ln(), 0.5 * (truth.bulk.0 + truth.bulk.1));
+    // The steps are even in the log of the distance, so that they suit any tail.
+    let part = |log_distance: f64| {
+        let beyond = (point[0] - middle) * log_distance.exp();
+        0.25 * beyond.abs() * (height(&[point[0] + beyond], claim) - log_z).exp()
+    };
+    math::spaced((-10.0, 10.0), 80).map(part).sum()
 }
 
 /// For a run that has not mixed. However slow a right chain is, it does not sink far below its
@@ -93,6 +126,47 @@ pub async fn drift(kept: &Kept<'_>, claim: &Claim) -> Option<(usize, Departure)>
     None
 }
 
+/// Finds a run that spends an eighth of its time in a sliver at the edge of the support. By Markov's
+/// inequality, a right chain of any speed does so with at most eight times the sliver's probability,
+/// which is about π times its width. A pole that holds real mass is therefore safe.
+pub async fn collapse(kept: &Kept<'_>, claim: &Claim) -> Option<(usize, Departure)> {
+    const PICKS: usize = 128;
+    let (fall, mut effort) = (DRIFT_FALL + 2.0 * kept.dimension() as f64, Effort::default());
+    for (axis, truth) in claim.marginals.iter().enumerate().filter(|_| claim.log_pi.is_some()) {
+        // The log of the probability nearer to the edge, but for a constant.
+        let log_mass = |index: usize| {
+            let mut point = kept.point(index);
+            let (value, here) = (point[axis], height(&point, claim));
+            let unit = kept.samples[axis].rounding.unit(value);
+            let is_near = |&halvings: &i32| {
+                let reach = (truth.bulk.1 - truth.bulk.0) * 0.5f64.powi(halvings);
+                reach > unit
+                    && [-reach, reach].iter().any(|reach| {
+                        point[axis] = value + reach;
+                        height(&point, claim) == f64::NEG_INFINITY
+                    })
+            };
+            let halvings = (NEAR_EDGE..60).take_while(is_near).last()?;
+            here.is_finite().then(|| here - f64::from(halvings) * std::f64::consts::LN_2)
+        };
+        let mut sunk = Vec::new();
+        for index in picks(kept.count, PICKS) {
+            let start = index - index % kept.length;
+            let level = || log_mass(start).unwrap_or_else(|| height(&kept.point(start), claim));
+            let mass = log_mass(index);
+            if mass.is_some_and(|mass| mass < level() - fall) {
+                sunk.push(kept.value(axis, index));
+            }
+            effort.spend(if mass.is_some() { 100 } else { 3 } * claim.cost_per_draw()).await;
+        }
+        if sunk.len() > PICKS / 8 {
+            let found = sunk.len() as f64 / kept.count.min(PICKS) as f64;
+            return Some((axis, Departure::Collapse { reached: Sample::new(&sunk).median, found }));
+        }
+    }
+    None
+}
+
 /// Looks at as many draws as the budget allows, and at the extremes of each coordinate.
 pub async fn impossible_draw(
     kept: &Kept<'_>,
@@ -106,7 +180,8 @@ pub async fn impossible_draw(
         let point = kept.point(index);
         if !is_possible(&point, kept, claim) && !is_passing_through(index, kept, claim) {
             let axis = farthest_axis(&point, claim).0;
-            let (chain, draw) = (index / kept.length, index % kept.length + kept.dropped);
+            let chain = (kept.chains > 1).then_some(index / kept.length);
+            let draw = index % kept.length + kept.dropped;
             return Some((axis, Departure::Impossible { chain, draw, value: point[axis] }));
         }
     }
@@ -137,7 +212,8 @@ fn is_possible(point: &[f64], kept: &Kept, claim: &Claim) -> bool {
                 1 => (way / 3) as f64 - 1.0,
                 _ => (sample.median - value).signum(),
             };
-            value + direction * sample.rounding.unit(value)
+            // A number that was rounded up to 1.0 had the last digit of those just below it.
+            value + direction * sample.rounding.unit(0.999_999 * value)
         };
         point.iter().zip(&kept.samples).enumerate().map(nudge).collect()
     };

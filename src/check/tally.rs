@@ -5,6 +5,10 @@ use super::kept::Kept;
 use super::modes::Visits;
 use crate::reference::Marginal;
 use crate::task::Effort;
+use std::ops::Range;
+
+/// The core ends at the last edges of bins that the run has crossed this often, out or back.
+const CORE_CROSSINGS: i32 = 20;
 
 pub struct Tally {
     /// The draws in each slot, for one block of a `Series` after another.
@@ -12,6 +16,8 @@ pub struct Tally {
     /// The draws' places among themselves, which show how they mix even within a single slot.
     pub own_score: Series,
     pub visits: Visits,
+    /// The slots that the run has explored well, whatever it has missed beyond them.
+    pub core: Range<usize>,
     pub mean: f64,
     pub sd: f64,
     /// The mean, in squared bin widths.
@@ -32,6 +38,8 @@ impl Tally {
         let (mut visits, mut effort) = (Visits::new(truth), Effort::default());
         let (mut sum, mut sum_of_squares, mut squared_moves, mut previous) = (0.0, 0.0, 0.0, 0.0);
         let (mut lowest, mut highest, mut extremes) = (f64::INFINITY, f64::NEG_INFINITY, [0, 0]);
+        // A move adds to every edge that it crosses, so only the differences are kept.
+        let (mut crossings, mut previous_slot) = (vec![0; slots], 0);
         for index in 0..kept.count {
             let (value, follows) = (kept.value(axis, index), kept.follows(index));
             let slot = slot_of(value).max(first).min(last);
@@ -42,8 +50,10 @@ impl Tally {
             sum_of_squares += (value - sample.median).powi(2);
             if follows {
                 squared_moves += ((value - previous) / truth.bins.width).powi(2);
+                crossings[slot.min(previous_slot)] += 1;
+                crossings[slot.max(previous_slot)] -= 1;
             }
-            previous = value;
+            (previous, previous_slot) = (value, slot);
             if value < lowest {
                 (lowest, extremes[0]) = (value, index);
             }
@@ -52,11 +62,19 @@ impl Tally {
             }
             effort.spend(30).await;
         }
+        let (mut core, mut crossed) = (slots..0, 0);
+        for (slot, change) in crossings.iter().enumerate() {
+            crossed += change;
+            if crossed >= CORE_CROSSINGS {
+                core = core.start.min(slot + 1)..slot + 1;
+            }
+        }
         let count = kept.count as f64;
         Self {
             counts,
             own_score,
             visits,
+            core,
             mean: sample.median + sum / count,
             sd: (sum_of_squares / count - (sum / count).powi(2)).abs().sqrt(),
             squared_move: squared_moves / count,
