@@ -16,14 +16,12 @@ const LEAST_ESS_PER_CHAIN: f64 = 5.0;
 const START_BIAS: f64 = 1.5;
 /// No run is called consistent if it could hide a shift of this many standard deviations.
 const COARSEST_RESOLUTION: f64 = 0.5;
-/// Nor if rounding could hide one of this many, as it does when the last digit is worth a fifth.
-const COARSEST_ROUNDING: f64 = 0.1;
+/// Nor if rounding could hide one of this many, as it does when the last digit is worth a quarter.
+const COARSEST_ROUNDING: f64 = 0.125;
 /// With more repeats than this, the sampler needs mending rather than more time.
 const NEARLY_ALL_REPEATS: f64 = 0.98;
 /// Fewer draws in a chain say nothing about how many it needs.
 const FEWEST_DRAWS: usize = 20;
-/// Fewer repeats than this may all come from rounding.
-const HARDLY_ANY_REPEATS: f64 = 0.02;
 
 /// Judges a run that has no far start.
 pub async fn examine(kept: &Kept<'_>, claim: &Claim) -> Judgement {
@@ -34,7 +32,7 @@ pub async fn examine(kept: &Kept<'_>, claim: &Claim) -> Judgement {
     let ess = margins.iter().map(|margin| margin.ess).fold(f64::INFINITY, f64::min);
     let has_mixed = ess >= LEAST_ESS.max(LEAST_ESS_PER_CHAIN * kept.chains as f64);
     let repeats = moves::repeat_share(kept).await;
-    let never_repeats = repeats < HARDLY_ANY_REPEATS;
+    let never_repeats = repeats < moves::HARDLY_ANY_REPEATS;
 
     if !has_mixed && let Some((axis, departure)) = strays::drift(kept, claim).await {
         let slip = never_repeats.then_some(Slip::AlwaysAccepts);
@@ -63,7 +61,7 @@ pub async fn examine(kept: &Kept<'_>, claim: &Claim) -> Judgement {
         } else if accepted_only.is_some() {
             Some(Slip::NoRepeats)
         } else {
-            signs::slip(kept, claim, axis, margin, ess, !never_repeats).await
+            signs::slip(kept, claim, axis, margin, ess, repeats).await
         };
         return Judgement::Wrong { axis, departure: figures::departure(margin, truth, test), slip };
     }
@@ -155,13 +153,11 @@ fn clearest_failure(
     at_face_value: bool,
 ) -> Option<(usize, &Test)> {
     // A short run's z-scores have heavier tails than Student's, so they must pass by more.
-    let (mut clearest, mut largest) = (None, (ENOUGH_ESS / ess).max(1.0).powf(0.15));
+    let (mut clearest, mut largest) = (None, (ENOUGH_ESS / ess).max(1.0).powf(0.22));
     for (axis, margin) in margins.iter().enumerate() {
         for test in &margin.tests {
-            let estimate = match at_face_value {
-                true => Estimate { ess: test.own_ess, ..test.estimate },
-                false => test.estimate,
-            };
+            let trusted = if at_face_value { test.own_ess } else { test.least_ess };
+            let estimate = Estimate { ess: trusted, ..test.estimate };
             let factor = estimate.z(test.slack + start_bias, ess) / test.critical_z;
             if factor > largest {
                 (clearest, largest) = (Some((axis, test)), factor);

@@ -10,11 +10,12 @@ use super::tally::Tally;
 use crate::math;
 use crate::reference::Marginal;
 
-/// The chance of a false alarm that each order is allowed. The first sees location, and the second
-/// spread, where most slips show.
-const LEVELS: [f64; 6] = [0.002, 0.008, 0.0003, 0.0003, 0.0001, 0.0001];
-/// The same, for location and spread within the core.
-const CORE_LEVELS: [f64; 2] = [0.0005, 0.002];
+/// The order of each contrast, and the chance of a false alarm that it is allowed. The first two see
+/// location and spread, where most slips show, and `VARIANCE` sees spread best.
+const CONTRASTS: [(u32, f64); 7] =
+    [(1, 0.002), (2, 0.001), (3, 0.0003), (4, 0.0003), (5, 0.0001), (6, 0.0001), (VARIANCE, 0.008)];
+const CORE_CONTRASTS: [(u32, f64); 2] = [(1, 0.0005), (VARIANCE, 0.002)];
+const VARIANCE: u32 = 0;
 /// The same, for all the modes together.
 const MODES_LEVEL: f64 = 0.0005;
 /// In standard deviations: the true masses come from quadrature, and are not exact.
@@ -28,6 +29,8 @@ pub struct Test {
     pub estimate: Estimate,
     /// The ESS that the run itself shows, with no allowance for trips that it has not made.
     pub own_ess: f64,
+    /// The ESS that it takes to convict, with every allowance for them.
+    pub least_ess: f64,
     /// The bias that a right sampler may show, in standard deviations.
     pub slack: f64,
     pub critical_z: f64,
@@ -56,8 +59,8 @@ pub struct Margin {
     pub tests: Vec<Test>,
     /// The most that rounding may do to the score of location, in standard deviations.
     pub coarseness: f64,
-    /// The shift and the change of scale that some test sees 95% of the time, both as shares of
-    /// the interquartile range.
+    /// The shift, in interquartile ranges, and the relative error of scale that some test sees 95%
+    /// of the time.
     pub seen: [f64; 2],
 }
 
@@ -70,6 +73,7 @@ impl Margin {
 
         let mut ess = tally.own_score.estimate().await.ess;
         let (mut tests, mut coarseness, mut seen) = (Vec::new(), 0.0, [f64::INFINITY; 2]);
+        let is_sticky = !is_finite_chain(truth) && tally.has_sticky_tail(&shares);
         let [low, median, high] = [0.25, 0.5, 0.75].map(|share| true_quantile(truth, share));
         for (order, score) in scores(truth, &tally).into_iter().enumerate() {
             let Some(values) = standardised(score.values, &truth.mass) else { continue };
@@ -95,7 +99,9 @@ impl Margin {
                     coarseness = bias;
                 }
             }
-            let test = Test { estimate, own_ess, slack, critical_z, mode: score.mode };
+            let is_excused = is_sticky && order < CONTRASTS.len();
+            let least_ess = if is_excused { own_ess / MOST_HIDDEN_TIME } else { estimate.ess };
+            let test = Test { estimate, own_ess, least_ess, slack, critical_z, mode: score.mode };
             let shift = response(&values, truth, &|_, rise| (high - low) * rise);
             let stretch = response(&values, truth, &|x, rise| (x - median) * rise);
             seen =
@@ -140,9 +146,9 @@ fn scores(truth: &Marginal, tally: &Tally) -> Vec<Score> {
     let (slots, visits, mut scores) = (0..truth.mass.len(), &tally.visits, Vec::new());
     // Watched only inside its core, a right chain follows the target given that it is there. Scores
     // that are zero outside therefore owe nothing to a missed tail, and none can excuse them.
-    for (part, levels) in [(&slots, &LEVELS[..]), (&tally.core, &CORE_LEVELS)] {
+    for (part, contrasts) in [(&slots, &CONTRASTS[..]), (&tally.core, &CORE_CONTRASTS)] {
         let Some(mass) = truth.mass.get(part.clone()) else { continue };
-        for (order, &level) in (1..).zip(levels) {
+        for &(order, level) in contrasts {
             let inside: Vec<f64> = positions(mass).iter().map(|&at| contrast(order, at)).collect();
             let mean = math::dot(&inside, mass) / math::sum(mass);
             let mut values = vec![0.0; slots.end];
@@ -158,10 +164,10 @@ fn scores(truth: &Marginal, tally: &Tally) -> Vec<Score> {
     scores
 }
 
-/// Legendre's polynomial, but for spread the squared normal score, which takes a fifth fewer draws
+/// Legendre's polynomial, or else the squared normal score, which takes a fifth fewer draws
 /// to see a wrong variance. It is capped so that no one trip into a tail can carry it.
 fn contrast(order: u32, x: f64) -> f64 {
-    if order == 2 {
+    if order == VARIANCE {
         return math::normal_quantile(0.5 + 0.5 * x.abs().min(0.99)).powi(2);
     }
     let (mut previous, mut current) = (1.0, x);

@@ -33,6 +33,8 @@ const LEANING_Z: f64 = 2.5;
 /// lower than this. Shrinking a slice piles up short ones.
 const FLAT_MEAN: f64 = 0.48;
 const PEAKED_Z: f64 = 1.0;
+/// Fewer repeats than this may all come from rounding.
+pub const HARDLY_ANY_REPEATS: f64 = 0.02;
 /// With more repeats than this, none can be missing.
 const MANY_REPEATS: f64 = 0.2;
 

@@ -8,10 +8,6 @@ use crate::math;
 use crate::reference::Marginal;
 use crate::task::{Effort, breathe};
 
-/// The two ends of a random walk's moves are more correlated than this, unless it seldom moves.
-const LEAP: f64 = 0.12;
-const STEEP: f64 = 0.3;
-
 /// The slip that would explain a wrong marginal. None is better than a wrong one.
 pub async fn slip(
     kept: &Kept<'_>,
@@ -19,17 +15,18 @@ pub async fn slip(
     axis: usize,
     margin: &Margin,
     ess: f64,
-    has_repeats: bool,
+    repeats: f64,
 ) -> Option<Slip> {
     let (sample, truth) = (&kept.samples[axis], &claim.marginals[axis]);
+    let has_repeats = repeats >= moves::HARDLY_ANY_REPEATS;
     if is_flat(sample, truth) {
         return Some(Slip::AlwaysAccepts);
     }
     if has_repeats && (lacks_factor_of_x(sample, truth) || proposal_varies(kept, claim).await) {
         return Some(Slip::MissingHastings);
     }
-    // An independence proposal without its factor narrows the draws just as a wrong σ does.
-    let may_be_scale = !(has_repeats && forgets_at_once(kept, axis));
+    // Without its factor, an independence or Langevin proposal narrows the draws as a wrong σ does.
+    let may_be_scale = !(has_repeats && leaps(kept, axis, repeats));
     let conditional = confused_conditional(kept, claim, ess).await;
     conditional.or(confused_scale(sample, margin, truth).filter(|_| may_be_scale))
 }
@@ -64,19 +61,22 @@ pub async fn pile(kept: &Kept<'_>, claim: &Claim, judgement: Judgement) -> Optio
 /// Whether the draws lie evenly between the two ends of the support, as if nothing else were refused.
 fn is_flat(sample: &Sample, truth: &Marginal) -> bool {
     let (low, high) = (sample.sorted[0], sample.sorted[sample.sorted.len() - 1]);
-    let is_even = |share: f64| {
-        (quantile(&sample.sorted, share) - low - share * (high - low)).abs() < 0.05 * (high - low)
+    let is_even = |quantile: &dyn Fn(f64) -> f64| {
+        let place = |share| (quantile(share) - low) / (high - low);
+        math::spaced((0.1, 0.9), 8).all(|share| (place(share) - share).abs() < 0.08)
     };
     let is_bounded = truth.mass[0] + truth.mass[truth.mass.len() - 1] < 1e-4;
     let margin = 0.01 * (high - low);
     is_bounded
         && low - margin < truth.bulk.0
         && truth.bulk.1 < high + margin
-        && math::spaced((0.1, 0.9), 8).all(is_even)
+        && is_even(&|share| quantile(&sample.sorted, share))
+        && !is_even(&|share| true_quantile(truth, share))
 }
 
-/// Whether the end of a move has next to nothing to do with its start.
-fn forgets_at_once(kept: &Kept, axis: usize) -> bool {
+/// Whether the moves leap further than a random walk's do. The two ends of those have a correlation
+/// of about 1.4 times the square of the acceptance rate.
+fn leaps(kept: &Kept, axis: usize, repeats: f64) -> bool {
     let (mut product, mut square) = (0.0, 0.0);
     for index in picks(kept.count, SAMPLE).filter(|&at| kept.follows(at) && !kept.is_repeat(at)) {
         let [from, to] =
@@ -84,7 +84,7 @@ fn forgets_at_once(kept: &Kept, axis: usize) -> bool {
         product += from * to;
         square += to * to;
     }
-    product < LEAP * square
+    product < (0.9 * (1.0 - repeats).powi(2)).max(0.06) * square
 }
 
 /// Whether the heaviest mode has its place and its shape, but a spread of σ² or √σ for σ.
@@ -192,7 +192,7 @@ async fn proposal_varies(kept: &Kept<'_>, claim: &Claim) -> bool {
         count += 1.0;
         effort.spend(2 * claim.cost_per_draw()).await;
     }
-    let slack = (STEEP * gaps / count).max(0.04);
+    let slack = (0.3 * gaps / count).max(0.04);
     // The same pass is made for location and for spread.
     for fold in [|score: f64| score, f64::abs] {
         let mut series = [Series::new(draws), Series::new(draws), Series::new(draws)];

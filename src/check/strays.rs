@@ -1,7 +1,7 @@
 //! Draws where the target all but never goes: a far start, a drift away, a step out of the support.
 
 use super::kept::{Kept, SAMPLE, Sample, picks};
-use super::margin::Margin;
+use super::margin::{Margin, true_quantile};
 use super::{Claim, Departure, is_finite_chain};
 use crate::math;
 use crate::reference::Marginal;
@@ -149,12 +149,18 @@ pub async fn collapse(kept: &Kept<'_>, claim: &Claim) -> Option<(usize, Departur
             let halvings = (NEAR_EDGE..60).take_while(is_near).last()?;
             here.is_finite().then(|| here - f64::from(halvings) * std::f64::consts::LN_2)
         };
+        // A start on a pole or a spike is no measure of the rest, so the median caps it.
+        let median = true_quantile(truth, 0.5);
+        let level = |start: usize| {
+            let mut point = kept.point(start);
+            let own = log_mass(start).unwrap_or_else(|| height(&point, claim));
+            point[axis] = median;
+            own.min(height(&point, claim))
+        };
         let mut sunk = Vec::new();
         for index in picks(kept.count, PICKS) {
-            let start = index - index % kept.length;
-            let level = || log_mass(start).unwrap_or_else(|| height(&kept.point(start), claim));
             let mass = log_mass(index);
-            if mass.is_some_and(|mass| mass < level() - fall) {
+            if mass.is_some_and(|mass| mass < level(index - index % kept.length) - fall) {
                 sunk.push(kept.value(axis, index));
             }
             effort.spend(if mass.is_some() { 100 } else { 3 } * claim.cost_per_draw()).await;

@@ -1,6 +1,6 @@
 //! One run for each verdict, and for awkward input.
 
-use super::exercises::{Exercise, GAMMA, NORMAL, WELLS, claim, normal};
+use super::exercises::{EXPONENTIAL, Exercise, GAMMA, NORMAL, WELLS, claim, normal};
 use super::students::{Sampler, round, run};
 use crate::support::Dice;
 use mcmc_lab::check::{Claim, Departure, Judgement, Shortfall, Slip, judge};
@@ -12,9 +12,15 @@ fn judged(columns: &[Chains], claim: &Claim) -> Judgement {
     let judgement = finish(judge(columns, claim));
     let (sentence, hint) = (judgement.sentence(&["x".into(), "y".into()]), judgement.hint());
     println!("{}. {sentence} {hint}", judgement.headline());
-    assert!(sentence.ends_with(['.', ')']) && (hint.is_empty() || hint.contains("likely")));
+    assert!(sentence.ends_with(['.', ')']) && !sentence.contains("ESS"));
+    // A hint is no surer than the sentence before it.
+    assert!(hint.is_empty() || hint.contains("likely") != sentence.contains("can look the same"));
     assert!(!["NaN", "inf", "undefined"].iter().any(|word| sentence.contains(word)), "{sentence}");
     judgement
+}
+
+fn said(columns: &[Chains], query: &str) -> String {
+    judged(columns, &claim(query)).sentence(&[])
 }
 
 fn column(length: usize, mut draw: impl FnMut() -> f64) -> Chains {
@@ -126,7 +132,84 @@ fn coarse_rounding_is_no_departure() {
     assert_judged!(draws, claim("density=dnorm(x,20,1)"), Consistent { .. });
     round(&mut draws, 2);
     let claim = claim("density=dnorm(x,20,1)");
-    assert_judged!(draws, claim, TooShort { reason: Shortfall::Coarse, .. });
+    assert_judged!(draws, claim, TooShort { reason: Shortfall::Rounded { unit: 1.0, .. }, .. });
+}
+
+#[test]
+fn coarse_draws_are_neither_consistent_nor_wrong() {
+    let mut dice = Dice::new(1);
+    let mut wait = || -dice.between(0.0, 1.0).ln();
+    let poisson = column(20_000, || {
+        let times = std::iter::successors(Some(wait()), |time| Some(time + wait()));
+        times.take_while(|&time| time < 3.0).count() as f64
+    });
+    assert!(said(&[poisson], GAMMA.query).contains("are whole numbers"));
+
+    // Beta(8, 4), with one decimal.
+    let coin = column(10_000, || {
+        let [heads, tails] = [8, 4].map(|count| (0..count).map(|_| wait()).sum::<f64>());
+        (10.0 * heads / (heads + tails)).round() / 10.0
+    });
+    assert!(coin.values.contains(&1.0));
+    assert!(said(&[coin], "target=coin").contains("are multiples of 0.1,"));
+}
+
+#[test]
+fn only_a_pole_may_hold_the_draws_at_the_edge() {
+    let mut draws = run(Sampler::Multiplicative(1.0), &EXPONENTIAL, &[vec![1.0]], 20_000, 1);
+    assert_judged!(
+        draws,
+        claim(EXPONENTIAL.query),
+        Wrong { departure: Departure::Collapse { .. }, slip: Some(Slip::MissingHastings), .. }
+    );
+    let mut dice = Dice::new(1);
+    draws[0] = column(5000, || dice.between(0.0, 1.0).powi(20));
+    for start in [0.5, 1e-4, 0.0] {
+        draws[0].values[0] = start;
+        assert_judged!(draws, claim("density=dbeta(x,0.05,1)"), Consistent { .. });
+    }
+}
+
+#[test]
+fn plain_faults_are_told_plainly() {
+    let mut dice = Dice::new(1);
+    let flat = [column(5000, || dice.between(0.0, 1.0))];
+    assert_judged!(flat, claim("target=coin"), Wrong { slip: Some(Slip::AlwaysAccepts), .. });
+
+    let mut zeros = run(Sampler::Walk(1.0), &GAMMA, &[vec![2.0]], 5000, 1);
+    let mut previous = 0.0;
+    for value in &mut zeros[0].values {
+        if std::mem::replace(&mut previous, *value) == *value {
+            *value = 0.0;
+        }
+    }
+    assert_judged!(
+        zeros,
+        claim(GAMMA.query),
+        Wrong { departure: Departure::Pile { value: 0.0, .. }, slip: None, .. }
+    );
+
+    let stuck = run(Sampler::Walk(500.0), &GAMMA, &[vec![2.0]], 5000, 1);
+    assert!(said(&stuck, GAMMA.query).contains("nearly every proposal is rejected"));
+    let two = [column(2, || dice.normal())];
+    assert_judged!(two, claim(NORMAL.query), TooShort { needed: None, .. });
+}
+
+#[test]
+fn places_are_named_as_a_reader_would() {
+    let mut dice = Dice::new(1);
+    let uneven = [column(5000, || dice.pick(&[0.0, 8.0, 8.0]) + dice.normal())];
+    assert!(said(&uneven, "density=dnorm(x,0,1)%2Bdnorm(x,8,1)").contains("in the mode near 0,"));
+    let narrow = [column(5000, || 0.05 + 1e-4 * dice.normal())];
+    assert!(
+        said(&narrow, "target=normal").ends_with("0.00010 in your draws, but it should be 1.00.")
+    );
+
+    let mut draws = run(Sampler::Walk(1.0), &GAMMA, &vec![vec![2.0]; 4], 200, 1);
+    draws[0].values[770] = -0.5;
+    assert!(said(&draws, GAMMA.query).starts_with("Draw 171 of the 4th chain, with x = −0.5,"));
+    draws[0].length = 800;
+    assert!(said(&draws, GAMMA.query).starts_with("Draw 771, with"));
 }
 
 #[test]

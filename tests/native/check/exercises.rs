@@ -86,4 +86,33 @@ pub const BANANA: Exercise = Exercise {
     step: 1.3,
 };
 
+pub const CAUCHY: Exercise = Exercise {
+    query: "density=dcauchy(x,0,1)",
+    log_density: |x, sigma| -(1.0 + (x[0] / sigma).powi(2)).ln(),
+    sigma: 1.0,
+    mode: &[0.0],
+    spread: 2.0,
+    step: 4.0,
+};
+
+pub const LOG_NORMAL: Exercise = Exercise {
+    query: "density=dlnorm(x,0,1)",
+    log_density: |x, sigma| {
+        if x[0] > 0.0 { normal(x[0].ln(), 0.0, sigma) - x[0].ln() } else { f64::NEG_INFINITY }
+    },
+    sigma: 1.0,
+    mode: &[0.4],
+    spread: 1.3,
+    step: 2.6,
+};
+
+pub const EXPONENTIAL: Exercise = Exercise {
+    query: "density=dexp(x,2)",
+    log_density: |x, sigma| if x[0] > 0.0 { -x[0] / sigma } else { f64::NEG_INFINITY },
+    sigma: 0.5,
+    mode: &[0.0],
+    spread: 0.5,
+    step: 1.2,
+};
+
 pub const FIVE: [Exercise; 5] = [NORMAL, WELLS, GAMMA, STUDENT_T, BANANA];

@@ -2,5 +2,6 @@
 
 mod cases;
 mod exercises;
+mod lookalikes;
 mod rates;
 mod students;

@@ -84,6 +84,7 @@ fn assert_caught(slip: &str, least_named: usize, versions: fn(Exercise) -> Vec<F
     }
     println!("{slip}: caught {caught:?}, named {named:?}, misnamed {misnamed:?}");
     assert!(caught.iter().all(|&count| count >= 95), "{slip}: caught {caught:?}");
+    assert!(misnamed.iter().sum::<usize>() <= 10, "{slip}: misnamed {misnamed:?}");
     assert!(named.iter().sum::<usize>() >= least_named, "{slip}: named {named:?}");
 }
 

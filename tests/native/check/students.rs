@@ -15,6 +15,8 @@ pub enum Sampler {
     /// With shrinkage alone, which is the nearest that a right sampler comes to `AcceptedOnly`.
     Shrinking(f64),
     Hamiltonian(f64),
+    /// Proposes around the mode, with its Hastings factor.
+    WeightedIndependence(f64),
     AcceptedOnly(f64),
     AlwaysAccepting(f64),
     /// The rest lack their Hastings factor. This one has the step on the log scale.
@@ -72,10 +74,14 @@ impl Chain<'_> {
                 self.propose(|x, _, noise| x * (step * noise).exp());
                 self.decide(0.0);
             }
-            Sampler::Independence(step) => {
+            Sampler::Independence(step) | Sampler::WeightedIndependence(step) => {
                 let mode = self.exercise.mode;
                 self.propose(|_, axis, noise| mode[axis] + step * good * noise);
-                self.decide(0.0);
+                let log_q = |x: &[f64]| {
+                    x.iter().zip(mode).map(|(&x, &mode)| normal(x, mode, step * good)).sum::<f64>()
+                };
+                let is_weighted = sampler != Sampler::Independence(step);
+                self.decide(if is_weighted { log_q(&self.x) - log_q(&self.proposal) } else { 0.0 });
             }
             Sampler::Redrawing(step) => {
                 self.propose(|x, _, noise| x + step * good * noise);
