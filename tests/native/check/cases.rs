@@ -200,9 +200,9 @@ fn places_are_named_as_a_reader_would() {
     let mut dice = Dice::new(1);
     let uneven = [column(5000, || dice.pick(&[0.0, 8.0, 8.0]) + dice.normal())];
     assert!(said(&uneven, "density=dnorm(x,0,1)%2Bdnorm(x,8,1)").contains("in the mode near 0,"));
-    let narrow = [column(5000, || 0.05 + 1e-4 * dice.normal())];
+    let narrow = [column(5000, || 0.05 + 1.5e-4 * dice.normal())];
     assert!(
-        said(&narrow, "target=normal").ends_with("0.00010 in your draws, but it should be 1.00.")
+        said(&narrow, "target=normal").ends_with("0.00015 in your draws, but it should be 1.00.")
     );
 
     let mut draws = run(Sampler::Walk(1.0), &GAMMA, &vec![vec![2.0]; 4], 200, 1);
