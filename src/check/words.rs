@@ -44,7 +44,7 @@ impl Judgement {
     pub fn hint(&self) -> String {
         let Self::Wrong { slip: Some(slip), departure, .. } = *self else { return String::new() };
         match slip {
-            Slip::NoRepeats if matches!(departure, Departure::Repeats { .. }) => "If your sampler is Metropolis, check that it records the current value again when a proposal is rejected. R-hat and the ESS cannot see this slip.",
+            Slip::NoRepeats if matches!(departure, Departure::Repeats { .. }) => "It may be that you keep only the accepted proposals. When a proposal is rejected, record the current value again. R-hat and the ESS cannot see this slip.",
             Slip::NoRepeats => "It is likely that you keep only the accepted proposals. When a proposal is rejected, record the current value again. R-hat and the ESS cannot see this slip.",
             Slip::MissingHastings => "It is likely that the Hastings factor is missing. If your proposal is not symmetric, multiply the acceptance ratio by q(old | new) / q(new | old). For a random walk on the log scale, that is new / old.",
             Slip::SdAsVariance => "It is likely that a standard deviation stands where a variance belongs. Look for a σ that should be σ², as in exp(−x² / (2σ²)).",
