@@ -3,6 +3,7 @@
 use super::canvas::Canvas;
 use super::dom::{self, Live};
 use super::inks;
+use super::pace::Pace;
 use super::parameters::Parameters;
 use super::plot::{Age, Plot};
 use super::tiles::Tiles;
@@ -91,7 +92,13 @@ impl Panels {
                 _ => continue,
             });
         }
-        self.parameters.iter_mut().for_each(|parameters| parameters.write(&view(0)));
+        // A run writes again in a moment, by when the rows may have been scrolled to.
+        let is_wanted =
+            |parameters: &&mut Parameters| !Pace::is_playing(lab) || parameters.is_in_view();
+        self.parameters
+            .iter_mut()
+            .filter(is_wanted)
+            .for_each(|parameters| parameters.write(&view(0)));
         self.tiles.iter_mut().for_each(|tiles| tiles.write(&view(tiles.row)));
     }
 

@@ -15,6 +15,10 @@ impl Parameters {
         Self { frame: Live::find(element, "div"), cells: Vec::new() }
     }
 
+    pub fn is_in_view(&self) -> bool {
+        dom::is_in_view(&self.frame.element)
+    }
+
     pub fn write(&mut self, view: &View) {
         let table = plot::parameters(view);
         let focused = dom::focused(&self.frame.element);
