@@ -36,7 +36,7 @@ interface Controller {
 }
 
 declare const wasm_bindgen: {
-  (options: { module_or_path: ArrayBuffer }): Promise<unknown>;
+  (options: { module_or_path: Uint8Array }): Promise<unknown>;
   Controller: new (root: Element, sizes: ResizeObserver, isPage: boolean, query: string, attributes: string[], keepsake?: string) => Controller;
   styleSheet(): string;
   memoryBytes(): number;

@@ -32,8 +32,7 @@ function load() {
       // This wasm only unpacks the real one: see xtask/src/unpacker.rs.
       const { instance } = await WebAssembly.instantiate(fromBase64(WASM));
       const { memory, unpack, size } = /** @type {{memory: WebAssembly.Memory, unpack(): number, size(): number}} */ (instance.exports);
-      const start = unpack();
-      await wasm_bindgen({ module_or_path: memory.buffer.slice(start, start + size()) });
+      await wasm_bindgen({ module_or_path: new Uint8Array(memory.buffer, unpack(), size()) });
     } catch (cause) {
       throw new Error(
         /security|csp|unsafe-eval/i.test(String(cause))

@@ -28,7 +28,10 @@ function carriesFiles(event) {
   return event.dataTransfer?.types.includes("Files") ?? false;
 }
 
-/** @param {Source} source */
+/**
+ * @param {Source} source
+ * @returns {AsyncGenerator<string, void, void>}
+ */
 async function* textsOf(source) {
   if (typeof source === "string") return yield source;
   const reader = source.stream().pipeThrough(new TextDecoderStream()).getReader();
