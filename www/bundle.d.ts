@@ -22,7 +22,7 @@ interface Controller {
   unload(): void;
   hasDraws(): boolean;
   takeSources(): (string | Blob)[] | undefined;
-  readPiece(name: string | undefined, text: string): boolean;
+  readPiece(name: string | undefined, text: Uint8Array): boolean;
   failReading(name: string): void;
   finishReading(): boolean;
   keepsake(): string;

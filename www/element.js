@@ -160,7 +160,7 @@ class McmcLab extends HTMLElement {
     const isLatest = () => reading === this.#reading && controller === this.#controller;
     reading.done = reading.done.then(async () => {
       const take = (/** @type {string} */ text, /** @type {string | undefined} */ name = undefined) =>
-        isLatest() && this.#enter(() => controller.readPiece(name, text));
+        isLatest() && this.#enter(() => controller.readPiece(name, new TextEncoder().encode(text)));
       for (const source of sources) {
         const name = /** @type {File} */ (source).name ?? "";
         if (take("", name)) await feed(source, take).catch(() => isLatest() && this.#call(() => controller.failReading(name)));

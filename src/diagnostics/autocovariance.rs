@@ -2,17 +2,18 @@
 
 use crate::math;
 use crate::task::{Effort, breathe};
+use std::ops::Range;
 
 /// Up to this many lags, direct sums beat the FFT.
 const DIRECT_LAGS: usize = 64;
 
-/// The autocovariance at lags `0..lags`, with divisor n, averaged over series of equal length n.
-pub async fn mean_autocovariance(series: &[&[f64]], lags: usize) -> Vec<f64> {
+/// The autocovariance at those lags, with divisor n, averaged over series of equal length n.
+pub async fn mean_autocovariance(series: &[&[f64]], lags: Range<usize>) -> Vec<f64> {
     let length = series[0].len();
-    let lags = lags.min(length);
-    let mut sums = match lags <= DIRECT_LAGS {
+    let lags = lags.start.min(length)..lags.end.min(length);
+    let mut sums = match lags.len() <= DIRECT_LAGS {
         true => lagged_products(series, lags).await,
-        false => lagged_products_by_fft(series, lags).await,
+        false => lagged_products_by_fft(series, lags.end).await.split_off(lags.start),
     };
     sums.iter_mut().for_each(|sum| *sum /= (length * series.len()) as f64);
     sums
@@ -23,7 +24,7 @@ pub async fn autocorrelation(series: &[&[f64]], last_lag: usize) -> Vec<f64> {
     if series.first().is_none_or(|first| first.is_empty()) {
         return Vec::new();
     }
-    let covariance = mean_autocovariance(series, last_lag + 1).await;
+    let covariance = mean_autocovariance(series, 0..last_lag + 1).await;
     match covariance[0] > 0.0 {
         true => covariance.iter().map(|value| value / covariance[0]).collect(),
         false => Vec::new(),
@@ -38,11 +39,11 @@ fn centred(series: &[f64], padded_length: usize) -> Vec<f64> {
     values
 }
 
-async fn lagged_products(series: &[&[f64]], lags: usize) -> Vec<f64> {
-    let (mut sums, mut effort) = (vec![0.0; lags], Effort::default());
+async fn lagged_products(series: &[&[f64]], lags: Range<usize>) -> Vec<f64> {
+    let (mut sums, mut effort) = (vec![0.0; lags.len()], Effort::default());
     for series in series {
         let values = centred(series, series.len());
-        for (lag, sum) in sums.iter_mut().enumerate() {
+        for (lag, sum) in lags.clone().zip(&mut sums) {
             *sum += math::dot(&values, &values[lag..]);
             effort.spend(values.len() / 2).await;
         }

@@ -25,8 +25,9 @@ async fn ess(chains: &Chains, autocorrelation_time: Rule) -> Option<f64> {
     }
     let means: Vec<f64> = halves.iter().map(|half| math::mean(half)).collect();
     // Most chains forget within a few lags, so try those first.
-    for lags in [32, length] {
-        let covariance = mean_autocovariance(&halves, lags).await;
+    let mut covariance = Vec::new();
+    for lags in [12, 48, length] {
+        covariance.extend(mean_autocovariance(&halves, covariance.len()..lags).await);
         let within = covariance[0] * length as f64 / (length - 1) as f64;
         let pooled = covariance[0] + math::variance(&means);
         let correlation = |lag: usize| Some(1.0 - (within - covariance.get(lag)?) / pooled);

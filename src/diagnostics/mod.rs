@@ -3,11 +3,13 @@
 
 mod autocovariance;
 mod ess;
+mod order;
 mod ranks;
 mod spectral;
 
 pub use autocovariance::{autocorrelation, mean_autocovariance};
 pub use ess::{ess_mean, ess_of_block_means};
+pub use order::sorted;
 pub use ranks::{RANK_BINS, Ranked};
 pub use spectral::spectral_ess;
 

@@ -1,6 +1,6 @@
 //! Everything that rests on the order of the draws: quantiles, R-hat, bulk and tail ESS.
 
-use super::{Chains, ess_mean};
+use super::{Chains, ess_mean, sorted};
 use crate::math;
 use crate::task::{Effort, breathe};
 
@@ -15,8 +15,7 @@ pub struct Ranked<'a> {
 
 impl<'a> Ranked<'a> {
     pub async fn new(chains: &'a Chains) -> Self {
-        let mut order: Vec<_> = chains.values.iter().copied().zip(0..).collect();
-        sort_in_pieces(&mut order).await;
+        let order = sorted(&chains.values).await;
         let scores = normal_scores(chains, &order).await;
         Self { chains, order, scores }
     }
@@ -88,19 +87,6 @@ impl<'a> Ranked<'a> {
             (distance(index), self.order[index].1)
         };
         (0..self.order.len()).map(next).collect()
-    }
-}
-
-async fn sort_in_pieces(entries: &mut [(f64, u32)]) {
-    let mut pieces = vec![entries];
-    while let Some(piece) = pieces.pop() {
-        if piece.len() <= 16_384 {
-            math::sort(piece);
-        } else {
-            let (low, _, high) = piece.select_nth_unstable_by(piece.len() / 2, math::by_value);
-            pieces.extend([low, high]);
-        }
-        breathe().await;
     }
 }
 

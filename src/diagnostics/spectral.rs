@@ -16,7 +16,7 @@ pub async fn spectral_ess(chain: &[f64]) -> Option<f64> {
     if math::variance(&residuals) < 1.5e-8 {
         return Some(0.0);
     }
-    let covariance = mean_autocovariance(&[&residuals], HIGHEST_ORDER + 1).await;
+    let covariance = mean_autocovariance(&[&residuals], 0..HIGHEST_ORDER + 1).await;
 
     // Levinson-Durbin, keeping the spectrum of the order with the least BIC.
     let (mut coefficients, mut innovation) = (Vec::<f64>::new(), covariance[0]);

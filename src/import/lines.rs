@@ -1,6 +1,7 @@
 //! Cuts pieces of text into lines, in the same way wherever the pieces were cut.
 
 use super::Problem;
+use wide::u8x16;
 
 /// A longer line is handed on in parts of this many bytes.
 const LONGEST: usize = 512 * 1024;
@@ -40,8 +41,7 @@ impl Lines {
             }
             let room = piece.ceil_char_boundary(LONGEST - self.pending.len());
             let window = &piece.as_bytes()[..room];
-            let Some(at) = window.iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0..=8))
-            else {
+            let Some(at) = first_stop(window) else {
                 self.pending.push_str(&piece[..room]);
                 piece = &piece[room..];
                 if self.pending.len() >= LONGEST {
@@ -70,4 +70,14 @@ impl Lines {
         self.pending.clear();
         result
     }
+}
+
+/// Where the first line end is, or the first byte that no text has.
+fn first_stop(bytes: &[u8]) -> Option<usize> {
+    let is_stop = |byte: &u8| matches!(byte, b'\n' | b'\r' | 0..=8);
+    // Blocks with no byte as low as those are passed over whole.
+    let floor = u8x16::splat(b'\r' + 1);
+    let is_plain = |block: &&[u8; 16]| u8x16::from_array(**block).min(floor) == floor;
+    let plain = 16 * bytes.as_chunks().0.iter().take_while(is_plain).count();
+    bytes[plain..].iter().position(is_stop).map(|at| plain + at)
 }

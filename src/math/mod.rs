@@ -53,7 +53,8 @@ pub fn normal_quantile(p: f64) -> f64 {
         [0.0, 0.007784695709041462, 0.3224671290700398, 2.445134137142996, 3.754408661907416, 1.0],
     ];
     let ratio = |[above, below]: &[[f64; 6]; 2], x: f64| {
-        let polynomial = |terms: &[f64; 6]| terms.iter().fold(0.0, |sum, term| sum * x + term);
+        let polynomial =
+            |&[a, b, c, d, e, f]: &[f64; 6]| ((((a * x + b) * x + c) * x + d) * x + e) * x + f;
         polynomial(above) / polynomial(below)
     };
     let tail = p.min(1.0 - p);

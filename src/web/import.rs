@@ -199,10 +199,11 @@ impl Controller {
         std::mem::take(&mut importer.is_new).then(|| importer.request.sources.clone())
     }
 
-    /// A name begins a new source. False once no more text is wanted.
+    /// A name begins a new source. False once no more text is wanted. The text comes as UTF-8,
+    /// since wasm-bindgen copies a string character by character.
     #[wasm_bindgen(js_name = readPiece)]
-    pub fn read_piece(&mut self, name: Option<String>, text: &str) -> bool {
-        let Ok(widget) = &mut self.state else { return false };
+    pub fn read_piece(&mut self, name: Option<String>, text: &[u8]) -> bool {
+        let (Ok(widget), Ok(text)) = (&mut self.state, str::from_utf8(text)) else { return false };
         let Stage::Reading { reader, done, total } = &mut widget.importer.stage else {
             return false;
         };

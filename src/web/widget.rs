@@ -14,6 +14,8 @@ use web_sys::{Element, ResizeObserver};
 
 /// Milliseconds between rewrites of the read-outs, and between renewals of the diagnostics.
 const WORDS_PERIOD: f64 = 120.0;
+/// Milliseconds between two showings of loaded draws whose figures are still coming.
+const COLUMNS_PERIOD: f64 = 500.0;
 const RENEWAL_PERIOD: f64 = 200.0;
 /// The share of a frame's budget that goes to renewing them.
 const RENEWAL_SHARE: f64 = 0.12;
@@ -263,10 +265,20 @@ impl Widget {
                     self.show_prepared();
                     self.lab.plan(self.panels.needs, true);
                 }
+                if self.is_amid_columns() {
+                    continue;
+                }
                 self.outdate(if was_waiting { Age::Wrong } else { Age::Behind });
                 self.written_at = if was_waiting { 0.0 } else { self.written_at };
             }
         }
+    }
+
+    /// Showing each column of a wide file as it is done would take longer than working them out.
+    fn is_amid_columns(&mut self) -> bool {
+        self.lab.loaded().is_some()
+            && self.lab.is_waiting()
+            && now() - self.written_at < COLUMNS_PERIOD
     }
 
     /// After `patience` milliseconds, plots wait for the next frame, unless settings have changed.

@@ -53,7 +53,9 @@ fn the_fft_does_not_wrap_around() {
     for length in [65, 128, 129, 255, 256, 1000] {
         let trend: Vec<f64> = (0..length).map(|index| index as f64 + dice.normal()).collect();
         let mean = mcmc_lab::math::mean(&trend);
-        for (lag, found) in finish(mean_autocovariance(&[&trend], length)).into_iter().enumerate() {
+        for (lag, found) in
+            finish(mean_autocovariance(&[&trend], 0..length)).into_iter().enumerate()
+        {
             let direct: f64 =
                 trend.iter().zip(&trend[lag..]).map(|(a, b)| (a - mean) * (b - mean)).sum();
             assert!((found - direct / length as f64).abs() < 1e-7, "lag {lag} of {length}");
@@ -91,4 +93,27 @@ fn bad_chains_are_named() {
     assert!(error(&[]).contains("at least one chain"));
     assert!(error(&[vec![1.0, 2.0], vec![1.0]]).contains("Chain 2 has 1 draws"));
     assert!(error(&[vec![1.0, f64::NAN]]).contains("Draw 2 of chain 1"));
+}
+
+#[test]
+fn draws_are_sorted_at_any_scale_and_with_any_ties() {
+    let shapes: [fn(f64) -> f64; 7] = [
+        |u| u,
+        |u| 1e9 + 1e-5 * u,
+        |u| (700.0 * u).exp(),
+        |u| f64::MAX * u,
+        |u| 1e-320 * u,
+        |u| (2.0 * u).round(),
+        |u| if u > 0.99 { f64::INFINITY } else { u },
+    ];
+    for (shape, length) in shapes.iter().flat_map(|shape| [0, 1, 7, 60_000].map(|n| (shape, n))) {
+        let mut values: Vec<f64> = (0..length).map(|i| shape(f64::from(i).sin())).collect();
+        let order = finish(sorted(&values));
+        let mut indices: Vec<_> = order.iter().map(|entry| entry.1).collect();
+        indices.sort_unstable();
+        assert!(indices.into_iter().eq(0..length));
+        assert!(order.iter().all(|&(value, index)| value == values[index as usize]));
+        values.sort_by(f64::total_cmp);
+        assert!(order.iter().map(|entry| entry.0).eq(values));
+    }
 }
