@@ -79,8 +79,12 @@ impl Walkers {
     fn positions(&self) -> Vec<f64> {
         match &self.crowd {
             Crowd::Fours(crowd, ..) => {
-                let mut positions = Vec::with_capacity(4 * crowd.len());
-                crowd.iter().for_each(|four| positions.extend(four.0.to_array().map(f64::from)));
+                let mut fours = Vec::with_capacity(crowd.len());
+                for (four, _) in crowd {
+                    let [a, b, c, d] = four.to_array();
+                    fours.push([a.into(), b.into(), c.into(), d.into()]);
+                }
+                let mut positions = fours.into_flattened();
                 positions.truncate(self.count);
                 positions
             }

@@ -164,6 +164,7 @@ impl Widget {
         self.revision += 1;
         self.messages.notice(String::new());
         self.controls.unfold(&self.lab);
+        self.expect_dear_frame();
         self.show_change(before, None);
     }
 }

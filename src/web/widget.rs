@@ -48,6 +48,8 @@ pub struct Widget {
     was_acting: bool,
     written_at: f64,
     renewed_at: f64,
+    /// When the figures of loaded draws were last shown while others were still coming.
+    partly_shown_at: f64,
     changed_at: f64,
     /// The recent cost of showing a frame.
     show_cost: f64,
@@ -81,6 +83,7 @@ impl Widget {
             was_acting: false,
             written_at: 0.0,
             renewed_at: 0.0,
+            partly_shown_at: f64::NEG_INFINITY,
             changed_at: 0.0,
             show_cost: 2.0,
             lab,
@@ -209,6 +212,11 @@ impl Widget {
         self.outdate(Age::Wrong);
     }
 
+    /// Leaves little of the next frame to calculations, since it will lay out a whole new page.
+    pub fn expect_dear_frame(&mut self) {
+        self.show_cost = self.show_cost.max(16.0);
+    }
+
     /// One frame's work, in about `budget` milliseconds. True if it wants another frame.
     pub fn frame(&mut self, elapsed: f64, budget: f64, is_awake: bool) -> bool {
         let start = now();
@@ -265,7 +273,7 @@ impl Widget {
                     self.show_prepared();
                     self.lab.plan(self.panels.needs, true);
                 }
-                if self.is_amid_columns() {
+                if self.holds_back_result() {
                     continue;
                 }
                 self.outdate(if was_waiting { Age::Wrong } else { Age::Behind });
@@ -275,10 +283,13 @@ impl Widget {
     }
 
     /// Showing each column of a wide file as it is done would take longer than working them out.
-    fn is_amid_columns(&mut self) -> bool {
-        self.lab.loaded().is_some()
-            && self.lab.is_waiting()
-            && now() - self.written_at < COLUMNS_PERIOD
+    fn holds_back_result(&mut self) -> bool {
+        if self.lab.loaded().is_none() || !self.lab.is_waiting() {
+            return false;
+        }
+        let is_too_soon = now() - self.partly_shown_at < COLUMNS_PERIOD;
+        self.partly_shown_at = if is_too_soon { self.partly_shown_at } else { now() };
+        is_too_soon
     }
 
     /// After `patience` milliseconds, plots wait for the next frame, unless settings have changed.
