@@ -135,7 +135,7 @@ test("a presenter's keys work after the mouse has been used, and a lesson leads 
 
   await page.focus("[name=lesson]");
   await page.keyboard.press("s");
-  assert.deepEqual([await setting(page, "lesson"), await page.isVisible("dialog")], ["multiple-chains", true]);
+  assert.deepEqual([await setting(page, "lesson"), await page.evaluate(() => lab.shadowRoot.querySelector("dialog").checkVisibility())], ["multiple-chains", true]);
 });
 
 test("a box shows six digits whole", async () => {
