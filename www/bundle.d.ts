@@ -39,6 +39,7 @@ declare const wasm_bindgen: {
   (options: { module_or_path: Uint8Array }): Promise<unknown>;
   Controller: new (root: Element, sizes: ResizeObserver, isPage: boolean, query: string, attributes: string[], keepsake?: string) => Controller;
   styleSheet(): string;
+  font(): Uint8Array<ArrayBuffer>;
   memoryBytes(): number;
   checkDiagnosable(draws: number): void;
   isSetting(name: string): boolean;

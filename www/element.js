@@ -2,7 +2,7 @@
 /* global wasm_bindgen, Guest, load, wake, sleep, until, feed */
 
 const EVENTS = ["input", "change", "click", "keydown", "focusout", "close", "transitionend", "fullscreenchange",
-  "pointerdown", "pointermove", "pointerup", "pointercancel", "dragover", "dragleave", "drop"];
+  "pointerdown", "pointermove", "pointerup", "pointercancel", "pointerout", "mousedown", "dragover", "dragleave", "drop"];
 
 /** @type {CSSStyleSheet | undefined} there once the wasm has loaded */
 let sheet;
@@ -203,8 +203,8 @@ class McmcLab extends HTMLElement {
    * @param {Element} [target]
    */
   #handle(event, target = /** @type {Element} */ (event.target)) {
-    const isHover = event.type === "pointermove" && !(/** @type {PointerEvent} */ (event).buttons);
-    if (this.#busy || isHover || !this.#controller) return;
+    const isIdle = ["pointermove", "pointerout"].includes(event.type) && target.localName !== "canvas";
+    if (this.#busy || isIdle || !this.#controller) return;
     // These end an action, and come no faster than a hand moves.
     if (["click", "focusout", "keydown"].includes(event.type) && !(/** @type {KeyboardEvent} */ (event).repeat)) this.#isAddressResting = false;
     this.#call((controller) => controller.handle(event, target));

@@ -41,6 +41,9 @@ function load() {
         { cause },
       );
     }
+    // A style sheet in a shadow root cannot declare a font. Where fonts are blocked, the system's serves.
+    const font = new FontFace("mcmc-lab", wasm_bindgen.font(), { weight: "400 650" });
+    await font.load().then(() => document.fonts.add(font), () => {});
   })());
 }
 

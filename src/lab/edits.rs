@@ -111,6 +111,10 @@ impl Edits {
         outcome
     }
 
+    pub fn is_in_drag(&self) -> bool {
+        self.is_in_drag
+    }
+
     pub fn release(&mut self) {
         self.is_in_drag = false;
     }

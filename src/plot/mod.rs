@@ -3,10 +3,15 @@
 pub mod draw;
 pub mod figure;
 mod panels;
+mod steady;
+mod story;
 mod view;
 
 pub use panels::parameters::{ParameterTable, table as parameters};
-pub use panels::readouts::{Readout, readouts};
+pub use panels::ranking::{Standing, standings};
+pub use panels::readouts::Readout;
+pub use steady::Steady;
+pub use story::story;
 pub use view::View;
 
 use crate::finite::Finite;
@@ -23,7 +28,7 @@ pub enum Content {
     Text(fn(&View) -> String),
     /// HTML, once for all rows.
     Table(fn(&Lab) -> String),
-    Readouts,
+    Readouts(fn(&View) -> Vec<Readout>),
     Parameters,
 }
 
@@ -42,6 +47,10 @@ pub struct Situation {
     pub details: bool,
     pub pairs: bool,
     pub one_chain: bool,
+    pub races: bool,
+    /// The target was typed as an energy.
+    pub speaks_of_energy: bool,
+    pub all_figures: bool,
 }
 
 pub struct Panel {
@@ -91,9 +100,17 @@ pub static PANELS: &[Panel] = &[
             if at.loaded {
                 !at.lists || at.details
             } else {
-                !(at.in_plane && (at.acting || at.compares))
+                !at.in_plane
             }
         },
+    ),
+    panel(
+        "energy",
+        "Energy",
+        Content::Figure(energy::figure),
+        Needs::NOTHING,
+        |row| is_live(row) && row.target().is_some_and(|target| target.dimension() == 1),
+        |at| at.speaks_of_energy && !at.compares,
     ),
     panel(
         "diagram",
@@ -134,7 +151,7 @@ pub static PANELS: &[Panel] = &[
         if at.lists && at.details { at.one_chain } else { !(at.finite || at.lists && at.loaded) }
     }),
     panel("mean", "Running mean", Content::Figure(mean::figure), Needs::EXACT, has_chains, |at| {
-        !(at.finite || at.compares || at.in_plane || at.loaded)
+        !(at.finite || at.compares || at.loaded || at.acting || at.lists)
     }),
     panel(
         "autocorrelation",
@@ -179,13 +196,22 @@ pub static PANELS: &[Panel] = &[
         has_chains,
         |at| at.checks_r || at.loaded && at.lists && at.details,
     ),
+    panel("ranking", "Ranking", Content::Table(ranking::html), Needs::NOTHING, |row| is_live(row) && has_chains(row) && !row.label.is_empty(), |at| at.races),
     panel(
         "stats",
         "Read-outs",
-        Content::Readouts,
+        Content::Readouts(readouts::readouts),
         Needs::EXACT,
         |_| true,
         |at| !(at.loaded && at.lists),
+    ),
+    panel(
+        "mixing",
+        "Exact mixing",
+        Content::Readouts(readouts::mixing),
+        Needs::EXACT,
+        |row| !matches!(row.kernel(), Kernel::Other),
+        |at| at.all_figures,
     ),
 ];
 
@@ -233,6 +259,9 @@ pub fn shown(lab: &Lab, acting: bool) -> Vec<&'static Panel> {
         details: settings.is_set(Key::Details) || loaded && columns <= 3,
         pairs: lists && (loaded || settings.is_set(Key::Pairs)),
         one_chain: rows[0].draws().chains.len() == 1,
+        races: lab.run().is_race,
+        speaks_of_energy: settings.target_is("formula") && settings.formula_key() == Key::Energy,
+        all_figures: settings.is_set(Key::AllFigures),
         acting,
         compares: rows.len() > 1,
         in_plane: rows.iter().all(|row| row.draws().columns.len() > 1),

@@ -1,6 +1,6 @@
 //! What a panel is given to draw from.
 
-use super::figure::Point;
+use super::figure::{Point, round_up};
 use crate::bins::{Bins, share_outside};
 use crate::draws::{Column, Draws};
 use crate::lab::{Analysis, Lab, MeanError, Window};
@@ -96,6 +96,31 @@ impl<'a> View<'a> {
         self.shared(&|view| {
             view.widened_bins(axis).unwrap_or(view.draws().columns[axis].bins).range()
         })
+    }
+
+    /// A round range that just holds the bulk of the target and the start. Without a truth, or for
+    /// loaded draws, it is that of the bins.
+    pub fn fitted_range(&self, axis: usize) -> (f64, f64) {
+        self.shared(&|view| {
+            let (row, most) = (view.row(), view.range(axis));
+            let is_fitted = view.is_live() && !view.draws().columns[axis].is_discrete;
+            let Some(marginal) = row.marginal(axis).ok().filter(|_| is_fitted) else { return most };
+            let (start, (low, high)) = (row.start(axis), marginal.bulk);
+            let (margin, unit) = (0.04 * (high - low), round_up((high - low) / 16.0));
+            let low = ((low.min(start) - margin) / unit).floor() * unit;
+            let high = ((high.max(start) + margin) / unit).ceil() * unit;
+            (low.max(most.0), high.min(most.1))
+        })
+    }
+
+    /// Whether `hide` has left these marks in.
+    pub fn shows(&self, marks: &str) -> bool {
+        self.lab.settings().shows(marks)
+    }
+
+    /// Rows repeat their marks, so only the first names them; and a small plot has no room to.
+    pub fn has_labels(&self) -> bool {
+        self.index == 0 && self.size[0] > 230.0 && self.size[1] > 95.0
     }
 
     /// Bins that hold both the target and loaded draws that lie largely off it.

@@ -1,4 +1,4 @@
-//! The density in the plane of the first two coordinates, as heights and contour lines.
+//! The density in the plane of the first two coordinates, as contour lines.
 
 use super::Probe;
 use crate::math;
@@ -7,15 +7,16 @@ use crate::math;
 const ENCLOSED: [f64; 3] = [0.5, 0.9, 0.99];
 
 pub struct Contours {
-    /// The root of the density at each cell's centre, out of 255, in rows from the bottom.
-    pub shades: Vec<u8>,
     /// The mean density, as a share of the highest.
     pub mean_height: f64,
-    pub lines: Vec<Vec<[f64; 2]>>,
+    /// The closed lines at each level, from the highest. All turn the same way about the higher ground.
+    pub levels: [Vec<Vec<[f64; 2]>>; 3],
 }
 
 impl Contours {
-    pub const SIDE: usize = 128;
+    const SIDE: usize = 128;
+    /// How far the log-density is followed below its top.
+    const DEPTH: f64 = 60.0;
 
     /// Any further coordinates are independent of the first two, and are held at zero.
     pub async fn new(probe: &Probe<'_>, ranges: [(f64, f64); 2]) -> Self {
@@ -34,10 +35,15 @@ impl Contours {
             probe.meter.rest().await;
         }
         let top = math::largest(&logs);
-        logs.iter_mut().for_each(|log| *log = (*log - top).max(-60.0));
+        logs.iter_mut().for_each(|log| *log = (*log - top).max(-Self::DEPTH));
         let heights: Vec<f64> =
             logs.iter().map(|&log| if log > -16.0 { log.exp() } else { 0.0 }).collect();
-        let shades = heights.iter().map(|height| (255.0 * height.sqrt()) as u8).collect();
+        // A moat around the grid closes the lines that would leave it.
+        for (index, log) in logs.iter_mut().enumerate() {
+            if cell(index).iter().any(|&at| at == 0.0 || at == (Self::SIDE - 1) as f64) {
+                *log = -Self::DEPTH;
+            }
+        }
 
         let seen: Vec<f64> = heights.into_iter().filter(|&height| height > 0.0).collect();
         let (order, total) = (math::sorted(&seen), math::sum(&seen));
@@ -51,12 +57,15 @@ impl Contours {
                 })
                 .map_or(0.0, |entry| entry.0.ln() - 1e-9)
         };
-        let lines = ENCLOSED.into_iter().flat_map(|enclosed| contours(&logs, level(enclosed)));
-        Self {
-            lines: lines.map(|line| line.into_iter().map(place).collect()).collect(),
-            shades,
-            mean_height: total / logs.len() as f64,
-        }
+        let lines_at = |enclosed: f64| {
+            let lines = contours(&logs, level(enclosed)).into_iter();
+            lines.map(|line| line.into_iter().map(place).collect()).collect()
+        };
+        Self { levels: ENCLOSED.map(lines_at), mean_height: total / logs.len() as f64 }
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &Vec<[f64; 2]>> {
+        self.levels.iter().flatten()
     }
 }
 
@@ -67,7 +76,7 @@ fn cell(index: usize) -> [f64; 2] {
 /// Marching squares. Edge 2i joins node i to its right-hand neighbour, and edge 2i + 1 to the one above.
 fn contours(values: &[f64], level: f64) -> Vec<Vec<[f64; 2]>> {
     const SIDE: usize = Contours::SIDE;
-    let (mut next, mut is_entered) = (vec![None; 2 * values.len()], vec![false; 2 * values.len()]);
+    let mut next = vec![None; 2 * values.len()];
     for corner in (0..SIDE * (SIDE - 1)).filter(|corner| corner % SIDE != SIDE - 1) {
         let inside =
             [corner, corner + 1, corner + 1 + SIDE, corner + SIDE].map(|node| values[node] > level);
@@ -77,7 +86,6 @@ fn contours(values: &[f64], level: f64) -> Vec<Vec<[f64; 2]>> {
                 (leaving + 1..leaving + 4).find(|side| inside[(side + 1) % 4]).unwrap_or(leaving)
                     % 4;
             next[edges[leaving]] = Some(edges[entering] as u32);
-            is_entered[edges[entering]] = true;
         }
     }
     let crossing = |edge: usize| {
@@ -86,10 +94,8 @@ fn contours(values: &[f64], level: f64) -> Vec<Vec<[f64; 2]>> {
         point[axis] += (level - values[node]) / (values[node + [1, SIDE][axis]] - values[node]);
         point
     };
-    // Lines that come in from the border go first, so that none is begun in its middle.
-    let firsts = (0..next.len()).filter(|&edge| !is_entered[edge]).chain(0..next.len());
     let mut lines = Vec::new();
-    for mut edge in firsts {
+    for mut edge in 0..next.len() {
         if next[edge].is_some() {
             let mut line = vec![crossing(edge)];
             while let Some(following) = next[edge].take() {

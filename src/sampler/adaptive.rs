@@ -8,6 +8,8 @@ use crate::math;
 pub const KIND: SamplerKind = SamplerKind {
     name: "adaptive",
     label: "Adaptive",
+    summary: "Metropolis that learns the target's size and slant.",
+    story: "The @ {tries} random steps, and learns their size and slant from its first draws of the <target>.",
     uses: &[Setting::Step, Setting::WarmUp],
     step_symbol: "σ",
     acceptance: Acceptance::Counted,

@@ -8,6 +8,8 @@ use super::{Acceptance, Look, Options, Sampler, SamplerKind, Setting, Sketch, St
 pub const KIND: SamplerKind = SamplerKind {
     name: "differential-evolution",
     label: "Diff. evolution",
+    summary: "Steps by the difference of two past draws.",
+    story: "The @ {tries} a step as long as the gap between two of its past draws, so its steps come to fit the <target>.",
     uses: &[Setting::WarmUp],
     step_symbol: "",
     acceptance: Acceptance::Counted,
@@ -59,7 +61,7 @@ impl Sampler for DifferentialEvolution {
         }
         if let Some(sketch) = &mut state.sketch {
             sketch.draw(
-                "archive",
+                "past draws",
                 Look::Dots,
                 self.archive.chunks(dimension).map(Sketch::point).collect(),
             );

@@ -13,6 +13,8 @@ use crate::math;
 pub const KIND: SamplerKind = SamplerKind {
     name: "gibbs",
     label: "Gibbs",
+    summary: "Redraws one coordinate at a time, exactly.",
+    story: "Gibbs moves the @ along one axis at a time, to a point drawn from the <target> {along that line}.",
     uses: &[],
     step_symbol: "",
     acceptance: Acceptance::None,
@@ -117,7 +119,7 @@ fn sketch_move(state: &mut State, axis: usize, before: [f64; 2], range: (f64, f6
         (Height::Standing { axis, base }, places.map(|(at, height)| [at, height]).collect())
     };
     let Some(sketch) = &mut state.sketch else { return };
-    sketch.draw_at(height, "conditional", Look::Line, points);
-    sketch.draw("move", Look::Line, vec![before, Sketch::point(&state.x)]);
+    sketch.draw_at(height, "the target along this line", Look::Line, points);
+    sketch.draw("", Look::Line, vec![before, Sketch::point(&state.x)]);
     sketch.number(&format!("new {}", state.target.name(axis)), state.x[axis]);
 }

@@ -8,6 +8,8 @@ use crate::math;
 pub const KIND: SamplerKind = SamplerKind {
     name: "hmc",
     label: "HMC",
+    summary: "A push, then a long slide. Hamiltonian Monte Carlo.",
+    story: "HMC gives the @ a push and lets it {slide} along the <target>, so one step can go a long way.",
     uses: &[Setting::Step, Setting::Leapfrog],
     step_symbol: "ε",
     acceptance: Acceptance::Counted,
@@ -57,8 +59,8 @@ impl Sampler for Hmc {
             state.decide(if divergent { f64::NAN } else { self.there.log_pi }, log_kinetic_ratio);
         if let Some(sketch) = &mut state.sketch {
             path.insert(0, Sketch::point(&self.here.x));
-            sketch.arrow("momentum", &self.here.x, 1.0, &self.here.momentum);
-            sketch.draw("leapfrog path", Look::Beads, path);
+            sketch.arrow("a random push", &self.here.x, 1.0, &self.here.momentum);
+            sketch.draw("leapfrog steps", Look::Beads, path);
             sketch.facts.clear();
             sketch.number("ε, after jitter", size);
             sketch.number("energy H at the start", self.here.energy());

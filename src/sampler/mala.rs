@@ -8,6 +8,8 @@ use crate::math;
 pub const KIND: SamplerKind = SamplerKind {
     name: "mala",
     label: "MALA",
+    summary: "Random steps that lean uphill, along the gradient.",
+    story: "MALA leans each of the @’s {tries} up the slope of the <target>.",
     uses: &[Setting::Step],
     step_symbol: "ε",
     acceptance: Acceptance::Counted,
@@ -36,7 +38,7 @@ impl Sampler for Mala {
             let (variance, mut centre) = (self.step * self.step, self.here.x.clone());
             let drift = 0.5 * variance * state.target.beta;
             math::add_scaled(&mut centre, drift, &self.here.gradient);
-            sketch.arrow("drift", &self.here.x, drift, &self.here.gradient);
+            sketch.arrow("drift uphill", &self.here.x, drift, &self.here.gradient);
             sketch.spread(&centre, [variance, 0.0, variance]);
             sketch.hastings(log_hastings);
         }

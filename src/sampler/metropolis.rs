@@ -11,6 +11,8 @@ use wide::f64x2;
 pub const KIND: SamplerKind = SamplerKind {
     name: "metropolis",
     label: "Metropolis",
+    summary: "Tries a random step, and sometimes stays put.",
+    story: "A @ {tries} a random step. It always takes one that goes up the <target>, and sometimes one that goes down.",
     uses: &[Setting::Proposal, Setting::Step],
     step_symbol: "σ",
     acceptance: Acceptance::Counted,
@@ -76,7 +78,7 @@ impl Proposal {
             (_, Local::Uniform) => {
                 let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0]];
                 sketch.draw(
-                    "proposal",
+                    "where it may try",
                     Look::Dashed,
                     corners.map(|[a, b]| [x[0] + size * a, x[1] + size * b]).to_vec(),
                 );

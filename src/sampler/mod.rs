@@ -39,11 +39,15 @@ pub enum Acceptance {
 pub struct SamplerKind {
     pub name: &'static str,
     pub label: &'static str,
+    /// A line for its card among the others.
+    pub summary: &'static str,
+    /// What it does, as a sentence in the notation of `plot/story.rs`.
+    pub story: &'static str,
     /// The options that it reads, whose controls are shown with it.
     pub uses: &'static [Setting],
     pub step_symbol: &'static str,
     pub acceptance: Acceptance,
-    /// The acceptance rates that the gauge marks as healthy.
+    /// The acceptance rates that are usually advised.
     pub healthy: (f64, f64),
     pub build: fn(&Options, &mut State) -> Box<dyn Sampler>,
 }

@@ -8,9 +8,14 @@ use super::{
 };
 use crate::math::{self, dot};
 
+/// What the stretches of a path are called, in the order in which they grow.
+const DOUBLINGS: [&str; 11] = ["", "+2", "+4", "+8", "+16", "+32", "+64", "+128", "+256", "+512", ""];
+
 pub const KIND: SamplerKind = SamplerKind {
     name: "nuts",
     label: "NUTS",
+    summary: "HMC that stops at a U-turn and tunes itself, as in Stan.",
+    story: "NUTS lets the @ {slide} both ways along the <target>, doubling the path until it turns back, and then picks a point on it.",
     uses: &[Setting::Step, Setting::TargetAcceptance, Setting::MaxDepth, Setting::WarmUp],
     step_symbol: "ε",
     acceptance: Acceptance::Averaged,
@@ -108,7 +113,7 @@ impl Nuts {
         let end = &mut self.ends[usize::from(forward)];
         if let Some(sketch) = &mut state.sketch {
             sketch.draw(
-                ["odd doublings", "even doublings"][depth % 2],
+                DOUBLINGS[depth.min(DOUBLINGS.len() - 1)],
                 Look::Beads,
                 vec![Sketch::point(&end.x)],
             );
@@ -180,7 +185,7 @@ impl Sampler for Nuts {
         }
         if let Some(sketch) = &mut state.sketch {
             for (end, sign) in self.ends.iter().zip([-0.5, 0.5]).filter(|_| !divergent) {
-                sketch.arrow("momentum at the ends", &end.x, sign, &end.momentum);
+                sketch.arrow("heading at the ends", &end.x, sign, &end.momentum);
             }
             sketch.number("ε", step);
             sketch.say("doublings", doublings.to_string());

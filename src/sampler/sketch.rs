@@ -31,7 +31,7 @@ pub enum Height {
 
 #[derive(Clone)]
 pub struct Stroke {
-    /// For the legend. Strokes with one label share a colour.
+    /// Written beside the first stroke that has it.
     pub label: &'static str,
     pub look: Look,
     pub height: Height,
@@ -83,7 +83,7 @@ impl Sketch {
         let (lean, rest) = (xy / sd, (yy - xy * xy / xx).max(0.0).sqrt());
         let turns = math::spaced((0.0, std::f64::consts::TAU), 48).map(f64::sin_cos);
         self.draw(
-            "proposal, 1 SD",
+            "where it may try",
             Look::Dashed,
             turns.map(|(sin, cos)| [x + sd * cos, y + lean * cos + rest * sin]).collect(),
         );
@@ -102,18 +102,18 @@ impl Sketch {
         self.say(label, text::from_log(log, 4));
     }
 
-    pub fn ratio(&mut self, beta: f64, log_pi_x: f64, log_pi_y: f64) {
+    pub fn ratio(&mut self, beta: f64, log_pi_x: f64, log_pi_candidate: f64) {
         let energy = |log_pi: f64| match -log_pi / beta {
             energy if energy.abs() < 1e6 => text::fixed(energy, 4),
             energy if energy.is_finite() => text::significant(energy, 5),
             _ => "∞".into(),
         };
         self.say("U(x)", energy(log_pi_x));
-        self.say("U(y)", energy(log_pi_y));
-        self.factor("π(y)/π(x) = exp(−βΔU)", log_pi_y - log_pi_x);
+        self.say("U(x′)", energy(log_pi_candidate));
+        self.factor("π(x′)/π(x) = exp(−βΔU)", log_pi_candidate - log_pi_x);
     }
 
     pub fn hastings(&mut self, log_factor: f64) {
-        self.factor("q(x|y)/q(y|x)", log_factor);
+        self.factor("q(x|x′)/q(x′|x)", log_factor);
     }
 }

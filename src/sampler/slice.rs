@@ -7,6 +7,8 @@ use crate::math;
 pub const KIND: SamplerKind = SamplerKind {
     name: "slice",
     label: "Slice",
+    summary: "Picks a level, then any point that is above it.",
+    story: "The @ picks a level under the <target>, {steps out} to find what lies above it, and jumps to any point there.",
     uses: &[Setting::Step],
     step_symbol: "w",
     acceptance: Acceptance::None,
@@ -43,12 +45,12 @@ impl Slice {
         for (side, stride, most) in
             [(0, -self.width, leftward), (1, self.width, MOST_STEPS_OUT - 1.0 - leftward)]
         {
-            draw(state, "stepping out, at the level", Look::Beads, &[x, ends[side]]);
+            draw(state, "stepping out", Look::Beads, &[x, ends[side]]);
             for _ in 0..most as usize {
                 if log_pi_at(state, ends[side]) > level {
                     draw(
                         state,
-                        "stepping out, at the level",
+                        "stepping out",
                         Look::Beads,
                         &[ends[side], ends[side] + stride],
                     );
@@ -64,7 +66,7 @@ impl Slice {
             let y = ends[0] + (ends[1] - ends[0]) * state.noise.uniform();
             let log_pi = log_pi_at(state, y);
             if log_pi > level {
-                draw(state, "bracket after shrinking", Look::Line, &ends);
+                draw(state, "", Look::Line, &ends);
                 if let Some(sketch) = state.sketch.as_mut().filter(|_| axis < 2) {
                     let name = state.target.name(axis);
                     sketch.factor(&format!("{name}: level, as a share of π"), level - state.log_pi);
@@ -74,7 +76,7 @@ impl Slice {
                 (state.x[axis], state.log_pi) = (y, log_pi);
                 break;
             }
-            draw(state, "misses", Look::Dots, &[y]);
+            draw(state, "a miss", Look::Dots, &[y]);
             ends[usize::from(y > x)] = y;
         }
         state.candidate[axis] = state.x[axis];

@@ -10,6 +10,8 @@ use crate::{math, text};
 pub const KIND: SamplerKind = SamplerKind {
     name: "tempering",
     label: "Tempering",
+    summary: "Hot copies cross the valleys, and swap places.",
+    story: "{Hotter copies} of the @ roam a flattened <target>, and hand their places down to it by swaps.",
     uses: &[Setting::Step, Setting::Replicas, Setting::Hottest],
     step_symbol: "σ",
     acceptance: Acceptance::Counted,
@@ -71,7 +73,7 @@ impl Sampler for Tempering {
             for (index, rung) in self.ladder.iter().enumerate() {
                 sketch.draw_at(
                     height(index),
-                    "replicas, coldest first",
+                    if index + 1 == rungs { "hottest replica" } else { "" },
                     Look::Dots,
                     vec![Sketch::point(&rung.x)],
                 );

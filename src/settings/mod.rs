@@ -216,6 +216,12 @@ impl Settings {
         self.is_set(key).then(|| self.text(key).split(',').any(|listed| listed == name))
     }
 
+    /// Whether `hide` has left this part of the figure in.
+    pub fn shows(&self, part: &str) -> bool {
+        debug_assert!(table::PARTS.contains(&part), "{part} cannot be hidden");
+        self.lists(Key::Hide, part) != Some(true)
+    }
+
     /// The coordinates that `pairs` names, counted from 0; `None` if it is not given.
     pub fn paired(&self) -> Result<Option<Vec<usize>>, Error> {
         if !self.is_set(Key::Pairs) {

@@ -19,7 +19,7 @@ macro_rules! parameters {
 parameters! {
     Target = choice("target", "Target", "", || TARGETS.iter().map(|t| (t.name, t.label)).collect())
         .of_target()
-        .help("The distribution to sample: unless given, the two wells. Loaded draws are held against it only if it is given.");
+        .help("The distribution to sample: unless given, the two peaks. Loaded draws are held against it only if it is given.");
     Density = formula("density", "Density", "exp(-x^2/2)")
         .help("p, up to a factor. Any other letter becomes a slider.");
     LogDensity = formula("log-density", "Log-density", "-x^2/2")
@@ -29,12 +29,12 @@ parameters! {
     Matrix = text("matrix", "Transition matrix T", finite::PRESETS[0].1, "2 to 30 rows of probabilities, on lines or separated by semicolons")
         .longest(30_000).of_target().for_all_rows().when(|s| s.target_is("finite"))
         .help("Row a holds the probabilities of moving from state a to each state.");
-    Separation = real("separation", "Mode separation", "4", 0.0, 100.0).slider(0.0, 16.0, 0.1)
+    Separation = real("separation", "Peak separation", "4", 0.0, 100.0).slider(0.0, 16.0, 0.1)
         .of_target().when(|s| s.target_is("wells"))
-        .help("The distance between the two wells.");
-    WellWidth = real("well-width", "Well width", "0.75", 0.01, 100.0).slider(0.2, 2.0, 0.01)
+        .help("The distance between the two peaks.");
+    WellWidth = real("well-width", "Peak width", "0.75", 0.01, 100.0).slider(0.2, 2.0, 0.01)
         .of_target().folded().when(|s| s.target_is("wells"))
-        .help("The standard deviation of each well at β = 1.");
+        .help("The standard deviation of each peak at β = 1.");
     Dimension = whole("dimension", "Dimensions", "1", 1.0, 100.0).slider(1.0, 100.0, 1.0)
         .of_target().folded().when(|s| s.target_is("normal"))
         .help("The number of coordinates.");
@@ -49,10 +49,10 @@ parameters! {
         .help("How many flips came up tails.");
     Beta = real("beta", "Inverse temperature β", "1", 0.01, 100.0).log_slider(0.1, 10.0)
         .of_target().when(Settings::has_density)
-        .help("The chain samples π ∝ exp(−βU). A high β deepens the wells.");
+        .help("The chain samples π ∝ exp(−βU). A high β sharpens the peaks.");
 
     Sampler = choice("sampler", "Sampler", "metropolis", || SAMPLERS.iter().map(|s| (s.name, s.label)).collect())
-        .folded().when(Settings::has_density)
+        .when(Settings::has_density)
         .help("The algorithm that makes each step.");
     Proposal = choice("proposal", "Proposal", "gaussian", || vec![
             ("gaussian", "Local, Gaussian"),
@@ -113,7 +113,7 @@ parameters! {
         .help("The first draws, left out of the histogram and all statistics.");
     Start = text("start", "Start", "", "a number, or one for each coordinate, such as 1, 2")
         .folded()
-        .help("Where chain 1 starts. Unless given, the right-hand well or the target's own start.");
+        .help("Where chain 1 starts. Unless given, the right-hand peak or the target's own start.");
     Seed = whole("seed", "Seed", "1", -2_147_483_647.0, 4_294_967_295.0)
         .folded()
         .help("The same seed gives the same draws.");
@@ -146,10 +146,16 @@ parameters! {
         .help("The last 1,000 draws (100 at slow speed), or all of them.");
     Rejected = flag("rejected", "Show rejected proposals")
         .of_view().folded().when(|s| s.has_density() && has_chains(s))
-        .help("Marks rejected proposals on the trace.");
+        .help("Marks rejected proposals on the trace and the plane.");
     Panels = Parameter::new("panels", "Panels", "", Kind::Names(panel_names))
         .of_view().folded().serving(Serves::Both)
         .help("The plots and tables to show. Unless given, those that suit the other settings. auto-inspector is the inspector only while a step is shown.");
+    AllFigures = flag("all-figures", "All figures")
+        .of_view().without_control()
+        .help("Show the lesser read-outs too, as their More button does.");
+    Hide = Parameter::new("hide", "Hide", "", Kind::Names(|| PARTS.map(|name| (name, name)).into()))
+        .of_view().without_control()
+        .help("Parts of the figure to leave out.");
     Theme = choice("theme", "Theme", "auto", || vec![("auto", "As the system"), ("light", "Light"), ("dark", "Dark")])
         .of_view().folded().serving(Serves::Both)
         .help("Light or dark colours.");
@@ -194,6 +200,7 @@ pub const PANEL_NAMES: &[&str] = &[
     "pairs",
     "parameters",
     "histogram",
+    "energy",
     "diagram",
     "inspector",
     "distribution",
@@ -207,8 +214,13 @@ pub const PANEL_NAMES: &[&str] = &[
     "tuning",
     "probabilities",
     "summary",
+    "ranking",
     "stats",
+    "mixing",
 ];
+/// What `hide` can name.
+pub(super) const PARTS: [&str; 8] =
+    ["sentence", "target", "draws", "walker", "proposal", "bands", "marginals", "verdict"];
 /// In `panels`: the inspector, only while a step is acted out.
 pub const AUTO_INSPECTOR: &str = "auto-inspector";
 

@@ -10,8 +10,14 @@ use std::rc::Rc;
 pub struct TargetKind {
     pub name: &'static str,
     pub label: &'static str,
+    /// A line for its card among the others.
+    pub summary: &'static str,
+    /// What the draws come to look like.
+    pub shape: &'static str,
+    /// The settings for its card's picture.
+    pub picture: &'static str,
     build: Build,
-    /// What to try, for the line under the plots.
+    /// What to try, for the verdict while all is well.
     pub hint: &'static str,
     /// The steps a second at which it can be followed, if the usual speed is too fast.
     pub speed: Option<&'static str>,
@@ -29,37 +35,43 @@ enum Build {
 const fn density(
     name: &'static str,
     label: &'static str,
+    (summary, shape): (&'static str, &'static str),
     build: Builder<dyn Distribution>,
 ) -> TargetKind {
-    let hint = "Drag a slider, and the same seed runs again. Click the density to move the start.";
-    TargetKind { name, label, build: Build::Density(build), hint, speed: None }
+    let hint = "Try another step size or sampler, or click the target to move the start.";
+    // The slice sampler fills any target with no tuning.
+    let picture = "sampler=slice&step=6&at=1500&hide=walker,proposal";
+    TargetKind { name, label, summary, shape, build: Build::Density(build), hint, picture, speed: None }
 }
 
 /// The first is the one that runs unless another is given.
 pub static TARGETS: &[TargetKind] = &[
-    density("wells", "Two wells", |s| {
+    TargetKind { hint: "Try a larger step, or pull the peaks apart until the walker is trapped.", ..density("wells", "Two peaks", ("Can the chain cross the valley? To a physicist, two wells.", "both peaks"), |s| {
         Ok(Rc::new(TwoWells::new(s.number(Key::Separation), s.number(Key::WellWidth))))
-    }),
-    density("normal", "Normal", |s| {
+    }) },
+    density("normal", "Normal", ("The bell curve, in 1 to 100 dimensions.", "the bell"), |s| {
         Ok(Rc::new(Normal::new(s.count(Key::Dimension) as usize, s.number(Key::Correlation))))
     }),
     TargetKind {
         name: "finite",
         label: "Finite chain",
+        summary: "A few states, and a matrix of moves to edit.",
+        shape: "the stationary distribution",
         build: Build::Other(finite_chain),
-        hint: "Edit the matrix or pick a preset, and the same seed runs again.",
+        hint: "Try editing the matrix, or pick a preset.",
+        picture: "panels=diagram",
         speed: Some("2"),
     },
-    density("banana", "Banana", |_| Ok(Rc::new(Banana))),
-    density("donut", "Donut", |_| Ok(Rc::new(Donut))),
-    density("funnel", "Funnel", |_| Ok(Rc::new(Funnel))),
-    density("squiggle", "Squiggle", |_| Ok(Rc::new(Squiggle))),
-    density("mixture", "Mixture of three", |_| Ok(Rc::new(Mixture))),
-    density("coin", "A coin's bias", |s| {
+    density("banana", "Banana", ("A bent ridge, which straight steps fall off.", "the banana"), |_| Ok(Rc::new(Banana))),
+    density("donut", "Donut", ("A thin ring, with nothing at its mean.", "the ring"), |_| Ok(Rc::new(Donut))),
+    density("funnel", "Funnel", ("Wide at one end and narrow at the other: no step fits.", "the funnel"), |_| Ok(Rc::new(Funnel))),
+    density("squiggle", "Squiggle", ("A ridge that winds.", "the winding ridge"), |_| Ok(Rc::new(Squiggle))),
+    density("mixture", "Mixture of three", ("Three islands of probability.", "all three islands"), |_| Ok(Rc::new(Mixture))),
+    density("coin", "A coin's bias", ("A first posterior: what do some flips say?", "the posterior"), |s| {
         Ok(Rc::new(Coin { heads: s.number(Key::Heads), tails: s.number(Key::Tails) }))
     }),
-    density("mean-spread", "Mean and spread", |_| Ok(Rc::new(MeanSpread))),
-    density("formula", "Your formula", |s| Ok(Rc::new(s.typed_density()?))),
+    density("mean-spread", "Mean and spread", ("A posterior with two unknowns, from real data.", "the posterior"), |_| Ok(Rc::new(MeanSpread))),
+    TargetKind { picture: "density=(1.3-cos(4x))*exp(-x^2/3)&sampler=slice&step=3&at=3000&hide=walker", ..density("formula", "Your formula", ("Type any density of x, or of x and y.", "your formula"), |s| Ok(Rc::new(s.typed_density()?))) },
 ];
 
 pub fn target_named(name: &str) -> &'static TargetKind {

@@ -41,9 +41,8 @@ impl Canvas {
         self.resize(device.map(|size| size as u32));
         _ = context.set_transform(device[0] / width, 0.0, 0.0, device[1] / height, 0.0, 0.0);
         context.clear_rect(0.0, 0.0, width, height);
-        if let Some(raster) = &drawing.figure.raster {
-            let [left, top, width, height] = drawing.place(raster);
-            scratch.put(raster, drawing.style);
+        if let Some((raster, [left, top, width, height])) = drawing.raster() {
+            scratch.put(&raster, drawing.style);
             _ = context.draw_image_with_html_canvas_element_and_dw_and_dh(
                 &scratch.element,
                 left,

@@ -75,19 +75,18 @@ impl Widget {
             "way-out" => self.correct(self.importer.request.clone(), button),
             "stop-reading" => self.end_reading(None),
             "reopen" => self.begin_reading(self.importer.request.clone()),
-            "unload" => {
-                let closed = self.importer.shown.as_ref().map(|shown| shown.0.clone());
-                self.unload();
-                self.importer.request = closed.unwrap_or_default();
-                self.messages.offer(
-                    "Your draws are closed.",
-                    r#"<button data-do="reopen">Open them again</button>"#,
-                );
-                dom::focus(&dom::find(&self.root, "[data-do=check]"));
-            }
+            "unload" => self.close_draws(),
             _ => return false,
         }
         true
+    }
+
+    pub fn close_draws(&mut self) {
+        let closed = self.importer.shown.as_ref().map(|shown| shown.0.clone());
+        self.unload();
+        self.importer.request = closed.unwrap_or_default();
+        self.messages.offer("Your draws are closed.", r#"<button data-do="reopen">Open them again</button>"#);
+        dom::focus(&dom::find(&self.root, "[data-do=check]"));
     }
 
     /// What was last pasted is there to be mended.

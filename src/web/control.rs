@@ -12,6 +12,10 @@ use crate::settings::{
 use crate::text::{self, escape};
 use web_sys::Element;
 
+/// In one word each, and with the two that differ most first.
+const PROPOSALS: [Choice; 4] =
+    [("gaussian", "Local"), ("global", "Global"), ("mixed", "Mixed"), ("uniform", "Uniform")];
+
 /// A key of the table, or a letter of the formula.
 pub fn parameter(name: &str) -> &'static Parameter {
     Key::named(name).map_or(&LETTER, Key::parameter)
@@ -63,7 +67,7 @@ impl Control {
         {
             remark.set_text_content(Some(&chain.remark()));
         }
-        if let Some(input) = find("[name]:not([type=range])").filter(|input| Some(input) != source)
+        if let Some(input) = find("[name]:not([type=range], [type=radio])").filter(|input| Some(input) != source)
         {
             match &value {
                 Value::Flag(on) => dom::field(&input).set_checked(*on),
@@ -72,6 +76,9 @@ impl Control {
                 }
                 _ => dom::field(&input).set_value(&value.text()),
             }
+        }
+        if let Some(segment) = find(&format!(r#"[type=radio][value="{}"]"#, settings.text(Key::Proposal))) {
+            dom::field(&segment).set_checked(true);
         }
         if let (Some(slider), Value::Number(number)) = (find("[type=range]"), &value) {
             dom::set(&slider, "aria-valuetext", &value.text());
@@ -258,6 +265,19 @@ fn markup(name: &str, lab: &Lab) -> String {
             format!(
                 r#"{head}<select {named}><option value="">No target{}</select>"#,
                 options(&choices())
+            )
+        }
+        (Some(Key::Target | Key::Sampler), Kind::Choice(choices)) => {
+            format!("{head}<select {named} data-gallery>{}</select>", options(&choices()))
+        }
+        (Some(Key::Proposal), _) => {
+            let segments = PROPOSALS.map(|(value, label)| {
+                format!(r#"<label><input type="radio" name="{name}" value="{value}"><span>{label}</span></label>"#)
+            });
+            format!(
+                r#"<div class="wide segments" role="radiogroup" aria-label="{label}" title="{}">{}</div>"#,
+                escape(parameter.help),
+                segments.concat()
             )
         }
         (Some(Key::Compare), _) => {

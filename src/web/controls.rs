@@ -1,15 +1,12 @@
 //! Which controls are shown, and where.
 
-use super::control::{self, Control};
+use super::control::Control;
 use super::dom::{self, Live};
 use super::editor::Editor;
-use super::pace::Pace;
 use crate::lab::{Edits, Lab};
-use crate::lesson::LESSONS;
 use crate::settings::{
     BUTTONS, Effect, FORMULA_KEYS, KEYS, Key, LETTER, Place, Settings, formula_key_named,
 };
-use crate::text::escape;
 use web_sys::Element;
 
 const EDITOR: &str = "editor";
@@ -20,7 +17,6 @@ pub struct Controls {
     folded: Live,
     letters: Option<Live>,
     pub editor: Option<Editor>,
-    lesson: Live,
     play: Live,
     controls: Vec<Control>,
     /// Folded controls that a link or lesson has put to use.
@@ -29,20 +25,14 @@ pub struct Controls {
 
 impl Controls {
     pub fn new(root: &Element) -> Self {
-        let lessons = [("", "Lessons…")]
-            .into_iter()
-            .chain(LESSONS.iter().map(|lesson| (lesson.name, lesson.title)));
-        dom::find(root, "[name=lesson]")
-            .set_inner_html(&control::options(&lessons.collect::<Vec<_>>()));
-        let [main, folded, lesson, play] = [".main", ".folded", ".prose", "[data-do=play] span"]
-            .map(|part| Live::find(root, part));
+        let [main, folded, play] =
+            [".main", ".folded", "[data-do=play] span"].map(|part| Live::find(root, part));
         Self {
             root: root.clone(),
             main,
             folded,
             letters: None,
             editor: None,
-            lesson,
             play,
             controls: Vec::new(),
             unfolded: Vec::new(),
@@ -53,11 +43,6 @@ impl Controls {
     pub fn unfold(&mut self, lab: &Lab) {
         let (settings, defaults) = (lab.settings(), Settings::default());
         let is_used = |key: &&Key| match **key {
-            Key::Sampler
-                if lab.rows()[0].draws().columns.len() > 1 || settings.target_is("formula") =>
-            {
-                true
-            }
             Key::BurnIn | Key::Coordinate if lab.loaded().is_some() => true,
             Key::Start | Key::Draws | Key::Rng | Key::Seed => false,
             key => key.parameter().effect != Effect::View && settings.get(key) != defaults.get(key),
@@ -108,8 +93,6 @@ impl Controls {
             settings.is_set(Key::Controls) && visible <= 3 && settings.lesson().is_none(),
         );
         self.update_buttons(settings);
-        self.update_play(Pace::is_running(lab));
-        self.update_lesson(settings);
     }
 
     fn make_slots(&mut self, lab: &Lab) {
@@ -178,14 +161,18 @@ impl Controls {
                 !is_shown(name),
             );
         }
-        dom::toggle(&dom::find(&self.root, "[data-do=help]"), "hidden", !is_shown("present"));
-        dom::toggle(&dom::find(&self.root, ".bar"), "hidden", !BUTTONS.into_iter().any(is_shown));
+        for (button, name) in [("help", "present"), ("explore", "lessons")] {
+            let button = dom::find(&self.root, &format!("[data-do={button}]"));
+            dom::toggle(&button, "hidden", !is_shown(name));
+        }
+        for group in dom::find_all(&self.root, ".bar, .transport") {
+            let is_empty = dom::try_find(&group, "[data-do]:not([hidden])").is_none();
+            dom::toggle(&group, "hidden", is_empty);
+        }
     }
 
     pub fn update_play(&mut self, is_running: bool) {
-        if self.play.text(if is_running { "Pause" } else { "Play" }.into()) {
-            dom::toggle(&self.root, "data-paused", !is_running);
-        }
+        self.play.text(if is_running { "Pause" } else { "Play" }.into());
     }
 
     /// The two buttons come with the first change, so that the first screen stays simple.
@@ -199,38 +186,6 @@ impl Controls {
         }
     }
 
-    fn update_lesson(&mut self, settings: &Settings) {
-        dom::field(&dom::find(&self.root, "[name=lesson]")).set_value(settings.text(Key::Lesson));
-        dom::toggle(&self.root, "data-lesson", settings.lesson().is_some());
-        let Some((lesson, stage)) = settings.lesson().zip(settings.stage()) else { return };
-        let (number, stages) = (settings.count(Key::Stage) as usize, lesson.stages.len());
-        let is_new = self.lesson.html(format!(
-            "<small>{}, {number} of {stages}</small><h2>{}</h2>{}",
-            escape(lesson.title),
-            escape(stage.title),
-            stage.html
-        ));
-        if is_new {
-            dom::find(&self.root, ".side").set_scroll_top(0);
-        }
-        let goes_on = number == stages && settings.next_lesson().is_some();
-        let [later, next_lesson] = ["[data-do=later]", "[data-do=next-lesson]"]
-            .map(|button| dom::find(&self.root, button));
-        let (shown, hidden) = if goes_on { (next_lesson, later) } else { (later, next_lesson) };
-        dom::toggle(&shown, "hidden", false);
-        // The one takes the other's place, and its focus.
-        if dom::focused(&self.root).as_ref() == Some(&hidden) {
-            dom::focus(&shown);
-        }
-        dom::toggle(&hidden, "hidden", true);
-        for (action, is_end) in [("earlier", number == 1), ("later", number == stages)] {
-            dom::set(
-                &dom::find(&self.root, &format!("[data-do={action}]")),
-                "aria-disabled",
-                if is_end { "true" } else { "false" },
-            );
-        }
-    }
 }
 
 fn slot(name: &str) -> String {
@@ -247,8 +202,13 @@ fn place(key: Key, lab: &Lab, unfolded: &[Key]) -> Place {
     } else {
         key.parameter().place
     };
+    let stage = lab.settings().stage().filter(|_| lab.loaded().is_none());
     match (usual, lab.settings().lists(Key::Controls, key.name())) {
         (Place::Nowhere, _) | (_, Some(false)) => Place::Nowhere,
+        (_, Some(true)) => Place::Main,
+        _ if let Some(names) = stage.and_then(|stage| stage.controls) => {
+            if names.contains(&key.name()) { Place::Main } else { Place::Folded }
+        }
         (Place::Folded, None) if !unfolded.contains(&key) => Place::Folded,
         _ => Place::Main,
     }

@@ -1,7 +1,8 @@
-//! The Share dialog with its exports, and the sheet of keys.
+//! The Share dialog with its exports, and the other dialogs' frame.
 
 use super::canvas::Canvas;
 use super::dom::{self, Live};
+use super::gallery::{self, Gallery};
 use super::offer::Offer;
 use super::panels::Panels;
 use super::widget::Widget;
@@ -9,6 +10,7 @@ use crate::lab::Lab;
 use crate::plot::draw::{self, Drawing, Style};
 use crate::plot::figure::Ink;
 use crate::run;
+use crate::settings::Key;
 use crate::share;
 use crate::text::escape;
 use js_sys::Array;
@@ -33,6 +35,7 @@ pub struct Dialog {
     /// There for as long as it is incomplete.
     offer: Option<Offer>,
     export: Option<Export>,
+    gallery: Option<Gallery>,
     /// The pieces of the file last saved, to offer as text if the download was blocked.
     saved: Array,
 }
@@ -44,6 +47,7 @@ impl Dialog {
             body: dom::find(root, "dialog .body"),
             offer: None,
             export: None,
+            gallery: None,
             saved: Array::new(),
         }
     }
@@ -55,7 +59,8 @@ impl Dialog {
     pub fn close(&mut self) {
         self.element.close();
         self.body.set_inner_html("");
-        (self.offer, self.export, self.saved) = (None, None, Array::new());
+        (self.offer, self.export, self.gallery) = (None, None, None);
+        self.saved = Array::new();
     }
 
     fn open(&mut self, title: &str) {
@@ -84,8 +89,16 @@ impl Dialog {
     }
 
     pub fn help(&mut self, keys_are_on: bool) {
-        self.show("Keys", include_str!("../../www/help.html"));
+        self.show("Help", include_str!("../../www/help.html"));
         dom::field(&dom::find(&self.body, "#shortcuts")).set_checked(keys_are_on);
+    }
+
+    /// The cards for the choices of this key.
+    pub fn gallery(&mut self, key: Key, lab: &Lab) {
+        let (title, html) = gallery::markup(key, lab.settings());
+        self.show(title, &html);
+        self.gallery = Some(Gallery::new(&self.body));
+        dom::try_find(&self.body, "[aria-current=true]").inspect(dom::focus);
     }
 
     pub fn share(&mut self, lab: &Lab, panels: &Panels, is_page: bool) {
@@ -193,6 +206,8 @@ impl Widget {
                 self.dialog.offer = Some(offer);
             }
         }
-        self.dialog.export(&self.lab, deadline) || self.dialog.offer.is_some()
+        let paint = |gallery: &mut Gallery| gallery.paint(&self.panels.style, deadline);
+        self.dialog.gallery.as_mut().is_some_and(paint)
+            || self.dialog.export(&self.lab, deadline) || self.dialog.offer.is_some()
     }
 }

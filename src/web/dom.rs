@@ -102,6 +102,11 @@ pub fn field(element: &Element) -> &HtmlInputElement {
     element.unchecked_ref()
 }
 
+/// Device pixels to the pixel.
+pub fn pixel_ratio() -> f64 {
+    web_sys::window().map_or(1.0, |window| window.device_pixel_ratio())
+}
+
 pub fn computed(element: &Element, property: &str) -> String {
     let style =
         web_sys::window().and_then(|window| window.get_computed_style(element).ok().flatten());

@@ -117,7 +117,7 @@ impl Widget {
             _ if name == editor::FORM => return self.switch_form(&field.value()),
             _ if name.is_empty() => return,
             "checkbox" if name == Key::Panels.name() => {
-                let is_acting = self.phase().is_some();
+                let is_acting = self.is_inspecting();
                 change(
                     Key::Panels,
                     &plot::with_tick(&self.lab, is_acting, &field.value(), field.checked()),

@@ -1,24 +1,14 @@
-//! What pointers, keys and buttons ask for.
+//! What keys and buttons ask for.
 
 use super::dom;
 use super::editing;
-use super::pace::{self, Pace};
+use super::pace;
 use super::widget::Widget;
 use crate::lab::Edits;
-use crate::plot::figure::Gesture;
 use crate::settings::{Key, Remedy, change};
 use crate::text;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, PointerEvent};
-
-/// A pointer that moves less than this many pixels has clicked.
-const SLOP: f64 = 5.0;
-
-pub struct Drag {
-    plot: usize,
-    from: [f64; 2],
-    has_moved: bool,
-}
 
 impl Widget {
     pub fn handle(&mut self, event: &Event, target: &Element) {
@@ -26,6 +16,9 @@ impl Widget {
         let is_in_draft = self.draft.as_ref() == Some(target);
         if !is_in_draft && ["input", "change", "click", "pointerdown"].contains(&kind.as_str()) {
             self.commit_draft();
+        }
+        if ["pointerdown", "keydown"].contains(&kind.as_str()) && self.pace.end_opening() {
+            self.touch();
         }
         if self.handle_import(&kind, event, target) {
             return;
@@ -39,6 +32,10 @@ impl Widget {
             "input" | "change" if is_slider => self.slide(target, kind == "change"),
             "change" if !editing::is_box(target) => self.choose(target),
             "input" | "change" | "focusout" => {}
+            // A menu with a gallery opens that in place of its own list.
+            "mousedown" if target.has_attribute("data-gallery") => event.prevent_default(),
+            "mousedown" => {}
+            "click" if target.has_attribute("data-gallery") => self.open_gallery(target),
             "click" => self.click(target),
             "keydown" => self.press(event.unchecked_ref(), target),
             "close" if !self.dialog.is_open() => self.dialog.close(),
@@ -61,14 +58,38 @@ impl Widget {
         }
     }
 
+    fn open_gallery(&mut self, menu: &Element) {
+        // The dialog gives the focus back to where it was.
+        dom::focus(menu);
+        if let Some(key) = Key::named(&menu.id()) {
+            self.dialog.gallery(key, &self.lab);
+        }
+    }
+
     fn click(&mut self, target: &Element) {
         let Ok(Some(button)) = target.closest("button") else { return };
         if let Some(remedy) = button.get_attribute("data-remedy") {
             return self.apply_remedy(Remedy::decode(&remedy), &button);
         }
         let value = dom::attribute(&button, "value");
+        if let Some(key) = button.get_attribute("data-pick") {
+            if key == Key::Lesson.name() && self.lab.loaded().is_some() {
+                self.unload();
+            }
+            return self.request(self.lab.with_companions((key, Some(value))));
+        }
         match (button.get_attribute("data-set"), dom::attribute(&button, "data-do").as_str()) {
             (Some(key), _) => self.request(vec![(key, Some(value)), change(Key::At, "1")]),
+            (_, "predict") => {
+                self.course.answer(value.parse().ok());
+                self.show_settings(None);
+                dom::focus(&dom::find(&self.root, ".lab"));
+            }
+            (_, "why") => {
+                let is_open = !self.root.has_attribute("data-why");
+                dom::toggle(&self.root, "data-why", is_open);
+                dom::set(&button, "aria-expanded", if is_open { "true" } else { "false" });
+            }
             (_, "explain") => {
                 self.messages.explain(dom::attribute(&button, "title"));
                 self.touch();
@@ -89,13 +110,14 @@ impl Widget {
             {
                 return;
             }
-            "play" if Pace::is_running(&self.lab) => {
+            "play" if self.is_running() => {
                 if self.lab.seconds_behind() > pace::NOTICED {
                     self.lab.stop_replay();
                 }
                 (Key::Paused, "true".into())
             }
             "play" => {
+                self.course.is_asking = false;
                 if Some(self.lab.length()) == self.lab.run().limit {
                     self.reset();
                 }
@@ -123,6 +145,10 @@ impl Widget {
                 }
                 (Key::Stage, stage.to_string())
             }
+            "explore" if self.lab.loaded().is_some() => return self.close_draws(),
+            "explore" => (Key::Lesson, String::new()),
+            "overview" => return self.dialog.gallery(Key::Lesson, &self.lab),
+            "all-figures" => (Key::AllFigures, (!settings.is_set(Key::AllFigures)).to_string()),
             "next-lesson" if let Some(next) = settings.next_lesson() => {
                 (Key::Lesson, next.name.into())
             }
@@ -184,6 +210,12 @@ impl Widget {
             return event.prevent_default();
         }
         let is_command = event.ctrl_key() || event.meta_key();
+        // On the lessons' menu, which has the focus after a choice, Space is the presenter's.
+        let opens_menu = event.key() == "Enter" || event.key() == " " && !is("[name=lesson]");
+        if is("[data-gallery]") && opens_menu && !is_command && !event.shift_key() {
+            event.prevent_default();
+            return self.open_gallery(target);
+        }
         let in_lesson = self.lab.settings().lesson().is_some();
         let action = match event.key().to_ascii_lowercase().as_str() {
             // A draft has the box's own undo.
@@ -200,7 +232,7 @@ impl Widget {
             "arrowleft" if in_lesson && !is("input,textarea,select:not([name=lesson])") => {
                 "earlier"
             }
-            " " if is("select") => return,
+            " " if is("select:not([name=lesson])") => return,
             _ if is("[type=text],textarea,select:not([name=lesson])") || !self.keys_are_on => {
                 return;
             }
@@ -219,48 +251,5 @@ impl Widget {
         event.prevent_default();
         self.commit_draft();
         self.act(action);
-    }
-
-    /// A touch that turns into a scroll is cancelled by the browser, so nothing happens on the way down.
-    fn point(&mut self, kind: &str, event: &PointerEvent, target: &Element) {
-        let at = [event.offset_x(), event.offset_y()].map(f64::from);
-        if kind == "pointerdown" {
-            self.pointer = self
-                .panels
-                .plot_of(target)
-                .filter(|_| event.button() == 0)
-                .map(|plot| Drag { plot, from: at, has_moved: false });
-            if self.pointer.is_some() {
-                _ = target.set_pointer_capture(event.pointer_id());
-            }
-            return;
-        }
-        let Some(mut drag) = self.pointer.take().filter(|_| kind != "pointercancel") else {
-            return;
-        };
-        let Some(plot) = self.panels.plots.get(drag.plot) else { return };
-        drag.has_moved |= (at[0] - drag.from[0]).abs() > SLOP
-            || event.pointer_type() == "mouse" && (at[1] - drag.from[1]).abs() > SLOP;
-        let [x, y] = plot.frame.data(at);
-        let wanted = match plot.gesture {
-            _ if kind == "pointermove" && !drag.has_moved => None,
-            Gesture::SetsStart if self.lab.rows()[plot.row].draws().columns.len() > 1 => {
-                Some(change(Key::Start, &format!("{}, {}", text::exact(x), text::exact(y))))
-            }
-            Gesture::SetsStart => Some(change(Key::Start, &text::exact(x))),
-            Gesture::DragsBurnIn if drag.has_moved => {
-                Some(change(Key::BurnIn, &text::exact(x.round().min(self.lab.length() as f64))))
-            }
-            Gesture::SetsStep => Some(change(Key::Step, &text::exact(x))),
-            Gesture::SetsGlobalWidth => Some(change(Key::GlobalSd, &text::exact(x))),
-            _ => None,
-        };
-        self.pointer = (kind == "pointermove").then_some(drag);
-        if let Some(wanted) = wanted {
-            self.drag_to(wanted, None);
-        }
-        if self.pointer.is_none() {
-            self.edits.release();
-        }
     }
 }

@@ -164,15 +164,20 @@ impl Messages {
         self.codes.1.is_finite()
     }
 
-    pub fn write(&mut self, lab: &Lab) {
+    pub fn write(&mut self, lab: &Lab, is_opening: bool) {
         let settings = lab.settings();
         let is_full = !settings.is_set(Key::Controls) && settings.lesson().is_none();
-        let (mut codes, mut lines, mut is_quiet) = (Vec::new(), Vec::new(), true);
+        let (mut codes, mut lines) = (Vec::new(), Vec::new());
         for (index, judgement) in self.judgements.iter_mut().enumerate() {
             let label = lab.rows().get(index).map(|row| &row.label[..]);
-            let verdict = label.map(|_| lab.verdict_so_far(index)).unwrap_or_default();
+            let mut verdict = label.map(|_| lab.verdict_so_far(index)).unwrap_or_default();
             let label = label.unwrap_or_default();
-            is_quiet &= !judgement.write(lab, label, &verdict, is_full && lab.rows().len() == 1);
+            let mut hint = Some(settings.target().hint).filter(|_| is_full && lab.rows().len() == 1 && index == 0);
+            if is_opening && index == 0 {
+                verdict.headline = "The first steps, slowly.".into();
+                hint = Some("It soon speeds up. Then try a larger step, or pull the peaks apart.");
+            }
+            judgement.write(lab, label, &verdict, hint);
             if let Some(conclusion) =
                 verdict.conclusion.filter(|conclusion| conclusion.tone != Tone::Waiting)
             {
@@ -188,14 +193,11 @@ impl Messages {
                 });
             }
         }
-        let hint = settings.target().hint;
         self.aside.html(if lab.seconds_behind() > pace::NOTICED {
             let (done, all) = (text::count(lab.run().length()), text::count(lab.length()));
             format!("<p>Replaying the seed: {done} of {all}. Pause stops here.</p>")
         } else if !self.explanation.is_empty() {
             format!("<p>{}</p>", escape(&self.explanation))
-        } else if is_quiet && is_full {
-            format!(r#"<p class="hint">{hint}</p>"#)
         } else {
             String::new()
         });

@@ -1,13 +1,16 @@
 //! The only code that knows the DOM. `www/element.js` is a thin shell over [`Controller`].
 
+mod arrangement;
 mod canvas;
 mod checking;
 mod control;
 mod controls;
+mod course;
 mod dialog;
 mod dom;
 mod editing;
 mod editor;
+mod gallery;
 mod import;
 mod inks;
 mod input;
@@ -20,7 +23,9 @@ mod panels;
 mod paper;
 mod parameters;
 mod plot;
+mod pointer;
 mod print;
+mod probe;
 mod reading;
 mod step;
 mod tiles;
@@ -50,6 +55,11 @@ const MOST_DIAGNOSED: u64 = 10_000_000;
 #[wasm_bindgen(js_name = styleSheet)]
 pub fn style_sheet() -> String {
     include_str!(concat!(env!("OUT_DIR"), "/style.css")).into()
+}
+
+#[wasm_bindgen]
+pub fn font() -> Vec<u8> {
+    include_bytes!("../../www/font/inter.woff2").into()
 }
 
 #[wasm_bindgen(js_name = memoryBytes)]
@@ -118,12 +128,19 @@ impl Controller {
                 is_setting(&attribute.0) || link::looks_misspelt(&attribute.0)
             }));
         }
+        let is_bare = is_page && changes.is_empty() && keepsake.is_none();
         if dom::prefers_stillness() {
             changes.insert(0, change(Key::Paused, "true"));
         }
         dom::toggle(&root, "data-page", is_page);
         let layers = keepsake.as_deref().map_or(Layers::new(changes), Layers::decode);
-        let state = open(&root, &observer, is_page, layers, keepsake.is_none());
+        let mut state = open(&root, &observer, is_page, layers, keepsake.is_none());
+        if let Ok(widget) = &mut state
+            && is_bare
+            && widget.is_running()
+        {
+            widget.pace.open_slowly();
+        }
         Self { state, root, observer, is_page }
     }
 
@@ -267,6 +284,7 @@ impl Controller {
             return Err(JsError::new("advance() takes a whole number of steps, from 0 to 10¹²."));
         }
         self.lab(0.0)?.advance(steps as u64);
+        self.widget()?.pace.end_opening();
         self.widget().map(Widget::touch)
     }
 

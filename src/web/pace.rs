@@ -7,7 +7,12 @@ use crate::settings::Key;
 /// At this speed or below, each step is acted out.
 const ACTING_SPEED: f64 = 5.0;
 /// How long a step taken by hand is acted out, in milliseconds.
-const ACT: f64 = 900.0;
+const ACT: f64 = 1500.0;
+/// The bare page opens with so many steps of this many milliseconds, and then doubles its speed
+/// in each period until it is the usual one.
+const OPENING_STEPS: f64 = 3.0;
+const OPENING_STEP: f64 = 2300.0;
+const DOUBLING: f64 = 380.0;
 
 /// A replay of more seconds than this shows its progress, and Pause stops it.
 pub const NOTICED: f64 = 0.5;
@@ -20,12 +25,37 @@ pub struct Pace {
     chunk: u64,
     /// How much of a step taken by hand is still to be acted out.
     unacted: f64,
+    /// The milliseconds of the slow opening so far, while it lasts.
+    opening: Option<f64>,
 }
 
 impl Pace {
     /// New settings may make a step far dearer.
     pub fn forget_cost(&mut self) {
         self.chunk = 0;
+    }
+
+    pub fn open_slowly(&mut self) {
+        // The first step comes soon, since until then there is nothing to watch.
+        (self.opening, self.owed) = (Some(0.0), 0.85);
+    }
+
+    pub fn is_opening(&self) -> bool {
+        self.opening.is_some()
+    }
+
+    /// True if it was still going on.
+    pub fn end_opening(&mut self) -> bool {
+        self.opening.take().is_some()
+    }
+
+    /// In steps a second.
+    fn speed(&self, lab: &Lab) -> f64 {
+        let slowed = |time: f64| {
+            let doublings = (time - OPENING_STEPS * OPENING_STEP).max(0.0) / DOUBLING;
+            1000.0 / OPENING_STEP * doublings.exp2()
+        };
+        lab.settings().number(Key::Speed).min(self.opening.map_or(1e12, slowed))
     }
 
     pub fn act_from(&mut self, phase: f64) {
@@ -45,7 +75,7 @@ impl Pace {
         if lab.loaded().is_some() {
             return None;
         }
-        let is_slow = lab.settings().number(Key::Speed) <= ACTING_SPEED;
+        let is_slow = self.speed(lab) <= ACTING_SPEED;
         match Self::is_playing(lab) {
             true => is_slow.then_some(self.owed),
             false => (is_slow || lab.settings().is_set(Key::Inspect)).then_some(1.0 - self.unacted),
@@ -65,7 +95,9 @@ impl Pace {
         }
         self.unacted = 0.0;
         // Steps that do not fit in the frame are dropped, not owed: a slow machine runs slower.
-        self.owed += lab.settings().number(Key::Speed).min(1e12) * elapsed / 1000.0;
+        self.owed += self.speed(lab) * elapsed / 1000.0;
+        let is_slowed = self.speed(lab) < lab.settings().number(Key::Speed);
+        self.opening = self.opening.filter(|_| is_slowed).map(|time| time + elapsed);
         let steps = (self.owed as u64).min(lab.run().room());
         self.owed = self.owed.fract();
         self.take(lab, steps, deadline, Lab::advance);

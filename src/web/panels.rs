@@ -1,20 +1,26 @@
 //! The panels in the page: their markup, and keeping their pictures and words current.
 
+use super::arrangement;
 use super::canvas::Canvas;
 use super::dom::{self, Live};
 use super::inks;
 use super::pace::Pace;
 use super::parameters::Parameters;
-use super::plot::{Age, Plot};
+use super::plot::{Age, Moment, Plot};
 use super::tiles::Tiles;
 use crate::lab::{Lab, Needs};
 use crate::plot::draw::Style;
+use crate::plot::figure::Point;
 use crate::plot::{self, Content, Panel, View};
-use crate::text::{self, escape};
+use crate::settings::Key;
+use crate::text;
 use web_sys::{Element, ResizeObserver};
 
 pub struct Panels {
+    root: Element,
+    story: Live,
     markup: Live,
+    results: Live,
     probes: Element,
     observer: ResizeObserver,
     scratch: Canvas,
@@ -33,7 +39,10 @@ pub struct Panels {
 impl Panels {
     pub fn new(root: &Element, observer: ResizeObserver) -> Self {
         Self {
+            root: root.clone(),
+            story: Live::find(root, ".story"),
             markup: Live::find(root, ".panels"),
+            results: Live::find(root, ".results"),
             probes: inks::make_probes(root),
             observer,
             scratch: Canvas::detached(),
@@ -53,7 +62,11 @@ impl Panels {
     pub fn arrange(&mut self, lab: &Lab, acting: bool) {
         let panels = plot::shown(lab, acting);
         self.needs = panels.iter().fold(Needs::ADVICE, |needs, panel| needs.and(panel.needs));
-        if !self.markup.html(markup(lab, &panels)) {
+        self.story.html(plot::story(lab, &panels));
+        dom::toggle(&self.root, "data-all-figures", lab.settings().is_set(Key::AllFigures));
+        let (stage, results) = (arrangement::stage(lab, &panels), arrangement::results(lab, &panels));
+        let has_new_results = self.results.html(results);
+        if !self.markup.html(stage) && !has_new_results {
             return;
         }
         (self.plots, self.texts, self.tiles, self.parameters) = Default::default();
@@ -63,7 +76,7 @@ impl Panels {
             (0..lab.rows().len()).flat_map(|row| panels.iter().map(move |&panel| (row, panel)))
         {
             let Some(element) = dom::try_find(
-                &self.markup.element,
+                &self.root,
                 &format!(r#"[data-panel="{}"][data-row="{row}"]"#, panel.name),
             ) else {
                 continue;
@@ -73,7 +86,7 @@ impl Panels {
                     let plot = self.plots.push_mut(Plot::new(&element, panel, row, make));
                     self.observer.observe(plot.canvas());
                 }
-                Content::Readouts => self.tiles.push(Tiles::new(&element, row)),
+                Content::Readouts(make) => self.tiles.push(Tiles::new(&element, row, make)),
                 Content::Parameters => self.parameters = Some(Parameters::new(&element)),
                 _ => self.texts.push((panel, row, Live::find(&element, "div"))),
             }
@@ -112,14 +125,14 @@ impl Panels {
     }
 
     /// Paints outdated plots in turn, until the deadline: those in view, and others from the age given.
-    pub fn paint(&mut self, lab: &Lab, phase: Option<f64>, unseen: Option<Age>, deadline: f64) {
+    pub fn paint(&mut self, lab: &Lab, moment: Moment, unseen: Option<Age>, deadline: f64) {
         if !self.is_coloured {
             self.is_coloured = inks::read(&self.probes, &mut self.style.palette);
             self.plots.iter_mut().for_each(Plot::forget);
         }
         if !std::mem::replace(&mut self.is_measured, true) {
             // A caption's length can change its plot's height, so captions go first.
-            self.plots.iter_mut().for_each(|plot| plot.ensure_caption(lab, phase, &self.style));
+            self.plots.iter_mut().for_each(|plot| plot.ensure_caption(lab, moment.phase, &self.style));
             let font_size = dom::computed(&self.probes, "font-size");
             self.style.type_size = text::parse(font_size.trim_end_matches("px")).unwrap_or(14.0);
             self.plots.iter_mut().for_each(Plot::measure);
@@ -137,11 +150,22 @@ impl Panels {
             let index = self.next;
             self.next = (index + 1) % self.plots.len();
             if is_due[index] {
-                self.plots[index].paint(lab, phase, &self.style, &self.scratch);
+                self.plots[index].paint(lab, moment, &self.style, &self.scratch);
                 if dom::now() > deadline {
                     break;
                 }
             }
+        }
+    }
+
+    pub fn is_easing(&self) -> bool {
+        self.plots.iter().any(|plot| plot.axes.is_easing() && plot.is_in_view())
+    }
+
+    /// Reads off this canvas at this pixel, and no other.
+    pub fn probe(&mut self, place: Option<(&Element, Point)>) {
+        for plot in &mut self.plots {
+            plot.probe(place.filter(|place| place.0 == plot.canvas()).map(|place| place.1));
         }
     }
 
@@ -150,64 +174,3 @@ impl Panels {
     }
 }
 
-fn markup(lab: &Lab, panels: &[&Panel]) -> String {
-    let cells: Vec<&Panel> = panels
-        .iter()
-        .copied()
-        .filter(|panel| {
-            matches!(panel.content, Content::Figure(_) | Content::Text(_) | Content::Parameters)
-        })
-        .collect();
-    let mut html = String::new();
-    for (index, row) in lab.rows().iter().enumerate() {
-        let place = |panel: &Panel| format!(r#"data-panel="{}" data-row="{index}""#, panel.name);
-        html += r#"<div class="row"><div class="cells">"#;
-        for (panel, class) in cells.iter().zip(spans(&cells)) {
-            html += &match panel.content {
-                Content::Figure(_) => format!(
-                    r#"<figure class="cell {class}" {}><figcaption></figcaption><div><canvas role="img" aria-label="{}"></canvas></div></figure>"#,
-                    place(panel),
-                    panel.title
-                ),
-                _ => format!(
-                    r#"<div class="cell {class}" {} tabindex="0" role="group" aria-label="{}"><div></div></div>"#,
-                    place(panel),
-                    panel.title
-                ),
-            };
-        }
-        html +=
-            &format!(r#"</div><div class="figures"><b class="name">{}</b>"#, escape(&row.label));
-        html.extend(
-            panels
-                .iter()
-                .filter(|panel| matches!(panel.content, Content::Readouts))
-                .map(|panel| format!(r#"<div {}><div class="tiles"></div></div>"#, place(panel))),
-        );
-        html += "</div></div>";
-    }
-    let tables = panels.iter().filter(|panel| matches!(panel.content, Content::Table(_)));
-    html.extend(tables.map(|panel| format!(r#"<div data-panel="{}" data-row="0" tabindex="0" role="group" aria-label="{}"><div></div></div>"#, panel.name, panel.title)));
-    html
-}
-
-/// How many of six columns each cell of a lone row takes. The first leads, unless all are equals.
-fn spans(cells: &[&Panel]) -> Vec<&'static str> {
-    let names: Vec<&str> = cells.iter().map(|panel| panel.name).collect();
-    let mut spans = match names[..] {
-        ["plane" | "pairs", "parameters", ..] => vec!["w3 square", "w3"],
-        ["plane", _] => vec!["w3 square", "w3"],
-        ["plane", _, _, ..] => vec!["w3 square tall", "w3", "w3"],
-        [_, "inspector", ..] => vec!["w4", "w2"],
-        ["histogram", _] | [_, _, _] => vec!["w6"],
-        _ => Vec::new(),
-    };
-    while spans.len() < cells.len() {
-        spans.extend(match cells.len() - spans.len() {
-            1 => &["w6"][..],
-            2 | 4 | 5 => &["w3"; 2],
-            _ => &["w2"; 3],
-        });
-    }
-    spans
-}

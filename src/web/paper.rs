@@ -1,13 +1,13 @@
 //! The figure as it prints: light, in vectors, and with a caption in place of the controls.
 //!
 //! A page cannot know how wide it will print. So the figure is laid out on sheets of three widths,
-//! and `www/print.css` scales the nearest to the room that there is.
+//! and `www/style/print.css` scales the nearest to the room that there is.
 
 use super::canvas::Canvas;
 use super::{dom, inks, plot::caption};
 use crate::lab::Lab;
 use crate::plot::draw::{self, Drawing, Style};
-use crate::plot::figure::{Figure, Point};
+use crate::plot::figure::{Figure, Heading, Point};
 use crate::plot::{self, Content, Panel, View};
 use crate::share;
 use crate::text::escape;
@@ -68,11 +68,9 @@ impl Sheet<'_> {
                 stage.html
             );
         }
-        let has_readouts = panels.iter().any(|panel| matches!(panel.content, Content::Readouts));
         for row in 0..lab.rows().len() {
             let cells = self.cells(&panels, row);
-            let figures =
-                if has_readouts { readouts(&self.view(row, [0.0; 2])) } else { String::new() };
+            let figures = readouts(&panels, &self.view(row, [0.0; 2]));
             let (label, caution) = (escape(&lab.rows()[row].label), warnings(lab, row));
             html += &if lab.rows().len() > 1 {
                 format!(
@@ -120,14 +118,10 @@ impl Sheet<'_> {
         html + "</div>"
     }
 
-    fn plot(&mut self, make: fn(&View) -> Figure, row: usize, mut size: Point) -> String {
+    fn plot(&mut self, make: fn(&View) -> Figure, row: usize, size: Point) -> String {
         let mut figure = make(&self.view(row, size));
-        // Rows share their axes, so only the last names the horizontal one, and it gets room for that.
-        if row + 1 < self.lab.rows().len() {
-            figure.x.labels.clear();
-        } else if row > 0 {
-            size[1] += 1.25 * PLOT_TYPE;
-        }
+        // Paper has no sentence over it to say what a plot is.
+        figure.heading = Heading::Title;
         let html = format!(
             "<figcaption>{}</figcaption><div>{}{}</div>",
             caption(&figure),
@@ -143,11 +137,11 @@ impl Sheet<'_> {
     /// On canvases, because an image might not have loaded by the time the page is printed.
     fn paint_rasters(&self, sheet: &Element) {
         for (figure, size) in &self.rastered {
-            let (Some(raster), element) = (&figure.raster, dom::find(sheet, "canvas:not([style])"))
-            else {
+            let element = dom::find(sheet, "canvas:not([style])");
+            dom::set_style(&element, "left", "0");
+            let Some((raster, place)) = Drawing::new(figure, self.style, *size, false).raster() else {
                 continue;
             };
-            let place = Drawing::new(figure, self.style, *size, false).place(raster);
             for (index, side) in ["left", "top", "width", "height"].into_iter().enumerate() {
                 dom::set_style(
                     &element,
@@ -155,7 +149,7 @@ impl Sheet<'_> {
                     &format!("{}%", 100.0 * place[index] / size[index % 2]),
                 );
             }
-            Canvas::of(element).put(raster, self.style);
+            Canvas::of(element).put(&raster, self.style);
         }
     }
 }
@@ -189,8 +183,12 @@ fn places(cells: &[&Panel], width: f64, compares: bool) -> (usize, Vec<(&'static
     (columns, (0..cells.len()).map(place).collect())
 }
 
-fn readouts(view: &View) -> String {
-    let tiles = plot::readouts(view).into_iter().map(|readout| {
+fn readouts(panels: &[&Panel], view: &View) -> String {
+    let of_panel = |panel: &&Panel| match panel.content {
+        Content::Readouts(make) => make(view),
+        _ => Vec::new(),
+    };
+    let tiles = panels.iter().flat_map(of_panel).map(|readout| {
         let beside = escape(&readout.beside);
         format!(
             r#"<div data-figure="{}"><dt>{}<dd><b>{}</b><small>{beside}</small></div>"#,

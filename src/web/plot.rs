@@ -3,10 +3,11 @@
 use super::canvas::Canvas;
 use super::dom::{self, Live};
 use super::pace::Pace;
+use super::probe::Probe;
 use crate::lab::Lab;
 use crate::plot::draw::{Drawing, Frame, Style};
-use crate::plot::figure::{Figure, Form, Gesture, Point};
-use crate::plot::{Panel, View};
+use crate::plot::figure::{Figure, Form, Gesture, Heading, Point};
+use crate::plot::{Panel, Steady, View};
 use crate::text::escape;
 use web_sys::Element;
 
@@ -22,6 +23,13 @@ pub enum Age {
     Wrong,
 }
 
+/// What the reader is doing.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    pub phase: Option<f64>,
+    pub is_in_drag: bool,
+}
+
 pub struct Plot {
     pub panel: &'static Panel,
     pub row: usize,
@@ -30,6 +38,8 @@ pub struct Plot {
     pub age: Age,
     make: fn(&View) -> Figure,
     canvas: Canvas,
+    probe: Probe,
+    pub axes: Steady,
     caption: Live,
     description: Live,
     described_at: f64,
@@ -48,6 +58,8 @@ impl Plot {
         let (caption, description) = (Live::find(cell, "figcaption"), Live::find(cell, "canvas"));
         Self {
             canvas: Canvas::of(description.element.clone()),
+            probe: Probe::new(cell),
+            axes: Steady::default(),
             frame: Frame::default(),
             gesture: Gesture::None,
             described_at: f64::MIN,
@@ -95,12 +107,23 @@ impl Plot {
         dom::is_in_view(self.canvas())
     }
 
-    pub fn paint(&mut self, lab: &Lab, phase: Option<f64>, style: &Style, scratch: &Canvas) {
+    pub fn probe(&mut self, at: Option<Point>) {
+        let was_at = std::mem::replace(&mut self.probe.at, at);
+        if let Some((figure, _)) = self.drawn.as_ref().filter(|_| at.or(was_at).is_some()) {
+            self.probe.show(figure, &self.frame);
+        }
+    }
+
+    pub fn paint(&mut self, lab: &Lab, moment: Moment, style: &Style, scratch: &Canvas) {
         self.age = Age::Current;
         if self.size[0] < 1.0 || self.size[1] < 1.0 {
             return;
         }
-        let mut figure = self.figure(lab, phase, self.size, style);
+        let mut figure = self.figure(lab, moment.phase, self.size, style);
+        self.axes.hold(&mut figure, moment.is_in_drag);
+        if self.axes.is_easing() {
+            self.age = Age::Behind;
+        }
         self.caption.html(caption(&figure));
         let words = std::mem::take(&mut figure.description);
         if !Pace::is_playing(lab) || dom::now() - self.described_at > DESCRIPTION_PERIOD {
@@ -118,16 +141,13 @@ impl Plot {
                 },
             );
         }
-        // Rows share their axes, so only the last names the horizontal one.
-        if self.row + 1 < lab.rows().len() {
-            figure.x.labels.clear();
-        }
-        let wanted = (figure, web_sys::window().map_or(1.0, |window| window.device_pixel_ratio()));
+        let wanted = (figure, dom::pixel_ratio());
         if self.drawn.as_ref() != Some(&wanted) {
             let drawing = Drawing::new(&wanted.0, style, self.size, false);
             self.canvas.draw(&drawing, wanted.1, scratch);
             self.frame = drawing.frame;
             self.drawn = Some(wanted);
+            self.probe(self.probe.at);
         }
     }
 }
@@ -146,8 +166,14 @@ pub fn caption(figure: &Figure) -> String {
         format!(
             r#"<span><i class="k{} {form}"></i>{}</span>"#,
             mark.ink.index(),
-            escape(&mark.label)
+            escape(&mark.name)
         )
     });
-    format!("<b>{}</b>{}", escape(&figure.title), entries.collect::<String>())
+    let title = escape(&figure.title);
+    let heading = match figure.heading {
+        Heading::Title => format!("<b>{title}</b>"),
+        Heading::Plain(words) => format!(r#"<b>{words}</b><span class="term">{title}</span>"#),
+        Heading::None => "<i hidden></i>".into(),
+    };
+    heading + &entries.collect::<String>()
 }

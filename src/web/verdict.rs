@@ -8,7 +8,7 @@ use crate::settings::Key;
 use crate::text::escape;
 use web_sys::Element;
 
-pub const MARKUP: &str = r#"<div class="judgement" hidden><p></p><span></span></div>"#;
+pub const MARKUP: &str = r#"<div class="judgement" hidden><p></p><button data-do="why" aria-expanded="false">Why?</button><span></span></div>"#;
 
 pub struct Judgement {
     element: Element,
@@ -18,31 +18,27 @@ pub struct Judgement {
 
 impl Judgement {
     pub fn new(element: Element) -> Self {
-        Self { words: Live::find(&element, "p"), button: Live::find(&element, "p + span"), element }
+        Self { words: Live::find(&element, "p"), button: Live::find(&element, "button + span"), element }
     }
 
-    /// A word on the step alone is given only where there is room for tips. True if anything shows.
-    pub fn write(
-        &mut self,
-        lab: &Lab,
-        label: &str,
-        verdict: &Verdict,
-        has_room_for_tips: bool,
-    ) -> bool {
+    /// With no warning, a run is spoken of only where there is a `hint` of what to try.
+    pub fn write(&mut self, lab: &Lab, label: &str, verdict: &Verdict, hint: Option<&str>) {
         let conclusion = verdict.conclusion.as_ref();
-        let is_shown = conclusion.is_some()
-            || !verdict.warnings.is_empty()
-            || has_room_for_tips && !verdict.advice.is_empty();
+        let has_warnings = !verdict.warnings.is_empty();
+        let is_shown = (conclusion.is_some() || has_warnings || hint.is_some()) && lab.settings().shows("verdict");
         dom::toggle(&self.element, "hidden", !is_shown);
-        let class = match conclusion.map(|conclusion| conclusion.tone) {
-            Some(Tone::Waiting) => "judgement conclusion waiting",
-            Some(Tone::Good) => "judgement conclusion good",
-            Some(Tone::Doubtful) => "judgement conclusion",
-            Some(Tone::Bad) => "judgement conclusion bad",
-            None if verdict.warnings.is_empty() => "judgement",
-            None => "judgement warning",
+        let kind = match conclusion {
+            Some(_) => " conclusion",
+            None if has_warnings => " warning",
+            None => "",
         };
-        dom::set(&self.element, "class", class);
+        let tone = match conclusion.map_or(verdict.tone, |conclusion| conclusion.tone) {
+            Tone::Waiting => "waiting",
+            Tone::Good => "good",
+            Tone::Doubtful => "doubtful",
+            Tone::Bad => "bad",
+        };
+        dom::set(&self.element, "class", &format!("judgement{kind} {tone}"));
         // The announcer reads a warning once it has settled; its changing numbers must not chatter.
         let warnings = verdict.warnings.iter().map(|warning| {
             format!(
@@ -51,23 +47,25 @@ impl Judgement {
                 escape(&warning.text)
             )
         });
-        let name = match conclusion {
-            Some(conclusion) => format!(
-                "<strong>{}</strong> {} ",
-                escape(&conclusion.headline),
-                escape(&conclusion.assurance)
-            ),
-            None if label.is_empty() => String::new(),
-            None => format!("{}: ", escape(label)),
+        let (headline, assurance) = match conclusion {
+            Some(conclusion) => (&conclusion.headline, &conclusion.assurance[..]),
+            None if has_warnings || !verdict.advice.is_empty() => (&verdict.headline, ""),
+            None => (&verdict.headline, hint.unwrap_or_default()),
         };
-        let words =
-            format!("{name}{}<b>{}</b>", warnings.collect::<String>(), escape(&verdict.advice));
+        let words = format!(
+            r#"<strong>{}{}{}</strong> <span class="why">{} {}<b>{}</b></span>"#,
+            escape(label),
+            if label.is_empty() { "" } else { ": " },
+            escape(headline),
+            escape(assurance),
+            warnings.collect::<String>(),
+            escape(verdict.advice.trim_start_matches(headline.as_str()))
+        );
         self.words.html(if is_shown { words } else { String::new() });
         // An author who cut the controls down has chosen what readers may change.
         let is_allowed = |key: &str| lab.settings().lists(Key::Controls, key) != Some(false);
         let remedy =
             verdict.remedy.as_ref().filter(|remedy| is_shown && is_allowed(&remedy.changes[0].0));
         self.button.html(remedy.map(remedy_button).unwrap_or_default());
-        is_shown
     }
 }

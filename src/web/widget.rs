@@ -1,13 +1,14 @@
 //! A running element: event → action → settings → run → picture.
 
 use super::controls::Controls;
+use super::course::Course;
 use super::dialog::Dialog;
 use super::dom::{self, now};
 use super::import::Importer;
 use super::messages::Messages;
 use super::pace::Pace;
 use super::panels::Panels;
-use super::plot::Age;
+use super::plot::{Age, Moment};
 use crate::lab::{Edits, Lab, Needs};
 use crate::settings::{Address, Change, Error, Key, Layers, Settings};
 use web_sys::{Element, ResizeObserver};
@@ -35,10 +36,11 @@ pub struct Widget {
     pub pace: Pace,
     pub panels: Panels,
     pub controls: Controls,
+    pub course: Course,
     pub dialog: Dialog,
     pub importer: Importer,
     pub messages: Messages,
-    pub pointer: Option<super::input::Drag>,
+    pub pointer: Option<super::pointer::Drag>,
     pub keys_are_on: bool,
     /// Counts changes of settings.
     pub revision: u32,
@@ -67,6 +69,7 @@ impl Widget {
         let mut widget = Self {
             panels: Panels::new(&root, observer),
             controls: Controls::new(&root),
+            course: Course::new(&root),
             dialog: Dialog::new(&root),
             importer: Importer::new(&root),
             address: Address::new(Self::lasting_pairs(&lab), lab.settings()),
@@ -92,6 +95,7 @@ impl Widget {
             messages,
         };
         widget.controls.unfold(&widget.lab);
+        widget.course.enter(&widget.lab);
         widget.show_settings(None);
         widget.write();
         widget
@@ -116,6 +120,9 @@ impl Widget {
         if changed(Key::Lesson) || changed(Key::Stage) || changed(Key::Target) {
             self.controls.unfold(&self.lab);
         }
+        if changed(Key::Lesson) || changed(Key::Stage) {
+            self.course.enter(&self.lab);
+        }
         if changed(Key::Theme) {
             self.panels.is_coloured = false;
         }
@@ -127,6 +134,7 @@ impl Widget {
             self.layers.change(changes);
         }
         self.bad_attribute = None;
+        self.pace.end_opening();
         self.pace.forget_cost();
         self.messages.clear_error();
         self.show_settings(source);
@@ -136,6 +144,7 @@ impl Widget {
     pub fn set(&mut self, changes: &[Change]) -> Result<(), Error> {
         let before = self.lab.settings().clone();
         self.edits.by_script(&mut self.lab, |lab| lab.set(changes))?;
+        self.course.is_asking = false;
         self.show_change(&before, None);
         Ok(())
     }
@@ -189,21 +198,33 @@ impl Widget {
         dom::toggle(&self.root, "data-loaded", self.lab.loaded().is_some());
         dom::set(&self.root, "data-theme", self.lab.settings().text(Key::Theme));
         dom::toggle(&self.root, "data-compare", self.lab.rows().len() > 1);
-        self.controls.update(&self.lab, self.phase().is_some(), source.or(self.draft.as_ref()));
+        self.controls.update(&self.lab, self.is_inspecting(), source.or(self.draft.as_ref()));
         self.controls.update_history(self.lab.settings(), &self.edits);
+        self.controls.update_play(self.is_running());
+        self.course.update(self.lab.settings());
         self.messages.show_refusals();
         self.arrange();
         dom::keep_focus(&self.root, focused);
     }
 
     fn arrange(&mut self) {
-        self.was_acting = self.phase().is_some();
+        self.was_acting = self.is_inspecting();
         self.panels.arrange(&self.lab, self.was_acting);
         self.touch();
     }
 
     pub fn phase(&self) -> Option<f64> {
         self.pace.phase(&self.lab)
+    }
+
+    /// Whether steps are acted out because that was asked for. The slow opening keeps the usual panels.
+    pub fn is_inspecting(&self) -> bool {
+        self.phase().is_some() && !self.pace.is_opening()
+    }
+
+    /// Whether there is anything for Pause to stop.
+    pub fn is_running(&self) -> bool {
+        Pace::is_running(&self.lab) && !self.course.is_asking
     }
 
     /// Asks for everything to be shown afresh.
@@ -223,13 +244,17 @@ impl Widget {
         let spare = (budget - self.show_cost).max(0.25 * budget);
         let is_exporting = self.serve_dialog(start + budget);
         // The run holds still under a dialog, so that the link and the exports are of one state.
-        let is_held = self.dialog.is_open() || !is_awake;
+        if self.course.is_asking && self.lab.length() > 1 {
+            self.course.answer(None);
+            self.course.update(self.lab.settings());
+        }
+        let is_held = self.dialog.is_open() || !is_awake || self.course.is_asking;
         let for_steps =
             if self.lab.is_waiting() { 0.3 * spare } else { spare - RENEWAL_SHARE * budget };
         if self.pace.tick(&mut self.lab, if is_held { 0.0 } else { elapsed }, start + for_steps) {
             self.outdate(Age::Behind);
         }
-        if self.phase().is_some() != self.was_acting {
+        if self.is_inspecting() != self.was_acting {
             self.arrange();
         }
 
@@ -243,9 +268,9 @@ impl Widget {
         // A calculation that has just ended may have been begun on fewer draws.
         self.lab.plan(self.panels.needs, !is_moving);
 
-        let is_acting = is_awake && self.phase().is_some_and(|phase| phase < 1.0);
+        let is_acting = !is_held && self.phase().is_some_and(|phase| phase < 1.0);
         let is_behind =
-            self.lab.is_busy() || self.panels.age() >= unseen || self.messages.has_news();
+            self.lab.is_busy() || self.panels.age() >= unseen || self.panels.is_easing() || self.messages.has_news();
         is_moving || is_acting || is_exporting || is_behind
     }
 
@@ -300,7 +325,7 @@ impl Widget {
             let deadline = if self.is_urgent { f64::INFINITY } else { start + patience };
             self.panels.paint(
                 &self.lab,
-                self.phase(),
+                Moment { phase: self.phase(), is_in_drag: self.edits.is_in_drag() },
                 Some(unseen).filter(|_| start - self.changed_at > REST),
                 deadline,
             );
@@ -315,8 +340,8 @@ impl Widget {
 
     fn write(&mut self) {
         self.panels.write(&self.lab, self.phase());
-        self.messages.write(&self.lab);
-        self.controls.update_play(Pace::is_running(&self.lab));
+        self.messages.write(&self.lab, self.pace.is_opening());
+        self.controls.update_play(self.is_running());
         (self.is_written, self.written_at) = (true, now());
     }
 }

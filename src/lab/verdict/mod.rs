@@ -31,6 +31,9 @@ impl Misfit {
 /// In words, as the page and the element's API give it.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Verdict {
+    /// What a run comes to, in a few plain words.
+    pub headline: String,
+    pub tone: Tone,
     /// Only for loaded draws.
     pub conclusion: Option<Conclusion>,
     pub warnings: Vec<Warning>,
@@ -39,8 +42,9 @@ pub struct Verdict {
     pub remedy: Option<Remedy>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Tone {
+    #[default]
     Waiting,
     Good,
     Doubtful,

@@ -1,6 +1,7 @@
 //! Findings and advice, as whole sentences.
 
-use super::{Advice, Departure, Finding, Misfit, Verdict, Warning};
+use super::findings::FAIR_CHANCE;
+use super::{Advice, Departure, Finding, Misfit, Tone, Verdict, Warning};
 use crate::lab::analysis::may_get_tip;
 use crate::lab::{Analysis, EssOf, Lab};
 use crate::run::Row;
@@ -8,6 +9,11 @@ use crate::sampler::SAMPLERS;
 use crate::settings::{Key, ROW_STEPS, Remedy, Settings, change};
 use crate::text::{self, significant};
 use crate::unknown::{Known, Unknown};
+
+/// With fewer effective draws, a run with no warning is not yet called sound.
+const ENOUGH: f64 = 100.0;
+/// The histogram error under which walkers are said to have arrived.
+const SETTLED: f64 = 0.05;
 
 impl Finding {
     pub fn code(&self) -> &'static str {
@@ -23,6 +29,25 @@ impl Finding {
             Self::TooShort { .. } | Self::TooFewDraws { .. } => "too-short",
             Self::LowBfmi { .. } => "low-bfmi",
             Self::OffTarget { .. } => "off-target",
+        }
+    }
+
+    /// As against the page's own knowledge of the target.
+    pub fn faults_the_draws(&self) -> bool {
+        !matches!(self, Self::UnknownTruth { .. })
+    }
+
+    /// In a few plain words.
+    fn headline(&self) -> &'static str {
+        match self {
+            Self::Reducible => "There is no one answer.",
+            Self::Periodic { .. } => "It goes round for ever.",
+            Self::UnknownTruth { .. } => "The truth is not known.",
+            Self::MissedMode { .. } => "It has missed a peak.",
+            Self::Stuck | Self::Frozen => "It is stuck.",
+            Self::Divergences { .. } => "Some paths blew up.",
+            Self::ChainsDisagree { .. } | Self::StandApart { .. } => "The chains disagree.",
+            _ => "The draws are off target.",
         }
     }
 
@@ -227,6 +252,22 @@ fn advice_in_words(advice: &Advice, settings: &Settings) -> (String, String) {
 }
 
 impl Lab {
+    /// What can be said of a row with no warning.
+    fn all_clear(&self, index: usize) -> (Tone, &'static str) {
+        let (row, slowest) = (&self.rows()[index], self.analysis(index).estimates.slowest());
+        let ess = slowest.and_then(|(_, error)| error.ess.ok()).unwrap_or(0.0);
+        if row.draws().are_independent {
+            match row.distance(0) {
+                Ok(distance) if distance < SETTLED => (Tone::Good, "The walkers match the target."),
+                _ => (Tone::Waiting, "The walkers are on their way."),
+            }
+        } else if ess < ENOUGH || row.length() < 2 * FAIR_CHANCE || row.reference().is_err() {
+            (Tone::Waiting, "Too early to tell.")
+        } else {
+            (Tone::Good, "The draws agree with the target.")
+        }
+    }
+
     /// From the figures that have been worked out so far.
     pub fn verdict_so_far(&self, index: usize) -> Verdict {
         let (row, analysis, settings) =
@@ -236,7 +277,12 @@ impl Lab {
         }
         let findings = analysis.findings(row);
         let warnings = findings.iter().map(|finding| finding.warning(row, analysis)).collect();
-        let mut verdict = Verdict { warnings, ..Verdict::default() };
+        let (tone, headline) = match findings.first() {
+            Some(finding) if finding.faults_the_draws() => (Tone::Bad, finding.headline()),
+            Some(finding) => (Tone::Doubtful, finding.headline()),
+            None => self.all_clear(index),
+        };
+        let mut verdict = Verdict { tone, headline: headline.into(), warnings, ..Verdict::default() };
         let advice = if findings.is_empty() {
             let step = settings.options().step();
             let fit = analysis.fit.result.as_ref().filter(|_| may_get_tip(settings));
@@ -247,6 +293,7 @@ impl Lab {
         let Some(advice) = advice else { return verdict };
         let (sentence, label) = advice_in_words(&advice, settings);
         verdict.advice = if findings.is_empty() {
+            (verdict.tone, verdict.headline) = (Tone::Doubtful, sentence.clone());
             format!("{sentence} The chain works, but slowly.")
         } else {
             sentence

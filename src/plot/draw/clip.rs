@@ -1,16 +1,12 @@
 //! Clipping to a rectangle. plotters would clamp instead, which draws false slopes.
 
-use crate::plot::figure::Point;
+use crate::plot::figure::{Point, between};
 
 /// The low and the high limit on each axis.
 pub type Bounds = [(f64, f64); 2];
 
 pub fn contains(bounds: Bounds, point: Point) -> bool {
     (0..2).all(|axis| (bounds[axis].0..=bounds[axis].1).contains(&point[axis]))
-}
-
-pub fn between(from: Point, to: Point, share: f64) -> Point {
-    [from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1])]
 }
 
 /// The visible stretches of a line (Liang and Barsky).

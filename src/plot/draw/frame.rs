@@ -2,20 +2,18 @@
 
 use super::Style;
 use super::clip::Bounds;
-use crate::plot::figure::{Axis, Figure, Point, Scale};
+use super::words::ems;
+use crate::plot::figure::{Axis, Edge, Figure, Point, Scale, Space};
 use crate::text;
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
-
-/// The width of an average character, in ems. Measuring text would force a layout.
-pub const CHARACTER: f64 = 0.58;
 
 #[derive(Debug, Clone, Default)]
 pub struct Frame {
     /// The plotting area, in pixels from the top left.
     pub bounds: Bounds,
-    /// The room for ticks and label on its left.
-    pub margin: f64,
+    /// The depth of the strip outside each edge, in pixels.
+    pub strips: [f64; 3],
     /// In logarithms, on a logarithmic axis.
     ranges: [(f64, f64); 2],
     logarithmic: [bool; 2],
@@ -34,37 +32,42 @@ impl Frame {
             ..Self::default()
         };
         if !figure.bare {
+            frame.strips = figure.strips.map(|depth| depth * style.zoom());
+            let [top, right, bottom] = frame.strips;
+            let names = if has_line_of_names(figure, width, em) { 1.25 * em } else { 0.0 };
+            frame.bounds[1] = (heading + 0.6 * em + top, height - 1.7 * em - names - bottom);
+            frame.ticks[1] = ticks(&figure.y, frame.ranges[1], frame.length(1) / (2.6 * em));
             let room_for = |axis: &Axis| if axis.labels.is_empty() { 0.0 } else { 1.25 * em };
-            frame.bounds[1] = (heading + 0.6 * em, height - 1.6 * em - room_for(&figure.x));
-            frame.ticks[1] = ticks(&figure.y, frame.ranges[1], frame.length(1) / (2.0 * em));
-            let widest =
-                frame.ticks[1].iter().map(|tick| tick.1.chars().count()).max().unwrap_or(0).max(3);
-            let right = figure.right.as_ref().map_or(1.2 * em, |axis| 1.9 * em + room_for(axis));
-            frame.bounds[0] =
-                (room_for(&figure.y) + (0.6 + CHARACTER * widest as f64) * em, width - right);
+            let left = match widest(&frame.ticks[1]) {
+                0.0 => 0.3 * em,
+                widest => (0.55 + widest.max(1.3)) * em,
+            };
+            let ticks = figure.right.as_ref().map_or(0.6 * em, |axis| 2.2 * em + room_for(axis));
+            frame.bounds[0] = (room_for(&figure.y) + left, width - ticks - right);
         }
-        frame.margin = frame.bounds[0].0;
         if figure.keeps_shape {
-            let spans = frame.ranges.map(|(low, high)| high - low);
-            let per_unit = (frame.length(0) / spans[0]).min(frame.length(1) / spans[1]);
-            for (axis, span) in spans.into_iter().enumerate() {
-                let (slack, (low, high)) =
-                    (0.5 * (frame.length(axis) - per_unit * span), frame.bounds[axis]);
-                frame.bounds[axis] = (low + slack, high - slack);
-            }
+            frame.stretch_to_shape();
         }
         if !figure.bare {
-            let longest = |most: f64| {
-                ticks(&figure.x, frame.ranges[0], most)
-                    .iter()
-                    .map(|tick| tick.1.chars().count())
-                    .max()
-                    .unwrap_or(1)
-            };
-            let spacing = (CHARACTER * longest(6.0) as f64 + 1.5).max(3.2) * em;
+            let spacing = (widest(&ticks(&figure.x, frame.ranges[0], 6.0)) + 2.0).max(3.6) * em;
             frame.ticks[0] = ticks(&figure.x, frame.ranges[0], frame.length(0) / spacing);
         }
+        if figure.keeps_shape && !figure.bare {
+            frame.ticks[1] = ticks(&figure.y, frame.ranges[1], frame.length(1) / (3.6 * em));
+        }
         frame
+    }
+
+    fn stretch_to_shape(&mut self) {
+        let per_pixel = [0, 1].map(|axis| self.per_pixel(axis));
+        for axis in 0..2 {
+            let slack = 0.5 * (per_pixel[0].max(per_pixel[1]) - per_pixel[axis]) * self.length(axis);
+            self.ranges[axis] = (self.ranges[axis].0 - slack, self.ranges[axis].1 + slack);
+        }
+    }
+
+    fn per_pixel(&self, axis: usize) -> f64 {
+        (self.ranges[axis].1 - self.ranges[axis].0) / self.length(axis)
     }
 
     pub fn length(&self, axis: usize) -> f64 {
@@ -80,8 +83,28 @@ impl Frame {
         if axis == 0 { self.bounds[0].0 + pixels } else { self.bounds[1].1 - pixels }
     }
 
-    pub fn pixel(&self, point: Point) -> Point {
-        [self.place(0, point[0]), self.place(1, point[1])]
+    pub fn pixel(&self, [first, second]: Point, space: Space) -> Point {
+        let [(left, right), (top, bottom)] = self.bounds;
+        let out = |edge: Edge| second * self.strips[edge as usize];
+        match space {
+            Space::Data => [self.place(0, first), self.place(1, second)],
+            Space::Shares => [left + first * self.length(0), bottom - second * self.length(1)],
+            Space::Strip(Edge::Top) => [self.place(0, first), top - out(Edge::Top)],
+            Space::Strip(Edge::Right) => [right + out(Edge::Right), self.place(1, first)],
+            Space::Strip(Edge::Bottom) => [self.place(0, first), bottom + out(Edge::Bottom)],
+        }
+    }
+
+    /// Where marks in this space may show.
+    pub fn room(&self, space: Space) -> Bounds {
+        let [across @ (_, right), upward @ (top, bottom)] = self.bounds;
+        let depth = |edge: Edge| self.strips[edge as usize];
+        match space {
+            Space::Data | Space::Shares => self.bounds,
+            Space::Strip(Edge::Top) => [across, (top - depth(Edge::Top), top)],
+            Space::Strip(Edge::Right) => [(right, right + depth(Edge::Right)), upward],
+            Space::Strip(Edge::Bottom) => [across, (bottom, bottom + depth(Edge::Bottom))],
+        }
     }
 
     /// The data under a pixel, or at the nearest place inside the axes, to a pixel's precision.
@@ -93,10 +116,24 @@ impl Frame {
             let value = low + (pixels / self.length(axis)).clamp(0.0, 1.0) * (high - low);
             match self.logarithmic[axis] {
                 true => text::round_to_digits(10f64.powf(value), 2),
-                false => text::round_to(value, (high - low) / self.length(axis)),
+                false => text::round_to(value, self.per_pixel(axis)),
             }
         })
     }
+}
+
+/// One short name shares the line of the ticks, at its end, unless those are names themselves.
+pub fn has_line_of_names(figure: &Figure, width: f64, em: f64) -> bool {
+    match &figure.x.labels[..] {
+        [] => false,
+        [name] => matches!(figure.x.scale, Scale::Named(_)) || ems(name) * em > 0.2 * width,
+        _ => true,
+    }
+}
+
+/// In ems.
+fn widest(ticks: &[(f64, String)]) -> f64 {
+    ticks.iter().map(|tick| ems(&tick.1)).fold(0.0, f64::max)
 }
 
 /// plotters hangs on an infinite range, and panics on NaN.

@@ -5,17 +5,19 @@ mod colour;
 mod frame;
 mod pen;
 mod svg;
+mod words;
 
 pub use colour::read_colour;
 pub use frame::Frame;
 pub use pen::{Pen, Plotter, UNITS};
 pub use svg::{inline_svg, svg};
+pub use words::Words;
 
-use super::figure::{Figure, Form, Ink, Mark, Point, Raster, Scale, distance};
-use frame::CHARACTER;
+use super::figure::{Edge, Figure, Form, Ink, Mark, Point, Raster, Space, between, distance};
 use pen::{Lettering, Paint};
 use plotters_backend::BackendColor;
 use plotters_backend::text_anchor::HPos;
+use words::{Typesetter, ems};
 
 /// The type size at which marks have their stated sizes.
 const ORDINARY_TYPE: f64 = 14.0;
@@ -67,6 +69,8 @@ pub struct Drawing<'a> {
     pub frame: Frame,
     /// Where each legend entry goes, if title and legend are part of the picture.
     legend: Option<Vec<(Point, &'a Mark)>>,
+    /// The height that they take.
+    heading: f64,
 }
 
 impl<'a> Drawing<'a> {
@@ -74,119 +78,126 @@ impl<'a> Drawing<'a> {
         let em = style.type_size;
         let mut at = [0.8 * em, 2.9 * em];
         let place = |mark: &'a Mark| {
-            let width = (3.2 + CHARACTER * mark.label.chars().count() as f64) * em;
+            let width = (3.2 + ems(&mark.name)) * em;
             if at[0] + width > size[0] {
                 at = [0.8 * em, at[1] + 1.4 * em];
             }
             at[0] += width;
             ([at[0] - width, at[1]], mark)
         };
-        let legend = with_heading.then(|| figure.legend().into_iter().map(place).collect());
-        let frame = Frame::new(figure, size, if with_heading { at[1] + em } else { 0.0 }, style);
-        Self { figure, style, size, frame, legend }
+        let legend: Option<Vec<_>> = with_heading.then(|| figure.legend().into_iter().map(place).collect());
+        let heading = match &legend {
+            None => 0.0,
+            Some(entries) if entries.is_empty() => 2.2 * em,
+            Some(_) => at[1] + em,
+        };
+        Self { figure, style, size, frame: Frame::new(figure, size, heading, style), legend, heading }
     }
 
-    /// A raster's left, top, width and height.
-    pub fn place(&self, raster: &Raster) -> [f64; 4] {
-        let [(left, right), (bottom, top)] = raster.ranges;
-        let ([left, top], [right, bottom]) =
-            (self.frame.pixel([left, top]), self.frame.pixel([right, bottom]));
-        [left, top, right - left, bottom - top]
+    /// The part of the raster that is inside the axes, and its left, top, width and height.
+    pub fn raster(&self) -> Option<(Raster, [f64; 4])> {
+        let whole = self.figure.raster.as_ref()?;
+        let [(left, right), (bottom, top)] = whole.ranges;
+        let [first, last] =
+            [[left, top], [right, bottom]].map(|corner| self.frame.pixel(corner, Space::Data));
+        let counts = [whole.width, whole.opacity.len() / whole.width];
+        let cell = [0, 1].map(|axis| (last[axis] - first[axis]) / counts[axis] as f64);
+        let [columns, rows] = [0, 1].map(|axis| {
+            let (low, high) = self.frame.bounds[axis];
+            let cells = |pixel: f64| ((pixel - first[axis]) / cell[axis]).round() as usize;
+            cells(low)..cells(high).min(counts[axis])
+        });
+        if columns.is_empty() || rows.is_empty() {
+            return None;
+        }
+        let place = [
+            first[0] + cell[0] * columns.start as f64,
+            first[1] + cell[1] * rows.start as f64,
+            cell[0] * columns.len() as f64,
+            cell[1] * rows.len() as f64,
+        ];
+        let mut opacity = Vec::with_capacity(rows.len() * columns.len());
+        for row in rows {
+            opacity.extend_from_slice(&whole.opacity[row * whole.width..][columns.clone()]);
+        }
+        Some((Raster { width: columns.len(), opacity, ..*whole }, place))
+    }
+
+    /// Every word in the picture but its heading's, where it will stand.
+    pub fn words(&self) -> Vec<Words> {
+        let room = [(0.0, self.size[0]), (self.heading, self.size[1])];
+        let mut typesetter = Typesetter::new(room, self.style.type_size);
+        if !self.figure.bare {
+            typesetter.axes(self.figure, &self.frame);
+        }
+        typesetter.note(&self.figure.note, self.frame.bounds);
+        for label in &self.figure.labels {
+            typesetter.label(label, &self.frame, self.style.zoom());
+        }
+        typesetter.set
     }
 
     pub fn draw(&self, pen: &mut dyn Pen) {
         if !self.figure.bare {
-            self.axes(pen);
+            self.rules(pen);
         }
         for mark in &self.figure.marks {
-            self.mark(
-                pen,
-                mark,
-                mark.points.iter().map(|&point| self.frame.pixel(point)).collect(),
-                self.frame.bounds,
-            );
+            let pixels = mark.points.iter().map(|&point| self.frame.pixel(point, mark.space));
+            self.mark(pen, mark, pixels.collect(), self.frame.room(mark.space));
         }
-        let (em, [(left, right), (top, bottom)]) = (self.style.type_size, self.frame.bounds);
-        let lines = wrap(&self.figure.note, ((right - left) / (CHARACTER * em)) as usize);
-        for (index, line) in lines.iter().enumerate() {
-            let y =
-                0.5 * (top + bottom) + 1.3 * em * (index as f64 - 0.5 * (lines.len() - 1) as f64);
-            pen.text(line, [0.5 * (left + right), y], self.lettering(Ink::Muted, HPos::Center));
+        for words in self.words() {
+            let [(left, right), (top, bottom)] = words.bounds;
+            if words.is_backed {
+                let patch = corners([(left - 2.0, right + 2.0), (top, bottom)]);
+                pen.area(&patch, self.style.paint(Ink::Paper, 0.82, 0.0));
+            }
+            let lettering = Lettering {
+                paint: self.style.paint(words.ink, 1.0, words.size),
+                anchor: HPos::Center,
+                is_upward: words.is_upward,
+                is_strong: words.is_strong,
+            };
+            pen.text(&words.text, words.centre(), lettering);
         }
-        let Some(legend) = &self.legend else { return };
-        let title = Lettering {
-            paint: self.style.paint(Ink::Truth, 1.0, 1.2 * em),
+        if let Some(legend) = &self.legend {
+            self.heading(pen, legend);
+        }
+    }
+
+    fn heading(&self, pen: &mut dyn Pen, legend: &[(Point, &Mark)]) {
+        let em = self.style.type_size;
+        let lettering = |size: f64, is_strong: bool| Lettering {
+            paint: self.style.paint(Ink::Truth, 1.0, size),
             anchor: HPos::Left,
-            upward: false,
+            is_upward: false,
+            is_strong,
         };
-        pen.text(&self.figure.title, [0.8 * em, 1.2 * em], title);
+        pen.text(&self.figure.title, [0.8 * em, 1.2 * em], lettering(1.2 * em, true));
         for &([x, y], mark) in legend {
             let (end, half) = (x + 1.4 * em, 0.35 * em);
             let sample = match mark.form {
-                Form::Area => vec![[x, y - half], [end, y - half], [end, y + half], [x, y + half]],
+                Form::Area => corners([(x, end), (y - half, y + half)]).into(),
                 Form::Line | Form::Dashed | Form::Arrow => vec![[x, y], [end, y]],
                 _ => vec![[x + 0.7 * em, y]],
             };
             self.mark(pen, mark, sample, [(0.0, self.size[0]), (0.0, self.size[1])]);
-            pen.text(&mark.label, [end + 0.4 * em, y], self.lettering(Ink::Truth, HPos::Left));
+            pen.text(&mark.name, [end + 0.4 * em, y], lettering(em, false));
         }
     }
 
-    fn lettering(&self, ink: Ink, anchor: HPos) -> Lettering {
-        Lettering { paint: self.style.paint(ink, 1.0, self.style.type_size), anchor, upward: false }
-    }
-
-    fn axes(&self, pen: &mut dyn Pen) {
-        let (em, figure, [(left, right), (top, bottom)]) =
-            (self.style.type_size, self.figure, self.frame.bounds);
-        let (grid, rule) =
-            (self.style.paint(Ink::Grid, 1.0, 1.0), self.style.paint(Ink::Muted, 1.0, 1.0));
-        for (value, label) in &self.frame.ticks[1] {
-            let y = self.frame.place(1, *value).floor() + 0.5;
-            pen.line(&[[left, y], [right, y]], grid);
-            pen.text(label, [left - 0.4 * em, y], self.lettering(Ink::Muted, HPos::Right));
+    /// The horizontal axis, and a short stroke for each tick.
+    fn rules(&self, pen: &mut dyn Pen) {
+        let (em, [(left, right), (_, bottom)]) = (self.style.type_size, self.frame.bounds);
+        let (rule, crisp) = (self.style.paint(Ink::Muted, 0.55, 1.0), |at: f64| at.floor() + 0.5);
+        pen.line(&[[left, crisp(bottom)], [right, crisp(bottom)]], rule);
+        let foot = crisp(bottom + self.frame.strips[Edge::Bottom as usize]);
+        for (value, _) in &self.frame.ticks[0] {
+            let x = crisp(self.frame.place(0, *value));
+            pen.line(&[[x, foot], [x, foot + 0.3 * em]], rule);
         }
-        let baseline = bottom.floor() + 0.5;
-        for (value, label) in &self.frame.ticks[0] {
-            let (x, half) = (
-                self.frame.place(0, *value).floor() + 0.5,
-                0.5 * CHARACTER * em * label.chars().count() as f64,
-            );
-            pen.line(&[[x, baseline], [x, baseline + 0.3 * em]], rule);
-            pen.text(
-                label,
-                [x.min(self.size[0] - half), bottom + em],
-                self.lettering(Ink::Muted, HPos::Center),
-            );
-        }
-        pen.line(&[[left, baseline], [right, baseline]], rule);
-        let name = self.lettering(Ink::Truth, HPos::Center);
-        for (label, x) in figure.x.labels_between(left, right) {
-            pen.text(label, [x, bottom + 2.15 * em], name);
-        }
-        for (label, y) in figure.y.labels_between(bottom, top) {
-            pen.text(
-                label,
-                [left - self.frame.margin + 0.65 * em, y],
-                Lettering { upward: true, ..name },
-            );
-        }
-        if let Some(axis) = &figure.right
-            && let Scale::Named(ticks) = &axis.scale
-        {
-            for (value, label) in ticks {
-                pen.text(
-                    label,
-                    [right + 0.4 * em, self.frame.place(1, *value)],
-                    self.lettering(Ink::Muted, HPos::Left),
-                );
-            }
-            let [from, to] = [axis.range.0, axis.range.1].map(|end| self.frame.place(1, end));
-            for (label, y) in axis.labels_between(from, to) {
-                let lettering =
-                    Lettering { upward: true, ..self.lettering(Ink::Muted, HPos::Center) };
-                pen.text(label, [self.size[0] - 0.7 * em, y], lettering);
-            }
+        for (value, _) in &self.frame.ticks[1] {
+            let y = crisp(self.frame.place(1, *value));
+            pen.line(&[[left - 0.25 * em, y], [left, y]], rule);
         }
     }
 
@@ -220,42 +231,23 @@ impl<'a> Drawing<'a> {
             Form::Dashed => clip::line(roomy, &pixels)
                 .iter()
                 .for_each(|stretch| dash(pen, stretch, paint, 6.0 * zoom)),
-            Form::Dots | Form::Rings | Form::Crosses | Form::Text => {
-                for &[x, y] in pixels.iter().filter(|&&pixel| clip::contains(roomy, pixel)) {
-                    match mark.form {
-                        Form::Text => {
-                            if mark.ink != Ink::Truth {
-                                let [half, rise] = [
-                                    0.5 * CHARACTER * mark.label.chars().count() as f64 + 0.1,
-                                    0.65,
-                                ]
-                                .map(|ems| ems * self.style.type_size);
-                                let backing = [
-                                    [x - half, y - rise],
-                                    [x + half, y - rise],
-                                    [x + half, y + rise],
-                                    [x - half, y + rise],
-                                ];
-                                pen.area(&backing, self.style.paint(Ink::Paper, 0.85, 0.0));
-                            }
-                            pen.text(&mark.label, [x, y], self.lettering(mark.ink, HPos::Center))
-                        }
-                        Form::Crosses => pen.line(
-                            &[
-                                [x - size, y - size],
-                                [x + size, y + size],
-                                [x, y],
-                                [x + size, y - size],
-                                [x - size, y + size],
-                            ],
-                            outline,
-                        ),
-                        form => pen.circle([x, y], size, outline, form == Form::Dots),
+            Form::Dots | Form::Rings | Form::Crosses => {
+                let seen = pixels.into_iter().filter(|&pixel| clip::contains(roomy, pixel));
+                for [x, y] in seen {
+                    if mark.form == Form::Crosses {
+                        let [a, b, c, d] = corners([(x - size, x + size), (y - size, y + size)]);
+                        pen.line(&[a, c, [x, y], b, d], outline);
+                    } else {
+                        pen.circle([x, y], size, outline, mark.form == Form::Dots);
                     }
                 }
             }
         }
     }
+}
+
+fn corners([(left, right), (top, bottom)]: clip::Bounds) -> [Point; 4] {
+    [[left, top], [right, top], [right, bottom], [left, bottom]]
 }
 
 /// plotters has no dashes.
@@ -265,7 +257,7 @@ fn dash(pen: &mut dyn Pen, points: &[Point], paint: Paint, length: f64) {
         let (total, mut done) = (distance(pair[0], pair[1]), 0.0);
         while total - done > left {
             done += left;
-            let end = clip::between(pair[0], pair[1], done / total);
+            let end = between(pair[0], pair[1], done / total);
             dash.push(end);
             if is_down {
                 pen.line(&dash, paint);
@@ -279,15 +271,4 @@ fn dash(pen: &mut dyn Pen, points: &[Point], paint: Paint, length: f64) {
     if is_down {
         pen.line(&dash, paint);
     }
-}
-
-fn wrap(text: &str, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_terminator(' ') {
-        match lines.last_mut().filter(|line| line.len() + word.len() < width) {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(word.into()),
-        }
-    }
-    lines
 }

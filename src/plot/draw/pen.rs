@@ -3,11 +3,14 @@
 use crate::plot::figure::Point;
 use plotters_backend::text_anchor::{HPos, Pos, VPos};
 use plotters_backend::{
-    BackendColor, BackendStyle, BackendTextStyle, DrawingBackend, FontFamily, FontTransform,
+    BackendColor, BackendStyle, BackendTextStyle, DrawingBackend, FontFamily, FontStyle, FontTransform,
 };
 
 /// Backends take whole coordinates, so they are driven in this many units to the pixel.
 pub const UNITS: f64 = 8.0;
+
+/// The page's own subset, and then what a saved file may find.
+const FONT: &str = "mcmc-lab, Inter, system-ui, sans-serif";
 
 #[derive(Clone, Copy)]
 pub struct Paint {
@@ -20,7 +23,8 @@ pub struct Paint {
 pub struct Lettering {
     pub paint: Paint,
     pub anchor: HPos,
-    pub upward: bool,
+    pub is_upward: bool,
+    pub is_strong: bool,
 }
 
 /// Positions are in pixels. A backend can fail only by losing its canvas, and then nothing shows.
@@ -81,7 +85,7 @@ impl BackendTextStyle for Lettering {
     }
 
     fn transform(&self) -> FontTransform {
-        if self.upward { FontTransform::Rotate270 } else { FontTransform::None }
+        if self.is_upward { FontTransform::Rotate270 } else { FontTransform::None }
     }
 
     fn anchor(&self) -> Pos {
@@ -89,7 +93,11 @@ impl BackendTextStyle for Lettering {
     }
 
     fn family(&self) -> FontFamily<'_> {
-        FontFamily::Name("system-ui, sans-serif")
+        FontFamily::Name(FONT)
+    }
+
+    fn style(&self) -> FontStyle {
+        if self.is_strong { FontStyle::Bold } else { FontStyle::Normal }
     }
 
     // Both backends set type themselves, and never call these.

@@ -9,10 +9,10 @@ use plotters_svg::SVGBackend;
 pub fn svg(drawing: &Drawing, image: &dyn Fn(&Raster) -> String) -> String {
     let [width, height] = extent(drawing);
     let marks = marks(drawing);
-    let raster = drawing.figure.raster.as_ref().map(|raster| {
-        let [x, y, width, height] = drawing.place(raster).map(|pixels| (pixels * UNITS) as i32);
+    let raster = drawing.raster().map(|(raster, place)| {
+        let [x, y, width, height] = place.map(|pixels| (pixels * UNITS) as i32);
         // Inkscape 1.2 knows only the older xlink:href, which every other reader knows too.
-        format!(r#"<image x="{x}" y="{y}" width="{width}" height="{height}" preserveAspectRatio="none" xlink:href="{}"/>"#, escape(&image(raster)))
+        format!(r#"<image x="{x}" y="{y}" width="{width}" height="{height}" preserveAspectRatio="none" xlink:href="{}"/>"#, escape(&image(&raster)))
     });
     let ([red, green, blue], [shown_width, shown_height]) =
         (drawing.style.palette[Ink::Paper.index()], drawing.size);

@@ -1,7 +1,7 @@
 //! How much a draw resembles the one so many steps before.
 
 use crate::plot::View;
-use crate::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Point, Scale};
+use crate::plot::figure::{Axis, DRAWS, Figure, Form, Heading, Ink, Point, Scale, Side};
 use crate::text;
 
 pub fn figure(view: &View) -> Figure {
@@ -21,6 +21,7 @@ pub fn figure(view: &View) -> Figure {
         Axis::new("lag", lags, Scale::Counts),
         y,
     );
+    figure.heading = Heading::Plain("Its memory");
     let stride = (lags.1 / 200.0).ceil() as usize;
     let curve = |values: &[f64]| {
         (0..)
@@ -31,10 +32,17 @@ pub fn figure(view: &View) -> Figure {
             .collect::<Vec<Point>>()
     };
     let area: Vec<_> = curve(estimated).iter().map(|&[lag, value]| [lag, 0.0, value]).collect();
-    figure.band(DRAWS, &area).opacity(0.4).label("estimated");
+    figure.band(DRAWS, &area).opacity(0.4).named("estimated");
     figure.add(Form::Line, DRAWS, curve(estimated));
     if !exact.is_empty() {
-        figure.add(Form::Line, Ink::Truth, curve(exact)).size(2.2).label("exact");
+        figure.add(Form::Line, Ink::Truth, curve(exact)).size(2.2).named("exact");
+    }
+    for (name, ink, values, level) in [("exact", Ink::Truth, exact, 0.7), ("estimated", DRAWS, estimated, 0.35)] {
+        let shown = curve(values);
+        let at = shown.iter().find(|point| point[1] < level).or(shown.get(shown.len() / 2));
+        if let Some(&at) = at.filter(|_| view.has_labels() && !exact.is_empty()) {
+            figure.label(name, ink, [at[0], at[1].max(level)], Side::Right).gap(10.0).backed();
+        }
     }
     figure.description = match estimated.iter().position(|&value| value < 0.1) {
         Some(lag) => {

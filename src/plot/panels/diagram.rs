@@ -2,11 +2,11 @@
 
 use crate::finite::Finite;
 use crate::plot::View;
-use crate::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Point, Scale, distance};
+use crate::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Point, Scale, Side, distance};
 use crate::{math, text};
 use std::f64::consts::TAU;
 
-const RADIUS: f64 = 17.0;
+const RADIUS: f64 = 19.0;
 /// More states make a tangle of arrows, and are shown as the matrix instead.
 const MOST_CIRCLES: usize = 8;
 
@@ -25,6 +25,14 @@ pub fn figure(view: &View) -> Figure {
             (0.5 * view.size[1] - 42.0).min(0.3 * view.size[0]),
         ],
     };
+    for state in 0..chain.states {
+        let centre = layout.centre(state);
+        figure.label(&chain.short_name(state), Ink::Truth, centre, Side::Centre).strong();
+        if chain.name(state) != chain.short_name(state) {
+            let side = if centre[1] < 0.0 { Side::Below } else { Side::Above };
+            figure.label(&chain.name(state), Ink::Truth, centre, side).gap(RADIUS + 3.0);
+        }
+    }
     let pairs = (0..chain.states).flat_map(|from| (0..chain.states).map(move |to| (from, to)));
     let moves: Vec<_> = pairs.filter(|&(from, to)| chain.p(from, to) > 0.0).collect();
     for &(from, to) in &moves {
@@ -37,9 +45,16 @@ pub fn figure(view: &View) -> Figure {
         figure.add(Form::Arrow, Ink::Muted, arc.collect()).size(1.0 + 2.0 * chain.p(from, to));
         if moves.len() <= 20 {
             let label = text::exact(text::round_to_digits(chain.p(from, to), 2));
-            figure
-                .add(Form::Text, Ink::Truth, vec![layout.along(from, to, 0.5, 17.0)])
-                .label(&label);
+            // Where arrows cross, their middles meet.
+            let share = if chain.states > 3 && from != to { 0.32 } else { 0.5 };
+            let (on, beside) = (layout.along(from, to, share, 0.0), layout.along(from, to, share, 9.0));
+            let side = match [beside[0] - on[0], beside[1] - on[1]] {
+                [dx, dy] if dx.abs() > dy.abs() && dx < 0.0 => Side::Left,
+                [dx, dy] if dx.abs() > dy.abs() => Side::Right,
+                [_, dy] if dy < 0.0 => Side::Below,
+                _ => Side::Above,
+            };
+            figure.label(&label, Ink::Muted, on, side).backed();
         }
     }
     let state = |x: f64| x as usize - 1;
@@ -47,17 +62,9 @@ pub fn figure(view: &View) -> Figure {
     let walker = view.act().map_or(layout.centre(now), |(step, phase)| {
         layout.along(state(step.from[0]), now, (phase / 0.6).min(1.0), 0.0)
     });
-    figure.add(Form::Dots, DRAWS, vec![walker]).size(RADIUS - 1.0).opacity(0.45).label("walker");
+    figure.add(Form::Dots, DRAWS, vec![walker]).size(RADIUS - 1.0).opacity(0.45);
     for state in 0..chain.states {
         figure.add(Form::Rings, Ink::Truth, vec![layout.centre(state)]).size(RADIUS);
-        figure
-            .add(Form::Text, Ink::Truth, vec![layout.centre(state)])
-            .label(&chain.short_name(state));
-        if chain.name(state) != chain.short_name(state) {
-            let [x, y] = layout.centre(state);
-            let beside = [x, y + (RADIUS + 12.0).copysign(y)];
-            figure.add(Form::Text, Ink::Truth, vec![beside]).label(&chain.name(state));
-        }
     }
     figure.description = format!(
         "{} states joined by {} possible moves. The walker is in state {}.",

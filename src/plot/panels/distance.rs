@@ -1,7 +1,7 @@
 //! How far the walkers' distribution is from the target, against the number of steps.
 
 use crate::plot::View;
-use crate::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Scale};
+use crate::plot::figure::{Axis, DRAWS, Figure, Form, Heading, Ink, Scale, Side};
 use crate::run::Walkers;
 use crate::text;
 use crate::theory::{Evolution, MIXED};
@@ -23,26 +23,31 @@ pub fn figure(view: &View) -> Figure {
     let mut measured =
         row.process::<Walkers>().map_or(Vec::new(), |walkers| walkers.distances.clone());
     measured.push(now);
-    figure.add(Form::Line, DRAWS, measured).size(5.0).opacity(0.6).label("walkers");
+    figure.add(Form::Line, DRAWS, measured).size(5.0).opacity(0.6).named("walkers");
     figure.add(Form::Dots, DRAWS, vec![now]).size(5.5);
+    figure.heading = Heading::Plain("How far they have to go");
     if let Some(evolution) = evolution(view) {
         figure
             .add(Form::Line, Ink::Truth, evolution.distances.iter().skip(1).copied().collect())
             .size(1.8)
-            .label("exact");
+            .named("exact");
+        if let Some(&at) = evolution.distances.iter().skip(1).find(|point| point[1] < 0.75) {
+            figure.label("exact", Ink::Truth, at, Side::Right).gap(10.0).backed();
+        }
         if let Some(time) = evolution.mixing_time() {
             let label = format!(
                 "mixing time, {} steps",
                 text::significant(text::round_to_digits(time, 3), 1)
             );
             figure
-                .add(Form::Dashed, Ink::Muted, vec![[1.0, MIXED], [time, MIXED], [time, 0.0]])
-                .label(&label);
+                .add(Form::Dashed, Ink::Muted, vec![[1.0, MIXED], [time, MIXED], [time, 0.0]]);
+            figure.label(&label, Ink::Muted, [time, MIXED], Side::Right).gap(10.0).backed();
             figure.description += &format!(" It falls to a quarter at the {label}.");
         }
     } else if let Some(Err(reason)) = &view.analysis().evolution.result {
         figure.note = format!("No exact curve: {reason}.");
     }
+    figure.label("the walkers", DRAWS, now, Side::Above).gap(8.0).backed();
     figure
 }
 

@@ -1,50 +1,72 @@
-//! The histogram against the true density, on one scale, with the energy and the proposal.
+//! The histogram against the true density, on one scale.
 
-use super::acting;
-use crate::bins::{Bins, share_outside};
+use super::walker;
+use crate::bins::Bins;
 use crate::plot::View;
-use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Ink, Point, Scale, bars};
-use crate::reference::{Line, Marginal};
-use crate::run::Configuration;
-use crate::sampler::{Height, Local, Proposal};
-use crate::target::Target;
+use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Heading, Ink, Point, Side, bars};
+use crate::reference::{Marginal, Mode};
+use crate::text;
 use crate::unknown::Unknown;
-use crate::{math, text};
 
-/// The energies above the lowest that are drawn, in the upper part of the plot.
-const ENERGIES: f64 = 16.0;
-const ENERGY_FLOOR: f64 = 0.52;
+/// Under this share of the peaks, the valley between two is seldom crossed.
+const DEEP_VALLEY: f64 = 0.02;
+/// Narrower bars are not parted by lines, in pixels.
+const NARROWEST_PARTED: f64 = 7.0;
 
 pub fn figure(view: &View) -> Figure {
     let (row, (bins, shares)) = (view.row(), view.histogram(view.axis()));
     let top = view.shared(&|view| (0.0, ceiling(view))).1;
-    let x = Axis::new(view.name(), view.range(view.axis()), Scale::Linear);
-    let mut figure = Figure::new("Histogram", x, Axis::new("density", (0.0, top), Scale::Linear));
-    let outline = densities(bins, &shares);
-    let counted = if view.draws().are_independent { "walkers" } else { "draws" };
-    figure.add(Form::Area, DRAWS, outline.clone()).opacity(0.4).label(counted);
-    mark_cut_bars(&mut figure, &outline);
-    figure.add(Form::Line, DRAWS, outline).size(1.0);
-    if let Ok(marginal) = view.marginal() {
-        figure.add(Form::Line, Ink::Truth, true_curve(marginal)).size(2.6).label("true density");
+    let x = Axis::fitted(view.name(), view.fitted_range(view.axis()));
+    let mut figure = Figure::new("Histogram", x, Axis::fitted("density", (0.0, top)));
+    let line = row.target().filter(|target| target.dimension() == 1 && view.is_live());
+    let walked = line.filter(|_| !view.draws().are_independent);
+    let is_leading = walked.is_some() && view.lab.rows().len() == 1;
+    let pile = is_leading.then(|| walker::Pile::of(view, bins, &shares, top));
+    if is_leading {
+        (figure.y, figure.heading) = (figure.y.without_ticks(), Heading::None);
     }
+
+    let counted = if view.draws().are_independent { "walkers" } else { "draws" };
+    let outline = densities(bins, pile.as_ref().map_or(&shares, |pile| &pile.shares));
+    if view.shows("draws") {
+        // A pile that is still growing is no density.
+        let name = if pile.as_ref().is_some_and(|pile| pile.is_growing) { "" } else { counted };
+        figure.add(Form::Area, DRAWS, outline.clone()).opacity(0.42).named(name);
+        part_bars(&mut figure, &outline, view.size[0] * bins.width);
+        mark_cut_bars(&mut figure, &outline);
+    }
+    let curve = view.marginal().ok().filter(|_| view.shows("target")).map(true_curve);
+    let curve = curve.unwrap_or_default();
+    figure.add(Form::Line, Ink::Truth, curve.clone()).size(2.6).named("true density");
     if let Some(Ok(evolution)) = &view.analysis().evolution.result {
         let exact = densities(bins, &evolution.after(row.length() as f64 - 1.0));
-        figure.add(Form::Line, Ink::Chain(1), exact).size(2.0).label("exact πₙ");
+        figure.add(Form::Line, Ink::Muted, exact).size(1.4).listed("exact πₙ");
     }
-    if let Some(target) = row.target().filter(|target| target.dimension() == 1 && view.is_live()) {
-        figure.gesture = Gesture::SetsStart;
-        if !view.draws().are_independent {
-            if let Some(line) = target.line().ok().filter(|_| view.lab.rows().len() == 1) {
-                add_energy(&mut figure, view, target, line);
-            }
-            add_chains(&mut figure, view, target);
+
+    let astray = out_of_view(share_beyond(bins, &shares, figure.x.range));
+    if view.has_labels() {
+        let name = match (view.draws().are_independent, walked, view.draws().chains.len()) {
+            (true, ..) => "the walkers",
+            (_, Some(_), 1) => "where it has been",
+            _ => "the draws",
+        };
+        label_curve(&mut figure, &curve);
+        if view.shows("draws") {
+            let astray = if is_leading { astray.replace(", ", ",\n") } else { String::new() };
+            label_bars(&mut figure, &outline, &curve, &format!("{name}{astray}"));
         }
+    }
+    if line.is_some() {
+        figure.gesture = Gesture::SetsStart;
+    }
+    if let Some(target) = walked {
+        walker::add(&mut figure, view, target, pile.as_ref());
     }
     if !view.column().is_finite {
         figure.note = format!("No histogram: {}.", Unknown::NotFinite);
     }
 
+    figure.title += &astray;
     figure.description = format!(
         "Histogram of {} {counted} of {}.",
         text::count(view.draws().counted()),
@@ -56,8 +78,23 @@ pub fn figure(view: &View) -> Figure {
             text::percent(distance)
         );
     }
-    figure.title += &out_of_view(share_outside(&shares));
     figure
+}
+
+/// One line of paper up each edge, and back along the axis. `width` is a bar's, times the plot's.
+fn part_bars(figure: &mut Figure, outline: &[Point], width: f64) {
+    let (low, high) = figure.x.range;
+    if width / (high - low) < NARROWEST_PARTED {
+        return;
+    }
+    let mut line = Vec::new();
+    for edge in outline.chunks_exact(2) {
+        let (x, shared) = (edge[0][0], edge[0][1].min(edge[1][1]));
+        if shared > 0.0 {
+            line.extend([[x, 0.0], [x, shared], [x, 0.0]]);
+        }
+    }
+    figure.add(Form::Line, Ink::Paper, line).size(1.0);
 }
 
 /// An arrow in each stretch of bars that go on above the plot.
@@ -67,6 +104,39 @@ fn mark_cut_bars(figure: &mut Figure, outline: &[Point]) {
         let middle = 0.5 * (cut[0][0] + cut[cut.len() - 1][0]);
         figure.add(Form::Arrow, DRAWS, vec![[middle, 0.9 * top], [middle, 0.995 * top]]).size(2.0);
     }
+}
+
+/// On its first rise; or, if that is at the very edge, on its last fall.
+fn label_curve(figure: &mut Figure, curve: &[Point]) {
+    let (low, high) = figure.x.range;
+    let level = 0.8 * highest(curve).min(figure.y.range.1);
+    let is_high = |point: &&Point| point[1] >= level;
+    let (Some(first), Some(last)) = (curve.iter().find(is_high), curve.iter().rfind(is_high)) else {
+        return;
+    };
+    let (x, side) =
+        if first[0] - low > 0.12 * (high - low) { (first[0], Side::Left) } else { (last[0], Side::Right) };
+    figure.label("the target", Ink::Truth, [x, level], side).gap(12.0).strong().backed();
+}
+
+/// To the right of the last tall bar, and clear of the curve there.
+fn label_bars(figure: &mut Figure, outline: &[Point], curve: &[Point], name: &str) {
+    let (tallest, top) = (highest(outline), figure.y.range.1);
+    let peak = if curve.is_empty() { tallest } else { highest(curve) }.min(top);
+    let level = 0.4 * peak.min(tallest);
+    let Some(bar) = outline.iter().rfind(|point| point[1] > level) else { return };
+    let level = level.max(0.2 * peak);
+    let clear = curve.iter().find(|point| point[0] >= bar[0] && point[1] < level);
+    let x = clear.map_or(bar[0], |point| point[0]).min(figure.x.range.1);
+    figure.label(name, DRAWS, [x, level + 0.06 * top], Side::Right).strong().backed();
+}
+
+/// Of the shares of the slots, those that lie outside this range.
+fn share_beyond(bins: Bins, shares: &[f64], (low, high): (f64, f64)) -> f64 {
+    let is_beyond = |slot: usize| {
+        slot == 0 || slot > bins.count || bins.edge(slot) <= low || bins.edge(slot - 1) >= high
+    };
+    shares.iter().enumerate().filter(|(slot, _)| is_beyond(*slot)).map(|(_, share)| share).sum()
 }
 
 /// For the end of a title, if it is enough to matter.
@@ -93,84 +163,26 @@ pub fn highest(points: &[Point]) -> f64 {
     points.iter().map(|point| point[1]).fold(0.0, f64::max)
 }
 
-/// In a run, from the truth alone, so that it holds still. It leaves room for a chain that is caught in one mode.
+/// In a run, from the truth alone, so that it holds still. It leaves room for a chain that
+/// favours one mode, and more where it may well be caught in one.
 fn ceiling(view: &View) -> f64 {
     let ((bins, shares), marginal) = (view.histogram(view.axis()), view.marginal());
     let tallest_drawn = highest(&densities(bins, &shares));
-    let peak = marginal.map_or(tallest_drawn, |marginal| {
-        let tallest_bar = highest(&densities(marginal.bins, &marginal.mass));
-        highest(&marginal.curve).max(tallest_bar).min(3.0 * tallest_bar)
-    });
     let flat = 1.0 / (bins.width * bins.count as f64);
+    let Ok(marginal) = marginal else {
+        let needed = 1.08 * tallest_drawn.max(flat);
+        return if view.is_live() { 2f64.powf(needed.log2().ceil()) } else { needed };
+    };
+    let tallest_bar = highest(&densities(marginal.bins, &marginal.mass));
+    let peak = highest(&marginal.curve).max(tallest_bar).min(3.0 * tallest_bar);
     if !view.is_live() {
         return 1.08 * peak.max(tallest_drawn).max(flat);
     }
-    let has_modes = marginal.is_ok_and(|marginal| marginal.modes().len() > 1);
-    let needed = (peak * if has_modes { 2.1 } else { 1.12 }).max(4.5 * flat);
-    0.6 * 2f64.powi((needed / 0.6).log2().ceil() as i32)
-}
-
-fn add_energy(figure: &mut Figure, view: &View, target: &Target, line: &Line) {
-    let (density, top) = (&target.density, figure.y.range.1);
-    let xs = math::spaced(figure.x.range, 240);
-    let least =
-        xs.clone().chain([line.centre]).map(|x| -density.log_p(&[x])).fold(f64::MAX, f64::min);
-    let height = |energy: f64| top * (ENERGY_FLOOR + (1.0 - ENERGY_FLOOR) * energy / ENERGIES);
-    let curve = xs.map(|x| [x, height(-density.log_p(&[x]) - least)]);
-    figure.add(Form::Line, Ink::Muted, curve.collect()).size(1.3).label("energy U(x)");
-    if view.size[0] > 480.0 && view.size[1] > 170.0 {
-        let ticks = [0.0, 5.0, 10.0, 15.0].map(|energy| (height(energy), text::exact(energy)));
-        figure.right =
-            Some(Axis::new("U − min U", (height(0.0), top), Scale::Named(ticks.to_vec())));
-    }
-}
-
-/// With no true curve to stand on, the chains stand on the axis.
-fn add_chains(figure: &mut Figure, view: &View, target: &Target) {
-    let (row, line, top) = (view.row(), target.line(), figure.y.range.1);
-    let density = |log_pi: f64| line.map_or(0.0, |line| line.density(log_pi));
-    let place = |[x, given]: Point, height: Height| match height {
-        Height::OnCurve => [x, density(target.log_pi(&[x])).min(top)],
-        Height::LogPi(level) => [x, density(level)],
-        Height::Share(share) => [x, share * top],
-        Height::Given | Height::Standing { .. } => [x, given],
+    let valley = |mode: &Mode| marginal.mass[mode.slots.start] / marginal.bins.width;
+    let room = match marginal.modes().iter().skip(1).map(valley).reduce(f64::min) {
+        None => 1.35,
+        Some(valley) if valley > DEEP_VALLEY * peak => 1.5,
+        Some(_) => 2.3,
     };
-    let act = view.act();
-    if let Some(proposal) = row.configuration.as_ref().and_then(Configuration::proposal) {
-        let curve = proposal_curve(
-            proposal,
-            act.as_ref().map_or(view.draws().chains[0].last(0), |act| act.0.from[0]),
-            figure.x.range,
-        );
-        figure.add(Form::Dashed, Ink::Proposal, curve).size(1.8).label("proposal");
-    }
-    for (index, chain) in
-        row.draws().chains.iter().enumerate().skip(usize::from(act.is_some())).rev()
-    {
-        let at = vec![place([chain.last(0), 0.0], Height::OnCurve)];
-        figure.add(Form::Dots, Ink::Paper, at.clone()).size(7.0);
-        figure.add(Form::Dots, Ink::Chain(index), at).size(5.5).label(if index == 0 {
-            "current"
-        } else {
-            ""
-        });
-    }
-    if let Some((step, phase)) = act {
-        acting::act(figure, &step, phase, &place);
-    }
-}
-
-/// q(y | x), left out where it is too low to see.
-fn proposal_curve(proposal: Proposal, x: f64, range: (f64, f64)) -> Vec<Point> {
-    let step = proposal.step;
-    if proposal.local == Local::Uniform {
-        return bars(x - step, 2.0 * step, &[proposal.local_density(0.0, step)]);
-    }
-    let near = math::spaced((x - 3.2 * step, x + 3.2 * step), 64);
-    let ys: Vec<f64> =
-        near.chain(math::spaced(range, 128).filter(|_| proposal.global_share > 0.0)).collect();
-    math::sorted(&ys)
-        .iter()
-        .map(|&(y, _)| [y, proposal.local_density(y - x, step) + proposal.global_density(y)])
-        .collect()
+    room * peak
 }

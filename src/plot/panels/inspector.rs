@@ -21,7 +21,7 @@ pub fn html(view: &View) -> String {
     let has_verdict = step.log_u.is_some();
     let mut facts = vec![("current x".to_string(), point(&inspection.from))];
     facts.push(if has_verdict {
-        ("candidate y".into(), point(&inspection.candidate))
+        ("candidate x′".into(), point(&inspection.candidate))
     } else {
         ("new draw".into(), point(&inspection.to))
     });

@@ -2,16 +2,17 @@
 
 use super::trace;
 use crate::plot::View;
-use crate::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Point, Scale};
-use crate::text;
+use crate::plot::figure::{Axis, DRAWS, Figure, Form, Heading, Ink, Point, Scale, Side};
+use crate::{math, text};
 use crate::unknown::Unknown;
 
 pub fn figure(view: &View) -> Figure {
     let (row, marginal) = (view.row(), view.marginal());
     let true_mean = marginal.and_then(|marginal| marginal.mean);
-    let y = Axis::new(&format!("mean of {}", view.name()), view.shared(&range), Scale::Linear);
-    let mut figure =
-        Figure::new("Running mean", Axis::new("draw", trace::whole_run(view), Scale::Counts), y);
+    let y = Axis::fitted("", view.shared(&range));
+    let x = Axis::new("draw", trace::whole_run(view), Scale::Counts);
+    let mut figure = Figure::new(&format!("Running mean of {}", text::shortened(view.name(), 24)), x, y);
+    figure.heading = Heading::Plain("Its average so far");
     trace::shade_skipped(&mut figure, view);
     let means = running_means(view);
     let counted = |draw: f64| (draw - row.draws().skip as f64) * row.draws().chains.len() as f64;
@@ -21,38 +22,36 @@ pub fn figure(view: &View) -> Figure {
     };
 
     let summary = row.draws().summary(view.axis());
-    let band: Vec<_> = view
-        .estimated_time()
-        .zip(summary.variance())
-        .iter()
-        .flat_map(|(time, variance)| means.iter().map(move |&point| around(point, time * variance)))
-        .collect();
-    figure.band(DRAWS, &band).opacity(0.22).label("±2 MCSE");
-    if let Ok(truth) = true_mean {
-        if let (Some(Ok(time)), Ok(variance)) = (
-            view.exact().map(|exact| exact.autocorrelation_time),
-            marginal.and_then(|marginal| marginal.variance),
-        ) {
-            let shares = crate::math::spaced((0.0, 1.0), 60).skip(1);
-            let draws = shares.map(|share| {
-                row.draws().skip as f64
-                    + share * share * (figure.x.range.1 - row.draws().skip as f64)
-            });
-            let band: Vec<_> = draws.map(|draw| around([draw, truth], time * variance)).collect();
-            for side in [1, 2] {
-                figure
-                    .add(
-                        Form::Dashed,
-                        Ink::Truth,
-                        band.iter().map(|point| [point[0], point[side]]).collect(),
-                    )
-                    .size(1.0)
-                    .label("exact ±2 SE");
-            }
+    let variance = marginal.and_then(|marginal| marginal.variance).ok();
+    let time = view.exact().and_then(|exact| exact.autocorrelation_time.ok());
+    let truth = true_mean.ok().filter(|_| view.shows("target"));
+    let (skip, end) = (row.draws().skip as f64, figure.x.range.1);
+    let has_bands = view.shows("bands");
+    let mut name = "true mean";
+    // One band is enough: the exact one where there is one, and otherwise the run's own estimate.
+    if let (Some(truth), Some(time), Some(variance), true) = (truth, time, variance, has_bands) {
+        let shares = math::spaced((0.0, 1.0), 40).skip(1);
+        let draws = shares.map(|share| skip + share * share * (end - skip));
+        let band: Vec<_> = draws.map(|draw| around([draw, truth], time * variance)).collect();
+        figure.band(Ink::Truth, &band).opacity(0.075).named("±2 exact errors");
+        name = "true mean ± 2 errors";
+    } else if let (Some(time), Some(variance), true) = (view.estimated_time(), summary.variance(), has_bands) {
+        let band: Vec<_> = means.iter().map(|&point| around(point, time * variance)).collect();
+        figure.band(DRAWS, &band).opacity(0.18).named("±2 estimated errors");
+        if let Some(&[draw, _, high]) = band.last().filter(|_| view.has_labels()) {
+            figure.label("± 2 estimated errors", DRAWS, [draw, high], Side::Above).backed();
         }
-        figure.level(Form::Line, Ink::Truth, truth).size(2.2).label("true mean");
     }
-    figure.add(Form::Line, DRAWS, means).size(2.0);
+    if let Some(truth) = truth {
+        figure.level(Form::Line, Ink::Truth, truth).size(1.5).named("true mean");
+        let is_below = summary.mean().is_some_and(|mean| mean < truth);
+        if view.has_labels() {
+            let side = if is_below && view.row().length() > 1000 { Side::Above } else { Side::Below };
+            figure.label(name, Ink::Truth, [end, truth], side).gap(14.0);
+            figure.labels.reverse();
+        }
+    }
+    figure.add(Form::Line, DRAWS, means).size(2.2).named("mean so far");
     let words =
         |mean: Option<f64>| mean.map_or("not defined".into(), |mean| text::significant(mean, 3));
     figure.description =
@@ -65,12 +64,12 @@ pub fn figure(view: &View) -> Figure {
 
 /// Wide enough for a chain that is caught in one mode.
 fn range(view: &View) -> (f64, f64) {
-    let (marginal, (low, high)) = (view.marginal(), view.column().bins.range());
+    let (marginal, (low, high)) = (view.marginal(), view.fitted_range(view.axis()));
     let true_mean = marginal.and_then(|marginal| marginal.mean).ok();
     let centre = true_mean.filter(|mean| (low..high).contains(mean)).unwrap_or(0.5 * (low + high));
     let has_modes = view.row().target().is_some_and(|target| target.density.crossing().is_some())
         || marginal.is_ok_and(|marginal| marginal.modes().len() > 1);
-    let half = (high - low) * if has_modes { 0.32 } else { 0.19 };
+    let half = (high - low) * if has_modes { 0.4 } else { 0.22 };
     let usual = (centre - half, centre + half);
     let (row, axis) = (view.row(), view.axis());
     // A young mean strays anyway, and the axis follows it only from a far-out start.

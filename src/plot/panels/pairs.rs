@@ -96,7 +96,8 @@ pub fn figure(view: &View) -> Figure {
     figure.x = axis_of(view, &cells, 0, side);
     figure.y = axis_of(view, &cells, 1, side);
     figure.raster = Some(scatter(view, &cells, side));
-    figure.add(Form::Dots, DRAWS, Vec::new()).size(2.0).label("draws");
+    figure.has_heights = false;
+    figure.add(Form::Dots, DRAWS, Vec::new()).size(2.0).listed("draws");
     for cell in &cells {
         add_marks(&mut figure, view, cell);
     }
@@ -127,8 +128,7 @@ fn axis_of(view: &View, cells: &[Cell], axis: usize, side: usize) -> Axis {
     };
     Axis {
         labels: outer().map(name).collect(),
-        range: (0.0, side as f64),
-        scale: Scale::Named(ticks.collect()),
+        ..Axis::new("", (0.0, side as f64), Scale::Named(ticks.collect()))
     }
 }
 
@@ -173,14 +173,14 @@ fn add_marks(figure: &mut Figure, view: &View, cell: &Cell) {
     let is_plane =
         matched.len() > 1 && matched[..2].iter().all(|column| cell.columns.contains(column));
     let truth = view.row().target().filter(|_| is_plane).and_then(Target::contours);
-    for line in truth.iter().flat_map(|truth| &truth.lines) {
+    for line in truth.iter().flat_map(|truth| truth.lines()) {
         let place = |&[x, y]: &Point| {
             cell.place(if cell.columns[0] == matched[0] { [x, y] } else { [y, x] })
         };
         figure
             .add(Form::Line, Ink::Truth, line.iter().map(place).collect())
             .size(1.1)
-            .label("true density");
+            .listed("true density");
     }
     if draws.divergences() == 0 {
         return;
@@ -198,5 +198,5 @@ fn add_marks(figure: &mut Figure, view: &View, cell: &Cell) {
             cell.place(cell.columns.map(|column| chain.value(divergence.draw, column)))
         }));
     }
-    figure.add(Form::Crosses, Ink::Rejected, points).size(3.8).label("divergences");
+    figure.add(Form::Crosses, Ink::Rejected, points).size(3.8).listed("divergences");
 }

@@ -1,98 +1,67 @@
-//! The first two coordinates: true density, all the draws, the recent path and the marginals.
+//! The first two coordinates: true density, the draws, the recent path, and a marginal outside each axis.
 
 use super::{acting, histogram};
-use crate::draws::Cloud;
+use crate::draws::{Chain, Cloud};
 use crate::plot::View;
-use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Ink, Point, Raster, Scale};
+use crate::plot::figure::{
+    Axis, DRAWS, Edge, Figure, Form, Gesture, Heading, Ink, Point, Raster, Side, Space,
+};
 use crate::reference::Contours;
-use crate::sampler::Height;
+use crate::sampler::{ACCEPTED, Height};
+use crate::settings::Key;
 use crate::target::Target;
 use crate::text;
 
-const PATH: u64 = 30;
-/// The share of each axis's range that is added for the other's marginal.
-const MARGIN: f64 = 0.17;
+/// How many of the latest steps are joined by a line, and how many draws are dots of their own.
+const PATH: u64 = 24;
+const DOTS: u64 = 360;
+const REJECTIONS: u64 = 60;
+/// A smaller plane has no room for marginals, in pixels.
+const ROOMY: f64 = 320.0;
 
 pub fn figure(view: &View) -> Figure {
     let (row, draws) = (view.row(), view.draws());
-    let ranges = [0, 1].map(|axis| view.range(axis));
-    let widths = ranges.map(|(low, high)| high - low);
-    let [x, y] = [0, 1].map(|axis| {
-        Axis::new(
-            draws.name(axis),
-            (ranges[axis].0, ranges[axis].1 + MARGIN * widths[axis]),
-            Scale::Linear,
-        )
-    });
+    let [x, y] = [0, 1].map(|axis| Axis::fitted(draws.name(axis), view.fitted_range(axis)));
+    let widths = [0, 1].map(|axis| view.range(axis)).map(|(low, high)| high - low);
     let mut figure = Figure {
         keeps_shape: widths[0] == widths[1],
+        has_heights: false,
+        heading: Heading::None,
         gesture: Gesture::SetsStart,
         ..Figure::new("The plane", x, y)
     };
 
-    let own_ranges = [0, 1].map(|axis| draws.columns[axis].bins.range());
     let truth = row.target().and_then(Target::contours);
-    figure.raster = draws.cloud().zip(truth).map(|(cloud, truth)| Raster {
-        inks: [Ink::Truth, DRAWS],
-        width: Cloud::SIDE,
-        opacity: opacity(truth, cloud, draws.counted() as f64),
-        ranges: own_ranges,
-    });
-    figure.add(Form::Dots, DRAWS, Vec::new()).size(2.0).label("draws");
-    for contour in truth.iter().flat_map(|truth| &truth.lines) {
-        figure
-            .add(Form::Line, Ink::Truth, contour.clone())
-            .size(1.1)
-            .opacity(0.8)
-            .label("true density");
+    if let Some(truth) = truth.filter(|_| view.shows("target")) {
+        add_truth(&mut figure, view, truth);
     }
-
-    for axis in 0..2 {
-        let (curve, base) =
-            (row.marginal(axis).map_or(&[][..], |marginal| &marginal.curve), ranges[1 - axis].1);
-        let bars = histogram::densities(draws.columns[axis].bins, &draws.shares(axis));
-        let peak = histogram::highest(if curve.is_empty() { &bars } else { curve });
-        let place = |&[along, density]: &Point| {
-            let across = base + 0.75 * MARGIN * widths[1 - axis] * density / peak;
-            if axis == 0 { [along, across] } else { [across, along] }
-        };
-        figure.add(Form::Area, DRAWS, bars.iter().map(place).collect()).opacity(0.45);
-        figure.add(Form::Line, Ink::Truth, curve.iter().map(place).collect()).size(1.8);
-    }
-
-    let act = view.act();
-    for (index, chain) in draws.chains.iter().enumerate() {
-        let is_acted = index == 0 && act.is_some();
-        let end = chain.length() - u64::from(is_acted);
-        let path: Vec<Point> = (end.saturating_sub(PATH)..end)
-            .map(|at| [chain.value(at, 0), chain.value(at, 1)])
-            .collect();
-        figure
-            .add(Form::Line, Ink::Chain(index), path.clone())
-            .size(1.2)
-            .opacity(if act.is_some() { 0.3 } else { 0.8 });
-        if !is_acted {
-            figure.add(Form::Dots, Ink::Paper, path[path.len() - 1..].to_vec()).size(6.0);
-            figure.add(Form::Dots, Ink::Chain(index), path[path.len() - 1..].to_vec()).size(4.5);
-        }
-        if chain.divergences.count > 0 {
-            let latest = chain.divergences.latest.iter().rev().take(200 / draws.chains.len());
-            figure
-                .add(
-                    Form::Crosses,
-                    Ink::Rejected,
-                    latest.filter_map(|divergence| divergence.place).collect(),
-                )
-                .label("divergences");
+    let dots = DOTS / (draws.chains.len() * view.lab.rows().len()) as u64;
+    if view.shows("draws") {
+        let has_older = draws.counted() > dots * draws.chains.len() as u64;
+        figure.raster = draws.cloud().zip(truth).filter(|_| has_older).map(|(cloud, truth)| Raster {
+            inks: [Ink::Truth, DRAWS],
+            width: Cloud::SIDE,
+            opacity: opacity(truth, cloud, draws.counted() as f64),
+            ranges: [0, 1].map(|axis| draws.columns[axis].bins.range()),
+        });
+        for (index, chain) in draws.chains.iter().enumerate() {
+            let latest = latest(view, index, dots).filter(|&draw| draw >= draws.skip);
+            let points = latest.map(|draw| place_of(chain, draw)).collect();
+            figure.add(Form::Dots, Ink::Chain(index), points).size(2.3).opacity(0.6);
         }
     }
-    if let Some((step, phase)) = act {
+    if view.shows("marginals") && view.size[0].min(view.size[1]) > ROOMY {
+        add_marginals(&mut figure, view);
+    }
+    (0..draws.chains.len()).for_each(|index| add_chain(&mut figure, view, index));
+    if let Some((step, phase)) = view.act().filter(|_| view.shows("walker")) {
+        let heights = [figure.y.range, figure.x.range].map(|(low, high)| 0.14 * (high - low));
         let place = |point: Point, height: Height| match height {
-            Height::Standing { axis: 0, base } => [point[0], base + 0.12 * widths[1] * point[1]],
-            Height::Standing { base, .. } => [base + 0.12 * widths[0] * point[1], point[0]],
+            Height::Standing { axis: 0, base } => [point[0], base + heights[0] * point[1]],
+            Height::Standing { base, .. } => [base + heights[1] * point[1], point[0]],
             _ => point,
         };
-        acting::act(&mut figure, &step, phase, &place);
+        acting::act(&mut figure, view, &step, phase, &place);
     }
     let [x, y] = [0, 1].map(|axis| text::significant(draws.chains[0].last(axis), 3));
     figure.description = format!(
@@ -104,28 +73,97 @@ pub fn figure(view: &View) -> Figure {
     figure
 }
 
-/// The density's shading, and the draws over it. A lone draw is a clear dot while draws are few;
-/// in a crowd, their opacity follows the density.
+fn place_of(chain: &Chain, draw: u64) -> Point {
+    [chain.value(draw, 0), chain.value(draw, 1)]
+}
+
+/// A chain's latest draws, short of one that is being acted out.
+fn latest(view: &View, index: usize, count: u64) -> std::ops::Range<u64> {
+    let kept = view.draws().chains[index].kept();
+    let end = kept.end - u64::from(index == 0 && view.act().is_some());
+    end.saturating_sub(count).max(kept.start)..end
+}
+
+/// A wash inside each contour, so that the higher ground is darker.
+fn add_truth(figure: &mut Figure, view: &View, truth: &Contours) {
+    for lines in &truth.levels {
+        // One outline for all, by seams that enclose nothing. A hole turns the other way, and cancels.
+        let Some(&hub) = lines.first().and_then(|line| line.first()) else { continue };
+        let mut outline = Vec::new();
+        for line in lines {
+            outline.extend(line.iter().step_by(1 + line.len() / 120).chain([&line[0], &hub]));
+        }
+        figure.add(Form::Area, Ink::Truth, outline).opacity(0.075);
+    }
+    let rim = truth.levels[2].iter().flatten();
+    let ((left, right), (bottom, top)) = (figure.x.range, figure.y.range);
+    let inside = rim.filter(|at| (left..right).contains(&at[0]) && (bottom..top).contains(&at[1]));
+    let reach = |at: &&Point| at[0] / (right - left) - at[1] / (top - bottom);
+    let lower_right = inside.reduce(|best, at| if reach(&at) > reach(&best) { at } else { best });
+    if let Some(&at) = lower_right.filter(|_| view.has_labels()) {
+        figure.label("the target", Ink::Truth, at, Side::Right).gap(10.0).strong();
+    }
+}
+
+fn add_marginals(figure: &mut Figure, view: &View) {
+    let (row, draws) = (view.row(), view.draws());
+    for (axis, edge) in [(0, Edge::Top), (1, Edge::Right)] {
+        let truth = row.marginal(axis).ok().filter(|_| view.shows("target"));
+        let curve = truth.map_or(&[][..], |marginal| &marginal.curve);
+        let bars = histogram::densities(draws.columns[axis].bins, &draws.shares(axis));
+        let peak = histogram::highest(if curve.is_empty() { &bars } else { curve });
+        let scaled = |&[along, density]: &Point| [along, 0.08 + 0.72 * density / peak];
+        let strip = Space::Strip(edge);
+        figure.strips[edge as usize] = (0.1 * view.size[1 - axis]).min(70.0);
+        figure.add(Form::Area, DRAWS, bars.iter().map(scaled).collect()).opacity(0.42).within(strip);
+        figure.add(Form::Line, Ink::Truth, curve.iter().map(scaled).collect()).size(1.8).within(strip);
+        let name = format!("{} alone", text::shortened(draws.name(axis), 8));
+        let (end, side) = if axis == 0 { (figure.x.range.0, Side::Above) } else { (figure.y.range.1, Side::Centre) };
+        figure.label(&name, Ink::Muted, [end, if axis == 0 { 0.2 } else { 0.6 }], side).within(strip).backed();
+    }
+}
+
+fn add_chain(figure: &mut Figure, view: &View, index: usize) {
+    let (chains, ink) = (&view.draws().chains, Ink::Chain(index));
+    let (chain, is_acted) = (&chains[index], index == 0 && view.act().is_some());
+    if let Some(history) = chain.history().filter(|_| view.lab.settings().is_set(Key::Rejected)) {
+        let steps = latest(view, index, REJECTIONS / chains.len() as u64);
+        let rejected = steps.filter(|&draw| draw > 0 && !history.has_flag(draw, ACCEPTED));
+        let (mut spokes, mut tried) = (Vec::new(), Vec::new());
+        for draw in rejected {
+            let candidate = history.candidate(draw);
+            tried.push([candidate[0], candidate[1]]);
+            spokes.extend([place_of(chain, draw), [candidate[0], candidate[1]], [f64::NAN; 2]]);
+        }
+        figure.add(Form::Line, Ink::Rejected, spokes).size(1.0).opacity(0.3);
+        figure.add(Form::Crosses, Ink::Rejected, tried).size(4.5).listed("latest rejected proposals");
+    } else if chain.divergences.count > 0 {
+        let latest = chain.divergences.latest.iter().rev().take(200 / chains.len());
+        let places = latest.filter_map(|divergence| divergence.place).collect();
+        figure.add(Form::Crosses, Ink::Rejected, places).size(3.8).listed("divergences");
+    }
+    if !view.shows("walker") {
+        return;
+    }
+    // The chords of earlier trajectories would only cross the one being shown.
+    let is_plain = view.act().is_none_or(|(step, _)| acting::is_a_jump(&step));
+    let path = latest(view, index, if is_plain { PATH } else { 0 });
+    figure.add(Form::Line, ink, path.map(|draw| place_of(chain, draw)).collect()).size(1.5).opacity(0.55);
+    if !is_acted {
+        figure.bead(ink, [chain.last(0), chain.last(1)], if view.lab.rows().len() > 1 { 5.5 } else { 7.5 });
+    }
+}
+
+/// Every draw, as a haze whose opacity follows their density.
 fn opacity(truth: &Contours, cloud: &Cloud, draws: f64) -> Vec<[u8; 2]> {
-    const COARSER: usize = Cloud::SIDE / Contours::SIDE;
     let expected_peak = draws / (truth.mean_height * (Cloud::SIDE * Cloud::SIDE) as f64);
     let per_draw = (1.0 / expected_peak).min(1.0) as f32;
     let mut opacity = vec![[0; 2]; Cloud::SIDE * Cloud::SIDE];
     for (line, from_bottom) in opacity.chunks_mut(Cloud::SIDE).zip((0..Cloud::SIDE).rev()) {
-        let (shades, counts) =
-            (&truth.shades[from_bottom / COARSER * Contours::SIDE..], cloud.row(from_bottom));
-        for (column, pixel) in line.iter_mut().enumerate() {
-            let count = counts[column];
-            *pixel = [
-                shades[column / COARSER] / 6,
-                if count > 0 { (25.0 + 200.0 * (count as f32 * per_draw).sqrt()) as u8 } else { 0 },
-            ];
-        }
-    }
-    // While draws are few, each covers four pixels, so that it shows from the back of a room.
-    for gap in [1, Cloud::SIDE].into_iter().filter(|_| expected_peak < 1.0) {
-        for index in (gap..opacity.len()).rev().filter(|index| gap > 1 || index % Cloud::SIDE > 0) {
-            opacity[index][1] = opacity[index][1].max(opacity[index - gap][1]);
+        for (pixel, &count) in line.iter_mut().zip(cloud.row(from_bottom)) {
+            if count > 0 {
+                pixel[1] = (20.0 + 130.0 * (count as f32 * per_draw).sqrt()) as u8;
+            }
         }
     }
     opacity

@@ -20,6 +20,7 @@ pub fn figure(view: &View) -> Figure {
         x,
         Axis::new("chain", (0.0, lanes as f64), names),
     );
+    figure.has_heights = false;
     let shares =
         view.analysis().estimates.details.result.as_ref().map_or(&[][..], |details| &details.ranks);
     for (chain, shares) in shares.iter().enumerate() {
@@ -32,7 +33,7 @@ pub fn figure(view: &View) -> Figure {
         figure
             .level(Form::Line, Ink::Truth, floor(chain) + 1.0 / LANE)
             .size(1.0)
-            .label("if the chains agree");
+            .listed("if the chains agree");
     }
     if lanes == 1 {
         figure.marks.clear();

@@ -10,13 +10,14 @@ use crate::unknown::{Known, Unknown};
 #[derive(Default)]
 pub struct Readout {
     pub name: &'static str,
+    /// In plain words.
     pub label: &'static str,
     pub value: String,
     /// The exact figure, or why the value is a dash.
     pub beside: String,
     pub help: &'static str,
-    /// A rate, and the healthy range to mark.
-    pub gauge: Option<(f64, (f64, f64))>,
+    /// Shown only when all the figures are asked for.
+    pub is_minor: bool,
 }
 
 /// `None` is a figure that is still being worked out.
@@ -34,7 +35,39 @@ fn readout(
         Some(Err(Unknown::Pending)) => ("…".into(), beside),
         Some(Err(reason)) => ("–".into(), reason.to_string()),
     };
-    Readout { name, label, value, beside, help, gauge: None }
+    Readout { name, label, value, beside, help, is_minor: false }
+}
+
+fn minor(readout: Readout) -> Readout {
+    Readout { is_minor: true, ..readout }
+}
+
+/// How fast the chain forgets where it was, by the exact theory.
+pub fn mixing(view: &View) -> Vec<Readout> {
+    let exact = |name, label, figure: fn(&Exact) -> Known, show: Show, help| {
+        readout(name, label, view.exact().map(figure), show, String::new(), help)
+    };
+    let mut all = vec![
+        exact(
+            "time",
+            "Steps for a fresh draw, τ",
+            |exact| exact.autocorrelation_time,
+            &rough,
+            "The autocorrelation time: how many draws are worth one independent one, for estimating the mean.",
+        ),
+        exact(
+            "gap",
+            "Spectral gap",
+            |exact| exact.spectral_gap,
+            &|gap| significant(gap, 2),
+            "The share of the memory of its start that the chain loses in a step, in the long run.",
+        ),
+    ];
+    if view.exact().is_some_and(|exact| exact.crossing_time.is_ok()) {
+        let help = "The mean wait to get from one peak to the divide between them.";
+        all.push(exact("crossing", "Steps to cross", |exact| exact.crossing_time, &rough, help));
+    }
+    all
 }
 
 pub fn readouts(view: &View) -> Vec<Readout> {
@@ -60,10 +93,6 @@ fn exactly(view: &View, figure: fn(&Exact) -> Known, show: Show) -> String {
     }
 }
 
-fn if_known(view: &View, figure: fn(&Exact) -> Known, show: Show) -> String {
-    view.exact().and_then(|exact| figure(exact).ok()).map(show).unwrap_or_default()
-}
-
 fn rough(value: f64) -> String {
     significant(text::round_to_digits(value, 3), if value < 10.0 { 2 } else { 1 })
 }
@@ -86,11 +115,9 @@ fn length(view: &View) -> Readout {
     } else if length <= skip || skip > 0 && !view.is_live() {
         format!("counted after {}", text::count(skip))
     } else {
-        if_known(view, |exact| exact.crossing_time, &|time| {
-            format!("{} steps to cross", rough(time))
-        })
+        String::new()
     };
-    let help = "The length of each chain; a rejection repeats a draw. Beneath it is the exact mean wait to get from one mode to the divide.";
+    let help = "The length of each chain; a rejection repeats a draw.";
     readout("draws", "Draws", Some(Ok(length as f64)), &count, progress, help)
 }
 
@@ -101,12 +128,12 @@ fn acceptance(view: &View) -> Option<Readout> {
         return None;
     }
     let exact = exactly(view, |exact| exact.acceptance, &|rate| format!("exact {}", percent(rate)));
-    let help = "The share of proposals accepted. The gauge marks the usual advice: 20–50% for a random walk, more for gradient samplers.";
-    let gauge = kind.map(|kind| (rate.unwrap_or(0.0), kind.healthy));
-    Some(Readout {
-        gauge,
-        ..readout("acceptance", "Acceptance", Some(rate), &percent, exact, help)
-    })
+    let help = "The share of proposals accepted. The usual advice is 20–50% for a random walk, and more for gradient samplers.";
+    let beside = match kind.map(|kind| kind.healthy) {
+        Some((low, high)) if exact.is_empty() => format!("aim {:.0}–{:.0}%", 100.0 * low, 100.0 * high),
+        _ => exact,
+    };
+    Some(readout("acceptance", "Accepted", Some(rate), &percent, beside, help))
 }
 
 fn efficiency(view: &View) -> Vec<Readout> {
@@ -119,11 +146,11 @@ fn efficiency(view: &View) -> Vec<Readout> {
         let counted =
             view.mean_error().map_or(view.draws().counted() as f64, |error| error.counted);
         let exact = exactly(view, |exact| exact.autocorrelation_time, &|time| {
-            format!("exact {}, τ\u{a0}=\u{a0}{}", rough(counted / time), rough(time))
+            format!("exact {}", rough(counted / time))
         });
         let beside = slowest.and_then(|slowest| worst(view, slowest.0)).unwrap_or(exact);
-        let help = "Effective sample size: how many independent draws would pin the mean down as well. Exactly, it is the draws over the autocorrelation time τ.";
-        both.push(readout("ess", "ESS", ess, &|ess| significant(ess, 2), beside, help));
+        let help = "Effective sample size (ESS): how many independent draws would pin the mean down as well. Exactly, it is the draws over the autocorrelation time τ.";
+        both.push(readout("ess", "Effective draws", ess, &|ess| significant(ess, 2), beside, help));
     }
     if is_race {
         let spent = view.row().process.evaluations();
@@ -132,7 +159,7 @@ fn efficiency(view: &View) -> Vec<Readout> {
         let beside = format!("{} spent", text::count(spent));
         both.push(readout(
             "efficiency",
-            "ESS per 1,000 evaluations",
+            "For 1,000 evaluations",
             ess,
             &per_thousand,
             beside,
@@ -162,36 +189,35 @@ fn moments(view: &View) -> [Readout; 2] {
     [
         readout(
             "mean",
-            if counts_rows { "Mean row ± MCSE" } else { "Mean ± MCSE" },
+            if counts_rows { "Mean row" } else { "Mean" },
             Some(draws.mean(view.axis())),
             &with_error,
             truly(marginal.and_then(|marginal| marginal.mean), &number),
-            "The Monte Carlo standard error is the standard deviation over √ESS. The true mean should usually lie within two of them.",
+            "After the ± is the Monte Carlo standard error (MCSE): the standard deviation over √ESS. The true mean should usually lie within two of them.",
         ),
-        readout(
+        minor(readout(
             "variance",
             if counts_rows { "Variance of the row" } else { "Variance" },
             Some(draws.variance(view.axis())),
             &three_digits,
             truly(marginal.and_then(|marginal| marginal.variance), &three_digits),
             "The square of the standard deviation. A chain that has not yet seen the whole target usually has too little.",
-        ),
+        )),
     ]
 }
 
 fn distance(view: &View) -> Option<Readout> {
-    let gap = if_known(view, |exact| exact.spectral_gap, &|gap| {
-        format!("spectral gap {}", significant(gap, 2))
-    });
-    let help = "The share of the histogram that would have to move to match the truth. The spectral gap is the rate at which a chain forgets its start.";
+    let help = "The share of the histogram that would have to move to match the truth.";
     let distance = readout(
         "distance",
         "Histogram error",
         Some(view.row().distance(view.axis())),
         &percent,
-        gap,
+        String::new(),
         help,
     );
+    // It is all that walkers are judged by.
+    let distance = Readout { is_minor: !view.draws().are_independent, ..distance };
     (view.marginal().err() != Some(Unknown::NoTarget)).then_some(distance)
 }
 
@@ -208,7 +234,7 @@ fn rhat(view: &View) -> Option<Readout> {
     let help = "Rank-normalised split R-hat compares the spread between chains with that inside them. Near 1, they agree.";
     Some(readout(
         "rhat",
-        "R-hat",
+        "Agreement, R-hat",
         least_agreed.map(|worst| worst.1.rhat),
         &|rhat| text::fixed(rhat, 3),
         beside,
@@ -228,5 +254,6 @@ fn divergences(view: &View) -> Option<Readout> {
         _ => format!("{} at an edge", text::count(exits)),
     };
     let help = "Trajectories whose energy error passed 1,000: the steps were too long for the curvature there. One that only ran over an edge of the support does no harm.";
-    Some(readout("divergences", "Divergences", Some(Ok(all as f64)), &count, beside, help))
+    let divergences = readout("divergences", "Divergences", Some(Ok(all as f64)), &count, beside, help);
+    Some(Readout { is_minor: all == 0, ..divergences })
 }

@@ -2,7 +2,7 @@
 
 use crate::finite::Finite;
 use crate::plot::View;
-use crate::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Point, Scale, round_up};
+use crate::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Point, Scale, Side, round_up};
 use crate::{math, text};
 
 const STEPS_SHOWN: usize = 50;
@@ -23,12 +23,13 @@ pub fn transitions(view: &View, chain: &Finite) -> Figure {
     let x = Axis::new("to state", (0.5, count + 0.5), state_ticks(chain, view.size[0]));
     let y = Axis::new("from state", (0.5, count + 0.5), Scale::Named(rows.collect()));
     let mut figure = Figure::new("Transitions: stronger is likelier", x, y);
+    figure.has_heights = false;
     let (now, largest) = (chains[0].last(0) as usize - 1, math::largest(&chain.matrix));
     let height = place(now, 0)[1];
     figure
         .rectangle(DRAWS, (0.5, count + 0.5), (height - 0.5, height + 0.5))
         .opacity(0.35)
-        .label("walker");
+        .listed("walker");
     for (index, &p) in chain.matrix.iter().enumerate().filter(|(_, p)| **p > 0.0) {
         let [x, y] = place(index / chain.states, index % chain.states);
         figure
@@ -76,9 +77,9 @@ pub fn distribution(view: &View) -> Figure {
     }
     for (state, place) in (0..chain.states).map(|state| (state, state as f64 + 1.0)) {
         figure
-            .rectangle(Ink::Chain(1), (place - 0.34, place - 0.02), (0.0, exact[state]))
-            .opacity(0.7)
-            .label("πₙ = π₀Tⁿ");
+            .rectangle(Ink::Truth, (place - 0.34, place - 0.02), (0.0, exact[state]))
+            .opacity(0.25)
+            .listed("πₙ = π₀Tⁿ");
         figure
             .rectangle(
                 DRAWS,
@@ -86,7 +87,7 @@ pub fn distribution(view: &View) -> Figure {
                 (0.0, visits.get(state).copied().unwrap_or(0.0)),
             )
             .opacity(0.5)
-            .label("visits");
+            .listed("visits");
         if let Some(stationary) = &chain.stationary {
             figure
                 .add(
@@ -95,7 +96,7 @@ pub fn distribution(view: &View) -> Figure {
                     vec![[place - 0.42, stationary[state]], [place + 0.42, stationary[state]]],
                 )
                 .size(2.6)
-                .label("stationary");
+                .listed("stationary");
         }
     }
     let stationary = chain.stationary.as_deref().map_or("not unique".into(), listed);
@@ -126,9 +127,10 @@ pub fn change(view: &View) -> Figure {
     figure.description = format!(
         "One step changes the distribution by {first} at first, and by {last} after {STEPS_SHOWN} steps."
     );
-    figure.add(Form::Line, Ink::Chain(1), changes.clone()).size(2.2);
+    figure.add(Form::Line, Ink::Truth, changes.clone()).size(2.2).named("change");
     if let Some(&point) = changes.get(row.length().min(1000) as usize - 1) {
-        figure.add(Form::Dots, DRAWS, vec![point]).size(5.0).label("now");
+        figure.add(Form::Dots, DRAWS, vec![point]).size(5.0);
+        figure.label("now", DRAWS, point, Side::Right).gap(9.0);
     }
     figure
 }
@@ -159,11 +161,11 @@ pub fn flows(view: &View) -> Figure {
         figure
             .rectangle(Ink::Truth, (place - 0.32, place - 0.02), (0.0, there))
             .opacity(0.75)
-            .label("π(a)p(a,b)");
+            .listed("π(a)p(a,b)");
         figure
             .rectangle(Ink::Truth, (place + 0.02, place + 0.32), (0.0, back))
             .opacity(0.3)
-            .label("π(b)p(b,a)");
+            .listed("π(b)p(b,a)");
         if flows.len() <= FLOWS_DESCRIBED {
             figure.description += &format!(
                 " From {} to {}, and back: {}.",

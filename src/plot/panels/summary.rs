@@ -7,7 +7,10 @@ use crate::unknown::{Known, Unknown};
 pub fn html(lab: &Lab) -> String {
     let axis = lab.axis();
     let mut heads =
-        vec!["Min", "Q1", "Mean", "Q3", "Max", "SD", "n", "ESS", "Bulk ESS", "Tail ESS", "R-hat"];
+        vec!["Min", "Q1", "Mean", "Q3", "Max", "SD", "n", "ESS", "Bulk ESS", "Tail ESS", "R-hat", "Accepted"];
+    if lab.rows().iter().all(|row| row.process.acceptance().is_err()) && !lab.checks_r() {
+        heads.pop();
+    }
     if lab.checks_r() {
         heads.push("Spectral ESS (astsa)");
     }
@@ -37,6 +40,7 @@ pub fn html(lab: &Lab) -> String {
             (detail(|details| details.ess_bulk), 1.0),
             (detail(|details| details.ess_tail), 1.0),
             (detail(|details| details.rhat), 0.001),
+            (Some(row.process.acceptance()), 0.01),
             (detail(|details| details.spectral_ess), 1.0),
         ];
         let name = escape(if row.label.is_empty() { row.draws().name(axis) } else { &row.label });

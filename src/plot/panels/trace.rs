@@ -3,7 +3,7 @@
 use super::acting::VERDICT;
 use crate::draws::{Chain, Summary};
 use crate::plot::View;
-use crate::plot::figure::{Axis, Figure, Form, Gesture, Ink, Point, Scale, round_up};
+use crate::plot::figure::{Axis, Figure, Form, Gesture, Heading, Ink, Point, Scale, Side, round_up};
 use crate::sampler::ACCEPTED;
 use crate::settings::Key;
 use crate::text;
@@ -25,13 +25,11 @@ pub fn figure(view: &View) -> Figure {
                     .collect(),
             ),
         ),
-        false => Axis::new(
-            view.name(),
-            range,
-            if view.column().is_discrete { Scale::Counts } else { Scale::Linear },
-        ),
+        false if view.column().is_discrete => Axis::new(view.name(), range, Scale::Counts),
+        false => Axis::fitted(view.name(), range),
     };
     let mut figure = Figure::new("Trace", Axis::new("draw", span, Scale::Counts), y);
+    figure.heading = Heading::Plain(if lanes > 1 { "Their paths" } else { "Its path" });
     if in_lanes {
         figure.title += &format!(
             " of {}, each from {} to {}",
@@ -57,6 +55,11 @@ pub fn figure(view: &View) -> Figure {
             false => value,
         };
         let (ink, opacity) = (Ink::Chain(index), if lanes > 1 && !in_lanes { 0.85 } else { 1.0 });
+        let name = match lanes {
+            _ if in_lanes => String::new(),
+            1 => view.name().into(),
+            _ => format!("chain {}", index + 1),
+        };
         let first = (span.0 as u64).saturating_sub(1);
         let per_column = (span.1 - span.0) / columns;
         if per_column * (lanes * view.lab.rows().len()) as f64 <= 3.0 && first >= chain.kept().start
@@ -69,14 +72,18 @@ pub fn figure(view: &View) -> Figure {
             figure
                 .add(Form::Line, ink, points)
                 .size(if per_column < 1.0 { 1.5 } else { 1.2 })
-                .opacity(opacity);
+                .opacity(opacity)
+                .named(&name);
         } else {
             let envelope = envelope(chain, axis, first..end, per_column.ceil().max(2.0) as u64);
             let envelope: Vec<_> = envelope
                 .iter()
                 .map(|&[at, low, high]| [at, height(low) - half_line, height(high) + half_line])
                 .collect();
-            figure.band(ink, &envelope).opacity(opacity);
+            figure.band(ink, &envelope).opacity(opacity).named(&name);
+        }
+        if view.is_live() && view.shows("walker") {
+            figure.add(Form::Dots, ink, vec![[end as f64, height(chain.value(end - 1, axis))]]).size(4.0);
         }
         if settings.is_set(Key::Rejected)
             && let Some(history) = chain.history()
@@ -87,7 +94,7 @@ pub fn figure(view: &View) -> Figure {
             let points = rejected.map(|at| [at as f64 + 1.0, height(history.candidate(at)[axis])]);
             figure
                 .add(Form::Crosses, Ink::Rejected, points.collect())
-                .label("latest rejected proposals");
+                .listed("latest rejected proposals");
         } else if row.draws().divergences() > 0 {
             let shown = first.max(chain.kept().start)..end;
             let latest = chain.divergences.latest.iter().rev().map(|divergence| divergence.draw);
@@ -98,7 +105,7 @@ pub fn figure(view: &View) -> Figure {
                 .filter(|at| shown.contains(at))
                 .take(MOST_CROSSES / lanes)
                 .map(|at| [at as f64 + 1.0, height(place(at))]);
-            figure.add(Form::Crosses, Ink::Rejected, points.collect()).label("divergences");
+            figure.add(Form::Crosses, Ink::Rejected, points.collect()).listed("divergences");
         }
     }
     figure.description = format!(
@@ -112,7 +119,7 @@ pub fn figure(view: &View) -> Figure {
 
 /// The target's range, and a far-out start for as long as it is on the plot.
 fn heights(view: &View) -> (f64, f64) {
-    let (low, high) = view.histogram(view.axis()).0.range();
+    let (low, high) = view.fitted_range(view.axis());
     let start = if span(view).0 == 0.0 { view.row().start(view.axis()) } else { low };
     if (low..=high).contains(&start) || !start.is_finite() {
         (low, high)
@@ -152,11 +159,11 @@ pub fn shade_skipped(figure: &mut Figure, view: &View) {
     let (row, heights) = (view.row(), figure.y.range);
     if row.draws().skip > 0 {
         let label = if row.warm_up() == row.draws().skip { "warm-up" } else { "burn-in" };
-        let label = if row.draws().skip as f64 > figure.x.range.0 { label } else { "" };
         figure
             .rectangle(Ink::Muted, (0.0, row.draws().skip as f64), heights)
-            .opacity(0.2)
-            .label(label);
+            .opacity(0.16)
+            .named(label);
+        figure.label(label, Ink::Muted, [row.draws().skip as f64, heights.1], Side::Left).backed();
         figure.upright(Form::Line, Ink::Muted, row.draws().skip as f64);
     }
 }

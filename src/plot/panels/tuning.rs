@@ -2,7 +2,7 @@
 
 use super::WORKING;
 use crate::plot::View;
-use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Ink, Point, Scale, round_up};
+use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Heading, Ink, Point, Scale, Side, round_up};
 use crate::text::{self, significant};
 
 const RULE_OF_THUMB: (f64, f64) = (0.2, 0.5);
@@ -15,6 +15,7 @@ pub fn figure(view: &View) -> Figure {
         x,
         Axis::new("efficiency 1/τ", (0.0, 1.0), Scale::Named(Vec::new())),
     );
+    figure.heading = Heading::Plain("Which step is best");
     let tuning = match &view.analysis().tuning.result {
         Some(Ok(tuning)) => tuning,
         Some(Err(reason)) => {
@@ -32,7 +33,7 @@ pub fn figure(view: &View) -> Figure {
     } else {
         (settings.step_symbol(), proposal.step, Gesture::SetsStep)
     };
-    let top = round_up(1.1 * tuning.efficiency.iter().map(|point| point[1]).fold(1e-6, f64::max));
+    let top = round_up(1.25 * tuning.efficiency.iter().map(|point| point[1]).fold(1e-6, f64::max));
     figure.x = Axis::new(&format!("proposal size {symbol}"), tuning.range, Scale::Logarithmic);
     figure.gesture = gesture;
     (figure.y.range, figure.y.scale) = ((0.0, top), Scale::Linear);
@@ -46,11 +47,16 @@ pub fn figure(view: &View) -> Figure {
         .filter_map(|pair| within_rule(pair[0], pair[1]))
         .fold(Vec::new(), join)
     {
-        figure.rectangle(Ink::Accepted, stretch, (0.0, top)).opacity(0.15).label("20–50% accepted");
+        figure.rectangle(Ink::Accepted, stretch, (0.0, top)).opacity(0.15);
+        let middle = (stretch.0 * stretch.1).sqrt();
+        figure.label("20–50%\naccepted", Ink::Accepted, [middle, 0.0], Side::Above).backed();
     }
     let acceptance = tuning.acceptance.iter().map(|&[size, rate]| [size, rate * top]);
-    figure.add(Form::Dashed, Ink::Accepted, acceptance.collect()).size(1.8).label("acceptance");
-    figure.add(Form::Line, Ink::Truth, tuning.efficiency.clone()).size(2.4).label("efficiency");
+    figure.add(Form::Dashed, Ink::Accepted, acceptance.collect()).size(1.8);
+    if let Some(&[size, rate]) = tuning.acceptance.iter().find(|point| point[1] < 0.85) {
+        figure.label("acceptance", Ink::Accepted, [size, rate * top], Side::Left).gap(10.0).backed();
+    }
+    figure.add(Form::Line, Ink::Truth, tuning.efficiency.clone()).size(2.4).named("efficiency");
     figure.description = "Exact efficiency against the size of the proposal.".into();
     if let Some([size, efficiency, acceptance]) = tuning.optimum {
         let best = format!(
@@ -58,7 +64,9 @@ pub fn figure(view: &View) -> Figure {
             significant(size, 2),
             100.0 * acceptance
         );
-        figure.add(Form::Rings, Ink::Truth, vec![[size, efficiency]]).size(6.0).label(&best);
+        figure.add(Form::Rings, Ink::Truth, vec![[size, efficiency]]).size(6.0);
+        figure.label(&best, Ink::Truth, [size, efficiency], Side::Above).gap(9.0).backed();
+        figure.labels.reverse();
         figure.description += &format!(" The {best}.");
     }
     if let Some(Err(reason)) = view.exact().map(|exact| exact.autocorrelation_time)
@@ -67,7 +75,8 @@ pub fn figure(view: &View) -> Figure {
         figure.note = format!("No efficiency curve: {reason}.");
         figure.y.scale = Scale::Named(Vec::new());
     }
-    figure.upright(Form::Line, DRAWS, size).label("now");
+    figure.upright(Form::Line, DRAWS, size);
+    figure.label("now", DRAWS, [size, 0.5 * top], Side::Right).backed();
     if let Some(Ok(time)) = view.exact().map(|exact| exact.autocorrelation_time) {
         figure.add(Form::Dots, DRAWS, vec![[size, 1.0 / time]]).size(5.0);
     }

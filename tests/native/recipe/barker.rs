@@ -6,6 +6,8 @@ use super::{Acceptance, Sampler, SamplerKind, Setting, State, Step, math};
 pub const KIND: SamplerKind = SamplerKind {
     name: "barker",
     label: "Barker",
+    summary: "Flips a random step toward the higher ground.",
+    story: "The @ {tries} a random step, more often the way that leads up the <target>.",
     uses: &[Setting::Step],
     step_symbol: "σ",
     acceptance: Acceptance::Counted,

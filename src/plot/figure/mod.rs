@@ -1,84 +1,12 @@
 //! A plot as plain data.
 
+mod mark;
+mod reading;
+
+pub use mark::{DRAWS, Edge, Form, Ink, Label, Mark, Side, Space};
+pub use reading::Reading;
+
 pub type Point = [f64; 2];
-
-/// What a colour means. The style sheet gives each its value, in this order.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Ink {
-    Paper,
-    /// Text, and everything that is known exactly.
-    Truth,
-    Muted,
-    Grid,
-    Proposal,
-    Accepted,
-    Rejected,
-    /// Chain 1, at index 0, has the colour of the draws.
-    Chain(usize),
-}
-
-pub const DRAWS: Ink = Ink::Chain(0);
-
-impl Ink {
-    pub const COUNT: usize = 15;
-
-    pub fn index(self) -> usize {
-        match self {
-            Ink::Paper => 0,
-            Ink::Truth => 1,
-            Ink::Muted => 2,
-            Ink::Grid => 3,
-            Ink::Proposal => 4,
-            Ink::Accepted => 5,
-            Ink::Rejected => 6,
-            Ink::Chain(chain) => 7 + chain % 8,
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Form {
-    Line,
-    Dashed,
-    /// A line with a head.
-    Arrow,
-    Area,
-    Dots,
-    Rings,
-    Crosses,
-    /// The label itself, centred on the point.
-    Text,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Mark {
-    pub form: Form,
-    pub ink: Ink,
-    pub opacity: f64,
-    /// A line's width or a dot's radius, in pixels at ordinary type size.
-    pub size: f64,
-    /// A point that is not finite breaks a line.
-    pub points: Vec<Point>,
-    /// For the legend.
-    pub label: String,
-}
-
-impl Mark {
-    pub fn size(&mut self, size: f64) -> &mut Self {
-        self.size = size;
-        self
-    }
-
-    pub fn opacity(&mut self, opacity: f64) -> &mut Self {
-        self.opacity = opacity;
-        self
-    }
-
-    pub fn label(&mut self, label: &str) -> &mut Self {
-        self.label = label.into();
-        self
-    }
-}
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Scale {
@@ -97,12 +25,23 @@ pub struct Axis {
     pub labels: Vec<String>,
     pub range: (f64, f64),
     pub scale: Scale,
+    /// Its range follows the target, so the page holds it still while a slider is dragged.
+    pub is_fitted: bool,
 }
 
 impl Axis {
     pub fn new(label: &str, range: (f64, f64), scale: Scale) -> Self {
         let labels = if label.is_empty() { Vec::new() } else { vec![label.into()] };
-        Self { labels, range, scale }
+        Self { labels, range, scale, is_fitted: false }
+    }
+
+    pub fn fitted(label: &str, range: (f64, f64)) -> Self {
+        Self { is_fitted: true, ..Self::new(label, range, Scale::Linear) }
+    }
+
+    /// For heights that speak for themselves.
+    pub fn without_ticks(self) -> Self {
+        Self { labels: Vec::new(), scale: Scale::Named(Vec::new()), ..self }
     }
 
     /// Each label, and the middle of its part of the way from one end to the other.
@@ -137,9 +76,22 @@ pub enum Gesture {
     SetsGlobalWidth,
 }
 
+/// What stands over a plot in the page.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Heading {
+    #[default]
+    Title,
+    /// These plain words, and then the title.
+    Plain(&'static str),
+    /// Its labels say it all.
+    None,
+}
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Figure {
+    /// What a statistician calls it.
     pub title: String,
+    pub heading: Heading,
     /// The plot in words, for those who cannot see it.
     pub description: String,
     pub x: Axis,
@@ -148,10 +100,16 @@ pub struct Figure {
     pub right: Option<Axis>,
     pub raster: Option<Raster>,
     pub marks: Vec<Mark>,
+    /// The earlier of two gets the place that both want.
+    pub labels: Vec<Label>,
+    /// The depth of the strip outside each [`Edge`], in pixels at ordinary type size.
+    pub strips: [f64; 3],
     /// Shown in the middle of a plot that has nothing else to show.
     pub note: String,
-    /// Whether a unit is as long on one axis as on the other.
+    /// Whether one axis is stretched until a unit is as long on it as on the other.
     pub keeps_shape: bool,
+    /// Whether its marks are heights over the horizontal axis, as against places in a plane.
+    pub has_heights: bool,
     /// A diagram has no axes.
     pub bare: bool,
     pub gesture: Gesture,
@@ -159,12 +117,31 @@ pub struct Figure {
 
 impl Figure {
     pub fn new(title: &str, x: Axis, y: Axis) -> Self {
-        Self { title: title.into(), x, y, ..Self::default() }
+        Self { title: title.into(), x, y, has_heights: true, ..Self::default() }
     }
 
     pub fn add(&mut self, form: Form, ink: Ink, points: Vec<Point>) -> &mut Mark {
         let size = if matches!(form, Form::Dots | Form::Rings | Form::Crosses) { 3.0 } else { 1.5 };
-        self.marks.push_mut(Mark { form, ink, opacity: 1.0, size, points, label: String::new() })
+        let (space, name) = (Space::Data, String::new());
+        let mark = Mark { form, ink, opacity: 1.0, size, points, space, name, is_in_legend: false };
+        self.marks.push_mut(mark)
+    }
+
+    pub fn label(&mut self, text: &str, ink: Ink, at: Point, side: Side) -> &mut Label {
+        let (text, space, is_strong, is_backed) = (text.into(), Space::Data, false, false);
+        self.labels.push_mut(Label { text, ink, at, space, side, gap: 5.0, is_strong, is_backed })
+    }
+
+    /// A dot with a rim of paper, which shows on any ground.
+    pub fn bead(&mut self, ink: Ink, at: Point, radius: f64) {
+        self.add(Form::Dots, Ink::Paper, vec![at]).size(radius + 2.0);
+        self.add(Form::Dots, ink, vec![at]).size(radius);
+    }
+
+    /// The marks alone, for a small picture.
+    pub fn into_thumbnail(mut self) -> Self {
+        self.marks.retain(|mark| mark.space == Space::Data);
+        Self { bare: true, labels: Vec::new(), note: String::new(), strips: [0.0; 3], ..self }
     }
 
     /// A horizontal line across the plot.
@@ -206,14 +183,12 @@ impl Figure {
         is_large && [self.x.range, self.y.range].into_iter().enumerate().any(is_beyond)
     }
 
-    /// The first mark with each label.
+    /// The first listed mark with each name.
     pub fn legend(&self) -> Vec<&Mark> {
         let mut entries: Vec<&Mark> = Vec::new();
-        let is_listed = |mark: &&Mark| {
-            !mark.label.is_empty() && mark.form != Form::Text && !self.is_out_of_view(mark)
-        };
+        let is_listed = |mark: &&Mark| mark.is_in_legend && !self.is_out_of_view(mark);
         for mark in self.marks.iter().filter(is_listed) {
-            if entries.iter().all(|entry| entry.label != mark.label) {
+            if entries.iter().all(|entry| entry.name != mark.name) {
                 entries.push(mark);
             }
         }
@@ -239,6 +214,10 @@ pub fn round_up(value: f64) -> f64 {
         .map(|step| step * unit)
         .find(|&round| round >= value)
         .unwrap_or(10.0 * unit)
+}
+
+pub fn between(from: Point, to: Point, share: f64) -> Point {
+    [from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1])]
 }
 
 pub fn distance(from: Point, to: Point) -> f64 {

@@ -1,0 +1,58 @@
+//! The one sentence over the plots, with its words in the colours of the marks.
+//!
+//! In a story `@` is the walker, and `[…]`, `{…}` and `<…>` hold words for the draws, the proposal
+//! and the target.
+
+use super::Panel;
+use crate::lab::Lab;
+use crate::settings::Key;
+use crate::text::{self, escape};
+
+/// As HTML. A lesson, an author's own notes and the verdict on loaded draws take its place, and it
+/// is idle without the plot whose marks it names.
+pub fn story(lab: &Lab, panels: &[&Panel]) -> String {
+    let settings = lab.settings();
+    let has_other_words =
+        lab.loaded().is_some() || settings.lesson().is_some() || settings.is_set(Key::Controls);
+    let has_marks = panels.iter().any(|panel| ["histogram", "plane", "diagram"].contains(&panel.name));
+    if has_other_words || !has_marks || !settings.shows("sentence") {
+        return String::new();
+    }
+    let mut html = String::new();
+    for letter in told(lab).chars() {
+        match letter {
+            '@' => html += r#"<b class="k7"><i class="dot"></i>walker</b>"#,
+            '[' => html += r#"<b class="k7">"#,
+            '{' => html += r#"<b class="k4">"#,
+            '<' => html += "<b>",
+            ']' | '}' | '>' => html += "</b>",
+            letter => html += &escape(letter.encode_utf8(&mut [0; 4])),
+        }
+    }
+    html
+}
+
+fn told(lab: &Lab) -> String {
+    let (settings, row) = (lab.settings_of(0), &lab.rows()[0]);
+    let (shape, chains) = (settings.target().shape, row.draws().chains.len());
+    if lab.run().is_race {
+        return "A race: each sampler may look at the <target> equally often. Whose [draws] tell the most about it?".into();
+    } else if lab.rows().len() > 1 {
+        let compared = Key::named(lab.compared()).map_or(lab.compared(), |key| key.parameter().label);
+        return format!("The same @ on the same seed, with one thing changed: <{compared}>. How do [its visits] differ?");
+    } else if let Some(walkers) = settings.given(Key::Walkers) {
+        let walkers = text::count(walkers as u64);
+        return format!("[{walkers} walkers] set out from one place. Each goes its own way, and together they spread out over the <target>.");
+    }
+    let step = match row.process.sampler().filter(|_| settings.has_density()) {
+        None => "A @ hops between states, with odds that depend only on where it is now.",
+        Some(_) if settings.proposal_is("global") => {
+            "A @ {tries} a jump to anywhere, wherever it is. It is likelier to go where the <target> is high."
+        }
+        Some(sampler) => sampler.story,
+    };
+    match chains {
+        1 => format!("{step} [Its visits] pile up into the shape of {shape}."),
+        _ => format!("{step} [{chains} chains] do so from different starts, and should come to agree."),
+    }
+}
