@@ -9,7 +9,7 @@ mod view;
 
 pub use panels::parameters::{ParameterTable, table as parameters};
 pub use panels::ranking::{Standing, standings};
-pub use panels::readouts::Readout;
+pub use panels::readouts::{Readout, readouts};
 pub use steady::Steady;
 pub use story::story;
 pub use view::View;
@@ -200,7 +200,7 @@ pub static PANELS: &[Panel] = &[
     panel(
         "stats",
         "Read-outs",
-        Content::Readouts(readouts::readouts),
+        Content::Readouts(readouts),
         Needs::EXACT,
         |_| true,
         |at| !(at.loaded && at.lists),

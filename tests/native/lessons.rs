@@ -1,4 +1,4 @@
-//! Each stage's claims are its `check:` lines; docs/teaching.md has their form.
+//! Each stage's claims are its `check:` and `try:` lines; docs/teaching.md has their form.
 
 use crate::support::*;
 use mcmc_lab::Lab;
@@ -28,6 +28,8 @@ fn value(lab: &mut Lab, term: &str) -> f64 {
         "rhat" => stats.rhat[axis],
         "distance" => stats.distance[axis],
         "divergences" => Ok(stats.divergences as f64),
+        "evaluations" => Ok(stats.evaluations as f64),
+        "time" => lab.exact(row).autocorrelation_time,
         "crossing" => lab.exact(row).crossing_time,
         "best-acceptance" => {
             Ok(finish(lab.rows()[row].kernel().tuning()).unwrap().optimum.unwrap()[2])
@@ -41,8 +43,15 @@ fn value(lab: &mut Lab, term: &str) -> f64 {
     figure.unwrap_or(f64::NAN)
 }
 
-fn holds(query: &str, claim: &str) -> bool {
+/// `tried` is what a reader sets, one control after another, before the run goes to its length.
+fn holds(query: &str, tried: &str, length: &str, claim: &str) -> bool {
     let mut lab = open(query);
+    for change in changes(tried) {
+        lab.request(lab.with_companions(change)).unwrap();
+    }
+    lab.set(&changes(&format!("at={length}"))).unwrap();
+    lab.finish_preparing();
+    lab.catch_up(u64::MAX);
     let words: Vec<&str> = claim.split_whitespace().collect();
     let values: Vec<f64> = words.iter().step_by(2).map(|term| value(&mut lab, term)).collect();
     let compare = |(sign, pair): (&&str, &[f64])| match *sign {
@@ -66,28 +75,44 @@ fn every_claim_holds_on_its_own_seed_and_on_most_others() {
             (1..).zip(std::fs::read_to_string(path).unwrap().split("\n## ").skip(1))
         {
             let query = format!("lesson={}&stage={stage}", lesson.name);
-            let checks: Vec<_> = source
-                .lines()
-                .filter_map(|line| line.strip_prefix("check:")?.split_once(':'))
-                .collect();
+            let field = |key: &'static str| source.lines().filter_map(move |line| line.strip_prefix(key));
             assert!(
-                !checks.is_empty() && source.contains("**Try**"),
+                field("check:").count() > 0 && field("try:").count() > 0 && source.contains("**Try**"),
                 "{query} needs a check and something to try"
             );
-            for (length, claim) in checks {
-                let query = format!("{query}&at={}", length.trim());
+            // The browser's test does every Try. Those that only set values are held to other seeds here.
+            let tries = field("try:").filter_map(|line| line.split_once("=>"));
+            let tries = tries.filter(|(action, outcome)| action.contains('=') && !outcome.contains("sees"));
+            for (tried, outcome) in field("check:").map(|check| ("", check)).chain(tries) {
+                let (length, claim) = outcome.trim().split_once(':').unwrap();
                 // Exact figures do not depend on the seed.
-                let seeds = if length.trim() == "1" { 0 } else { OTHER_SEEDS };
+                let seeds = if length.split('&').next() == Some("1") { 0 } else { OTHER_SEEDS };
                 let misses = (0..seeds)
-                    .filter(|seed| !holds(&format!("{query}&seed={}", 1000 + seed), claim))
+                    .filter(|seed| !holds(&format!("{query}&seed={}", 1000 + seed), tried, length, claim))
                     .count();
-                if !holds(&query, claim) || misses > OTHER_SEEDS / 10 {
-                    failures.push(format!("{query}:{claim} ({misses} other seeds fail)"));
+                if !holds(&query, tried, length, claim) || misses > OTHER_SEEDS / 10 {
+                    failures.push(format!("{query}:{tried} {outcome} ({misses} other seeds fail)"));
                 }
             }
         }
     }
-    assert!(failures.is_empty(), "{}", failures.join("; "));
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn every_lesson_has_a_card_and_names_only_controls_that_it_has() {
+    assert!(!LESSONS[0].chapter.is_empty());
+    for lesson in LESSONS {
+        assert!(!lesson.summary.is_empty(), "{}", lesson.name);
+        open(&format!("lesson={}&{}", lesson.name, lesson.picture));
+        for (number, stage) in (1..).zip(lesson.stages) {
+            let lab = open(&format!("lesson={}&stage={number}", lesson.name));
+            for name in stage.controls.unwrap() {
+                assert!(lab.uses(Key::named(name).unwrap()), "{} {number}: {name}", lesson.name);
+            }
+            assert!(stage.prediction.is_none() || lab.length() == 1, "{} {number}", lesson.name);
+        }
+    }
 }
 
 #[test]

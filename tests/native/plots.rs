@@ -41,14 +41,14 @@ pub fn check_all_panels(lab: &mut Lab, what: &str) {
             Content::Text(make) => make(&view),
             Content::Table(make) => make(lab),
             Content::Parameters => plot::parameters(&view).whole(),
-            Content::Readouts => {
+            Content::Readouts(make) => {
                 let verdict = lab.verdict_so_far(0);
                 let warnings = verdict
                     .warnings
                     .into_iter()
                     .map(|warning| warning.text)
                     .chain([verdict.advice]);
-                plot::readouts(&view)
+                make(&view)
                     .into_iter()
                     .flat_map(|readout| [readout.value, readout.beside])
                     .chain(warnings)
@@ -83,9 +83,9 @@ fn a_bar_that_is_cut_off_has_an_arrow_and_a_band_out_of_view_no_legend() {
     );
     let mut trace = figure(&open("target=normal&at=100"), "trace");
     for (label, height) in [("in view", 1.0), ("above", 50.0)] {
-        trace.level(Form::Line, plot::figure::DRAWS, height).label(label);
+        trace.level(Form::Line, plot::figure::DRAWS, height).listed(label);
     }
-    assert_eq!(trace.legend().iter().map(|mark| &mark.label[..]).collect::<Vec<_>>(), ["in view"]);
+    assert_eq!(trace.legend().iter().map(|mark| &mark.name[..]).collect::<Vec<_>>(), ["in view"]);
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn the_histogram_and_the_true_density_share_one_scale() {
         let figure = figure(&open(&format!("{query}&at=100000")), "histogram");
         for label in ["draws", "true density"] {
             let points =
-                &figure.legend().into_iter().find(|mark| mark.label == label).unwrap().points;
+                &figure.marks.iter().find(|mark| mark.name == label).unwrap().points;
             let area: f64 = points
                 .windows(2)
                 .map(|pair| (pair[1][0] - pair[0][0]) * (pair[0][1] + pair[1][1]) / 2.0)
@@ -151,7 +151,7 @@ fn text_stays_text() {
     let pairs = [("matrix".to_string(), HOSTILE.to_string())];
     let mut figure =
         Figure { title: HOSTILE.into(), description: HOSTILE.into(), ..figure(&open(""), "trace") };
-    figure.level(Form::Line, plot::figure::DRAWS, 0.0).label(HOSTILE);
+    figure.level(Form::Line, plot::figure::DRAWS, 0.0).listed(HOSTILE);
     let picture = svg(&Drawing::new(&figure, &STYLE, [600.0, 300.0], true), &|_| String::new());
     for written in [
         share::element_snippet(HOSTILE, &pairs),

@@ -262,7 +262,7 @@ impl Lab {
                 _ => (Tone::Waiting, "The walkers are on their way."),
             }
         } else if ess < ENOUGH || row.length() < 2 * FAIR_CHANCE || row.reference().is_err() {
-            (Tone::Waiting, "Too early to tell.")
+            (Tone::Waiting, "Too early to trust the draws.")
         } else {
             (Tone::Good, "The draws agree with the target.")
         }

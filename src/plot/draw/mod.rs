@@ -131,10 +131,28 @@ impl<'a> Drawing<'a> {
             typesetter.axes(self.figure, &self.frame);
         }
         typesetter.note(&self.figure.note, self.frame.bounds);
+        let is_dodging = self.figure.labels.iter().any(|label| label.dodges);
+        let lines = if is_dodging { self.points_on_bold_lines() } else { Vec::new() };
         for label in &self.figure.labels {
-            typesetter.label(label, &self.frame, self.style.zoom());
+            typesetter.label(label, &self.frame, self.style.zoom(), &lines);
         }
         typesetter.set
+    }
+
+    /// A few pixels apart.
+    fn points_on_bold_lines(&self) -> Vec<Point> {
+        let is_bold = |mark: &&Mark| {
+            matches!(mark.form, Form::Line | Form::Dashed | Form::Arrow) && mark.size >= 2.0
+        };
+        let mut points = Vec::new();
+        for mark in self.figure.marks.iter().filter(is_bold) {
+            for pair in mark.points.windows(2) {
+                let [from, to] = [pair[0], pair[1]].map(|point| self.frame.pixel(point, mark.space));
+                let count = (distance(from, to) / 6.0).clamp(1.0, 200.0) as u32;
+                points.extend((0..count).map(|index| between(from, to, f64::from(index) / f64::from(count))));
+            }
+        }
+        points
     }
 
     pub fn draw(&self, pen: &mut dyn Pen) {

@@ -134,8 +134,8 @@ impl Typesetter {
         }
     }
 
-    /// `zoom` is the pixels in a pixel at ordinary type size.
-    pub fn label(&mut self, label: &Label, frame: &Frame, zoom: f64) {
+    /// `zoom` is the pixels in a pixel at ordinary type size. `lines` are points on the bold lines.
+    pub fn label(&mut self, label: &Label, frame: &Frame, zoom: f64, lines: &[Point]) {
         let at = frame.pixel(label.at, label.space);
         if !clip::contains(frame.room(label.space).map(|(low, high)| (low - 1.0, high + 1.0)), at) {
             return;
@@ -153,9 +153,12 @@ impl Typesetter {
             let is_clear = |bounds: &Bounds| label.side == Side::Centre || !clip::contains(*bounds, at);
             self.free_place(centre, whole).filter(is_clear)
         };
-        let Some([(left, right), (top, _)]) = directions(label.side).iter().find_map(place) else {
-            return;
+        let covered = |bounds: &Bounds| {
+            let roomy = bounds.map(|(low, high)| (low - 4.0, high + 4.0));
+            lines.iter().filter(|&&point| label.dodges && clip::contains(roomy, point)).count()
         };
+        let best = directions(label.side).iter().filter_map(place).min_by_key(covered);
+        let Some([(left, right), (top, _)]) = best else { return };
         for (index, line) in label.text.lines().enumerate() {
             let (start, top) = (0.5 * (left + right - width(line)), top + height * index as f64);
             self.set.push(Words {
@@ -180,7 +183,7 @@ fn directions(side: Side) -> Vec<Point> {
         Side::Left => [-1.0, 0.0],
         Side::Right => [1.0, 0.0],
     };
-    // Its own side, the corners next to that, and then the other three sides.
+    // Its own side, the corners next to that, the other three sides, and the far corners.
     let [along, up] = [f64::abs(y), -f64::abs(x)];
-    vec![[x, y], [x + along, y + up], [x - along, y - up], [along, up], [-along, -up], [-x, -y]]
+    vec![[x, y], [x + along, y + up], [x - along, y - up], [along, up], [-along, -up], [-x, -y], [along - x, up - y], [-along - x, -up - y]]
 }

@@ -132,6 +132,8 @@ pub struct Label {
     pub is_strong: bool,
     /// On a patch of paper, since other marks may run under it.
     pub is_backed: bool,
+    /// It takes the side on which it covers the least of the bold lines.
+    pub dodges: bool,
 }
 
 impl Label {
@@ -148,6 +150,12 @@ impl Label {
     pub fn strong(&mut self) -> &mut Self {
         self.is_strong = true;
         self
+    }
+
+    /// For a label that comes and goes anyway. One that stays would flicker from side to side.
+    pub fn dodging(&mut self) -> &mut Self {
+        self.dodges = true;
+        self.backed()
     }
 
     pub fn backed(&mut self) -> &mut Self {

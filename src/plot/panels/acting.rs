@@ -83,13 +83,13 @@ pub fn act(figure: &mut Figure, view: &View, step: &Inspection, phase: f64, plac
     }
     let outward = if candidate[0] < from[0] { Side::Left } else { Side::Right };
     if phase >= VERDICT {
-        figure.label(word, ink, judged, Side::Above).gap(radius + 7.0).strong().backed();
+        figure.label(word, ink, judged, Side::Above).gap(radius + 7.0).strong().dodging();
     }
     if let Some(words) = comparison(view, step).filter(|_| phase >= TRIED) {
-        figure.label(&words, Ink::Proposal, candidate, outward).gap(radius + 9.0).strong().backed();
+        figure.label(&words, Ink::Proposal, candidate, outward).gap(radius + 9.0).strong().dodging();
     }
     for (name, ink, at) in named {
-        figure.label(name, ink, at, Side::Below).gap(radius + 4.0).backed();
+        figure.label(name, ink, at, Side::Below).gap(radius + 4.0).dodging();
     }
 }
 

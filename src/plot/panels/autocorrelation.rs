@@ -13,7 +13,8 @@ pub fn figure(view: &View) -> Figure {
         .result
         .as_ref()
         .map_or(&[][..], |details| &details.autocorrelation);
-    let exact = view.analysis().exact_autocorrelation.result.as_deref().unwrap_or_default();
+    let exact = view.analysis().exact_autocorrelation.result.as_deref();
+    let exact = exact.filter(|_| view.shows("target")).unwrap_or_default();
     let floor = if estimated.get(1).is_some_and(|&first| first < -0.25) { -1.0 } else { -0.25 };
     let y = Axis::new("correlation", (floor, 1.0), Scale::Linear);
     let mut figure = Figure::new(
@@ -60,6 +61,7 @@ pub fn figure(view: &View) -> Figure {
 
 fn last_lag(view: &View) -> f64 {
     let exact = view.exact().and_then(|exact| exact.autocorrelation_time.ok());
+    let exact = exact.filter(|_| view.shows("target"));
     let time = exact.or(view.estimated_time()).unwrap_or(50.0);
     [20.0, 100.0, 300.0].into_iter().find(|&lags| lags >= 2.0 * time).unwrap_or(1000.0)
 }
