@@ -105,7 +105,11 @@ impl<'a> View<'a> {
             let (row, most) = (view.row(), view.range(axis));
             let is_fitted = view.is_live() && !view.draws().columns[axis].is_discrete;
             let Some(marginal) = row.marginal(axis).ok().filter(|_| is_fitted) else { return most };
-            let (start, (low, high)) = (row.start(axis), marginal.bulk);
+            // The axis must not give away a target that is hidden.
+            let drawn = view.draws().summary(axis);
+            let is_hidden = !view.shows("target") && drawn.min < drawn.max;
+            let (low, high) = if is_hidden { (drawn.min, drawn.max) } else { marginal.bulk };
+            let start = row.start(axis);
             let (margin, unit) = (0.04 * (high - low), round_up((high - low) / 16.0));
             let low = ((low.min(start) - margin) / unit).floor() * unit;
             let high = ((high.max(start) + margin) / unit).ceil() * unit;

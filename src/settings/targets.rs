@@ -38,7 +38,7 @@ const fn density(
     (summary, shape): (&'static str, &'static str),
     build: Builder<dyn Distribution>,
 ) -> TargetKind {
-    let hint = "Try another step size or sampler, or click the target to move the start.";
+    let hint = "Try another step size or sampler.";
     // The slice sampler fills any target with no tuning.
     let picture = "sampler=slice&step=6&at=1500&hide=walker,proposal";
     TargetKind { name, label, summary, shape, build: Build::Density(build), hint, picture, speed: None }
@@ -46,7 +46,7 @@ const fn density(
 
 /// The first is the one that runs unless another is given.
 pub static TARGETS: &[TargetKind] = &[
-    TargetKind { hint: "Try a larger step, or pull the peaks apart until the walker is trapped.", ..density("wells", "Two peaks", ("Can the chain cross the valley? To a physicist, two wells.", "both peaks"), |s| {
+    TargetKind { hint: "Try a larger step, or pull the peaks apart.", ..density("wells", "Two peaks", ("Can the chain cross the valley? To a physicist, two wells.", "both peaks"), |s| {
         Ok(Rc::new(TwoWells::new(s.number(Key::Separation), s.number(Key::WellWidth))))
     }) },
     density("normal", "Normal", ("The bell curve, in 1 to 100 dimensions.", "the bell"), |s| {

@@ -77,7 +77,7 @@ fn spans(cells: &[&Panel]) -> Vec<&'static str> {
     let mut spans = match names[..] {
         ["plane" | "pairs"] => vec!["w12 square lead"],
         ["plane" | "pairs", "parameters", ..] => vec!["w5 square lead", "w7 lead"],
-        ["plane", _] => vec!["w9 square tall", "w3"],
+        ["plane", _] => vec!["w9 square tall", "w3 tall"],
         ["plane", _, _, ..] => vec!["w9 square tall", "w3", "w3"],
         ["diagram", _, _] => vec!["w6 tall", "w6", "w6"],
         ["diagram", ..] | [_] => Vec::new(),

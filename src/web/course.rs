@@ -8,9 +8,13 @@ use crate::settings::{Key, Settings};
 use crate::text::escape;
 use web_sys::Element;
 
+const TASK: &str = "<p><strong>Try</strong>";
+
 pub struct Course {
     root: Element,
     prose: Live,
+    /// What to try, beside the controls.
+    task: Live,
     /// The run waits for a prediction.
     pub is_asking: bool,
     /// The reader's, among the choices.
@@ -22,7 +26,7 @@ impl Course {
         let lessons = LESSONS.iter().map(|lesson| (lesson.name, lesson.title));
         let lessons: Vec<_> = [("", "No lesson")].into_iter().chain(lessons).collect();
         dom::find(root, "[name=lesson]").set_inner_html(&control::options(&lessons));
-        Self { root: root.clone(), prose: Live::find(root, ".prose"), is_asking: false, answer: None }
+        Self { root: root.clone(), prose: Live::find(root, ".prose"), task: Live::find(root, ".try"), is_asking: false, answer: None }
     }
 
     /// A stage that opens on draws already taken has nothing left to predict.
@@ -44,10 +48,12 @@ impl Course {
         dom::toggle(&self.root, "data-asking", self.is_asking);
         let Some((lesson, stage)) = settings.lesson().zip(settings.stage()) else { return };
         let (number, stages) = (settings.count(Key::Stage) as usize, lesson.stages.len());
+        let (text, task) = stage.html.split_at(stage.html.rfind(TASK).unwrap_or(stage.html.len()));
+        self.task.html(if self.is_asking { "" } else { task }.into());
         let body = match (&stage.prediction, self.answer) {
             (Some(prediction), _) if self.is_asking => question(prediction),
-            (Some(prediction), Some(choice)) => outcome(prediction, choice) + stage.html,
-            _ => stage.html.into(),
+            (Some(prediction), Some(choice)) => outcome(prediction, choice) + text,
+            _ => text.into(),
         };
         self.prose.html(format!(
             "<header><h2>{}</h2><small>{}, {number} of {stages}</small></header>{body}",

@@ -15,7 +15,7 @@ use web_sys::Element;
 /// Marks are drawn at the scale of this type size, in pixels.
 const TYPE_SIZE: f64 = 9.5;
 /// One target for all samplers, past any warm-up.
-const SAMPLERS_SCENE: &str = "target=donut&warm-up=200&at=300&hide=draws&paused&inspect";
+const SAMPLERS_SCENE: &str = "target=donut&warm-up=200&at=303&hide=draws&paused&inspect";
 
 /// The dialog's title and contents.
 pub fn markup(key: Key, settings: &Settings) -> (&'static str, String) {
@@ -46,16 +46,18 @@ pub fn markup(key: Key, settings: &Settings) -> (&'static str, String) {
             "How to take a step"
         }
         _ => {
-            for lesson in LESSONS {
-                if !lesson.chapter.is_empty() {
-                    html += &format!("<h3>{}</h3>", escape(lesson.chapter));
+            for chapter in LESSONS.chunk_by(|_, next| next.chapter.is_empty()) {
+                let title = Some(chapter[0].chapter).filter(|title| !title.is_empty());
+                html += &format!("<section><h3>{}</h3>", escape(title.unwrap_or("Lessons")));
+                for lesson in chapter {
+                    html += &card(lesson.name, lesson.title, lesson.summary, lesson.picture.into());
                 }
-                html += &card(lesson.name, lesson.title, lesson.summary, lesson.picture.into());
+                html += "</section>";
             }
             "A course in MCMC"
         }
     };
-    (title, format!(r#"<div class="cards">{html}</div>"#))
+    (title, format!(r#"<div class="cards of-{}s">{html}</div>"#, key.name()))
 }
 
 pub struct Gallery {

@@ -166,18 +166,19 @@ impl Messages {
 
     pub fn write(&mut self, lab: &Lab, is_opening: bool) {
         let settings = lab.settings();
-        let is_full = !settings.is_set(Key::Controls) && settings.lesson().is_none();
+        // A lesson has its own Try. A comparison and a cut-down figure have room only for warnings.
+        let hint = if settings.lesson().is_some() { "" } else { settings.target().hint };
+        let hint = Some(hint).filter(|_| !settings.is_set(Key::Controls) && lab.rows().len() == 1);
         let (mut codes, mut lines) = (Vec::new(), Vec::new());
         for (index, judgement) in self.judgements.iter_mut().enumerate() {
             let label = lab.rows().get(index).map(|row| &row.label[..]);
             let mut verdict = label.map(|_| lab.verdict_so_far(index)).unwrap_or_default();
             let label = label.unwrap_or_default();
-            let mut hint = Some(settings.target().hint).filter(|_| is_full && lab.rows().len() == 1 && index == 0);
             if is_opening && index == 0 {
                 verdict.headline = "The first steps, slowly.".into();
-                hint = Some("It soon speeds up. Then try a larger step, or pull the peaks apart.");
+                verdict.reason = "It soon speeds up.".into();
             }
-            judgement.write(lab, label, &verdict, hint);
+            judgement.write(lab, label, &verdict, hint.filter(|_| index == 0));
             if let Some(conclusion) =
                 verdict.conclusion.filter(|conclusion| conclusion.tone != Tone::Waiting)
             {

@@ -64,6 +64,7 @@ impl Panels {
         self.needs = panels.iter().fold(Needs::ADVICE, |needs, panel| needs.and(panel.needs));
         self.story.html(plot::story(lab, &panels));
         dom::toggle(&self.root, "data-all-figures", lab.settings().is_set(Key::AllFigures));
+        dom::toggle(&self.root, "data-verdict", lab.settings().shows("verdict"));
         let (stage, results) = (arrangement::stage(lab, &panels), arrangement::results(lab, &panels));
         let has_new_results = self.results.html(results);
         if !self.markup.html(stage) && !has_new_results {

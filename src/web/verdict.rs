@@ -21,7 +21,7 @@ impl Judgement {
         Self { words: Live::find(&element, "p"), button: Live::find(&element, "button + span"), element }
     }
 
-    /// With no warning, a run is spoken of only where there is a `hint` of what to try.
+    /// With no warning, a run is spoken of only if there is a `hint` of what to try, even an empty one.
     pub fn write(&mut self, lab: &Lab, label: &str, verdict: &Verdict, hint: Option<&str>) {
         let conclusion = verdict.conclusion.as_ref();
         let has_warnings = !verdict.warnings.is_empty();
@@ -48,16 +48,16 @@ impl Judgement {
             )
         });
         let (headline, assurance) = match conclusion {
-            Some(conclusion) => (&conclusion.headline, &conclusion.assurance[..]),
-            None if has_warnings || !verdict.advice.is_empty() => (&verdict.headline, ""),
-            None => (&verdict.headline, hint.unwrap_or_default()),
+            Some(conclusion) => (&conclusion.headline, conclusion.assurance.clone()),
+            None if verdict.reason.is_empty() => (&verdict.headline, String::new()),
+            None => (&verdict.headline, format!("{} {}", verdict.reason, hint.unwrap_or_default())),
         };
         let words = format!(
             r#"<strong>{}{}{}</strong> <span class="why">{} {}<b>{}</b></span>"#,
             escape(label),
             if label.is_empty() { "" } else { ": " },
             escape(headline),
-            escape(assurance),
+            escape(&assurance),
             warnings.collect::<String>(),
             escape(verdict.advice.trim_start_matches(headline.as_str()))
         );

@@ -16,8 +16,14 @@ async function show(page, settings) {
     await lab.ready;
     await lab.verdict();
   }, settings);
-  // A plot below the fold waits until the settings have rested.
+  await painted(page);
+}
+
+/** A plot below the fold waits until the settings have rested, and a caption that wraps resizes its plot. */
+async function painted(page) {
   await frames(page, 4);
+  await page.waitForFunction(() =>
+    [...lab.shadowRoot.querySelectorAll("figure canvas")].every((canvas) => canvas.width === canvas.clientWidth && canvas.height === canvas.clientHeight));
 }
 
 for (const size of [[1920, 1080], [1280, 720], [1024, 768], ...PHONES]) {
@@ -36,8 +42,7 @@ for (const size of [[1920, 1080], [1280, 720], [1024, 768], ...PHONES]) {
     }
     for (const target of await choices("target")) await look(target, { target, sampler: null, step: null, at: 2000, inspect: false });
     for (const { lesson, stage, answer } of STAGES) {
-      if (answer) await page.evaluate((place) => lab.set(place), { lesson, stage });
-      if (answer) faults.push(...(await page.evaluate(textFaults)).map((fault) => `${lesson} ${stage}, asking: ${fault}`));
+      if (answer) await look(`${lesson} ${stage}, asking`, { lesson, stage });
       await look(`${lesson} ${stage}`, { lesson, stage, paused: true, at: 400 });
     }
     assert.deepEqual(faults, []);

@@ -94,5 +94,5 @@ fn the_generated_parts_are_current() {
 fn the_lesson_in_the_guide_is_a_real_one() {
     let guide = file("docs/teaching.md");
     let example = guide.split("```markdown\n").nth(1).unwrap().split("```").next().unwrap();
-    assert!(file("www/lessons/09-two-wells.md").starts_with(example));
+    assert!(file("www/lessons/03-two-wells.md").starts_with(example));
 }

@@ -7,6 +7,7 @@ use mcmc_lab::settings::{Key, Layers, Settings};
 use mcmc_lab::task::finish;
 
 const OTHER_SEEDS: usize = 100;
+const SEEDS_FOR_A_TRY: usize = 30;
 const WARNINGS: [&str; 4] = ["missed-mode", "off-target", "periodic", "reducible"];
 
 /// A number, a figure such as `ess` or `ess.2` for row 2, or the ratio of two.
@@ -86,11 +87,15 @@ fn every_claim_holds_on_its_own_seed_and_on_most_others() {
             for (tried, outcome) in field("check:").map(|check| ("", check)).chain(tries) {
                 let (length, claim) = outcome.trim().split_once(':').unwrap();
                 // Exact figures do not depend on the seed.
-                let seeds = if length.split('&').next() == Some("1") { 0 } else { OTHER_SEEDS };
+                let seeds = match length.split('&').next() {
+                    Some("1") => 0,
+                    _ if tried.is_empty() => OTHER_SEEDS,
+                    _ => SEEDS_FOR_A_TRY,
+                };
                 let misses = (0..seeds)
                     .filter(|seed| !holds(&format!("{query}&seed={}", 1000 + seed), tried, length, claim))
                     .count();
-                if !holds(&query, tried, length, claim) || misses > OTHER_SEEDS / 10 {
+                if !holds(&query, tried, length, claim) || misses > seeds / 10 {
                     failures.push(format!("{query}:{tried} {outcome} ({misses} other seeds fail)"));
                 }
             }

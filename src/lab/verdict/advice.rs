@@ -173,9 +173,8 @@ impl Bench {
         for seed in SEEDS {
             plan.rows[0].settings.set_number(Key::Seed, seed as f64);
             plan.rows[0].settings.set_number(Key::BurnIn, 0.0);
-            plan.rows[0]
-                .settings
-                .set_number(Key::Chains, self.settings.number(Key::Chains).min(2.0));
+            // Together, chains that are each trapped in a mode of their own would look sound.
+            plan.rows[0].settings.set_number(Key::Chains, 1.0);
             let mut run = plan.start().ok()?;
             let length = run.rows[0].draws().skip + DRAWS;
             self.extend(&mut run, length).await;

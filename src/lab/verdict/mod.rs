@@ -34,6 +34,8 @@ pub struct Verdict {
     /// What a run comes to, in a few plain words.
     pub headline: String,
     pub tone: Tone,
+    /// Why, if no warning or advice says so.
+    pub reason: String,
     /// Only for loaded draws.
     pub conclusion: Option<Conclusion>,
     pub warnings: Vec<Warning>,

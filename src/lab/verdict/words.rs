@@ -40,13 +40,13 @@ impl Finding {
     /// In a few plain words.
     fn headline(&self) -> &'static str {
         match self {
-            Self::Reducible => "There is no one answer.",
-            Self::Periodic { .. } => "It goes round for ever.",
+            Self::Reducible => "The start decides.",
+            Self::Periodic { .. } => "It never settles.",
             Self::UnknownTruth { .. } => "The truth is not known.",
-            Self::MissedMode { .. } => "It has missed a peak.",
-            Self::Stuck | Self::Frozen => "It is stuck.",
+            Self::MissedMode { .. } => "Trapped by a valley.",
+            Self::Stuck | Self::Frozen => "Stuck in place.",
             Self::Divergences { .. } => "Some paths blew up.",
-            Self::ChainsDisagree { .. } | Self::StandApart { .. } => "The chains disagree.",
+            Self::ChainsDisagree { .. } | Self::StandApart { .. } => "No agreement yet.",
             _ => "The draws are off target.",
         }
     }
@@ -253,19 +253,24 @@ fn advice_in_words(advice: &Advice, settings: &Settings) -> (String, String) {
 
 impl Lab {
     /// What can be said of a row with no warning.
-    fn all_clear(&self, index: usize) -> (Tone, &'static str) {
+    fn all_clear(&self, index: usize) -> Verdict {
         let (row, slowest) = (&self.rows()[index], self.analysis(index).estimates.slowest());
         let ess = slowest.and_then(|(_, error)| error.ess.ok()).unwrap_or(0.0);
-        if row.draws().are_independent {
-            match row.distance(0) {
-                Ok(distance) if distance < SETTLED => (Tone::Good, "The walkers match the target."),
-                _ => (Tone::Waiting, "The walkers are on their way."),
+        let has_had_its_chance = row.length() >= row.draws().skip + FAIR_CHANCE;
+        let (tone, headline, reason) = match row.distance(0) {
+            Ok(distance) if row.draws().are_independent && distance < SETTLED => {
+                (Tone::Good, "The walkers match the target.", "Their histogram is under 5% off.")
             }
-        } else if ess < ENOUGH || row.length() < 2 * FAIR_CHANCE || row.reference().is_err() {
-            (Tone::Waiting, "Too early to trust the draws.")
-        } else {
-            (Tone::Good, "The draws agree with the target.")
-        }
+            _ if row.draws().are_independent => {
+                (Tone::Waiting, "No match yet.", "The walkers have arrived once their histogram is under 5% off.")
+            }
+            Ok(_) if ess >= ENOUGH && has_had_its_chance => {
+                (Tone::Good, "The draws fit the target.", "No check finds a fault.")
+            }
+            _ if ess >= ENOUGH => (Tone::Waiting, "Too early to trust the draws.", "The checks need a little longer."),
+            _ => (Tone::Waiting, "Too early to trust the draws.", "That takes 100 effective ones."),
+        };
+        Verdict { tone, headline: headline.into(), reason: reason.into(), ..Verdict::default() }
     }
 
     /// From the figures that have been worked out so far.
@@ -277,12 +282,15 @@ impl Lab {
         }
         let findings = analysis.findings(row);
         let warnings = findings.iter().map(|finding| finding.warning(row, analysis)).collect();
-        let (tone, headline) = match findings.first() {
-            Some(finding) if finding.faults_the_draws() => (Tone::Bad, finding.headline()),
-            Some(finding) => (Tone::Doubtful, finding.headline()),
+        let mut verdict = match findings.first() {
             None => self.all_clear(index),
+            Some(first) => Verdict {
+                tone: if first.faults_the_draws() { Tone::Bad } else { Tone::Doubtful },
+                headline: first.headline().into(),
+                warnings,
+                ..Verdict::default()
+            },
         };
-        let mut verdict = Verdict { tone, headline: headline.into(), warnings, ..Verdict::default() };
         let advice = if findings.is_empty() {
             let step = settings.options().step();
             let fit = analysis.fit.result.as_ref().filter(|_| may_get_tip(settings));
@@ -294,6 +302,7 @@ impl Lab {
         let (sentence, label) = advice_in_words(&advice, settings);
         verdict.advice = if findings.is_empty() {
             (verdict.tone, verdict.headline) = (Tone::Doubtful, sentence.clone());
+            verdict.reason.clear();
             format!("{sentence} The chain works, but slowly.")
         } else {
             sentence

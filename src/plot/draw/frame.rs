@@ -37,12 +37,12 @@ impl Frame {
             let names = if has_line_of_names(figure, width, em) { 1.25 * em } else { 0.0 };
             frame.bounds[1] = (heading + 0.6 * em + top, height - 1.7 * em - names - bottom);
             frame.ticks[1] = ticks(&figure.y, frame.ranges[1], frame.length(1) / (2.6 * em));
-            let room_for = |axis: &Axis| if axis.labels.is_empty() { 0.0 } else { 1.25 * em };
+            let room_for = |axis: &Axis| if axis.labels.is_empty() { 0.0 } else { 1.5 * em };
             let left = match widest(&frame.ticks[1]) {
                 0.0 => 0.3 * em,
                 widest => (0.55 + widest.max(1.3)) * em,
             };
-            let ticks = figure.right.as_ref().map_or(0.6 * em, |axis| 2.2 * em + room_for(axis));
+            let ticks = figure.right.as_ref().map_or(0.6 * em, |axis| 2.3 * em + room_for(axis));
             frame.bounds[0] = (room_for(&figure.y) + left, width - ticks - right);
         }
         if figure.keeps_shape {

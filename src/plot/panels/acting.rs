@@ -4,7 +4,8 @@ use super::throw;
 use crate::plot::View;
 use crate::plot::figure::{DRAWS, Figure, Form, Ink, Point, Side, between};
 use crate::run::Inspection;
-use crate::sampler::{Height, Look, Sketch, Stroke};
+use crate::sampler::{Height, Look, Sketch, Step, Stroke};
+use crate::settings::Key;
 use crate::{math, text};
 
 /// The phases by which the candidate is reached, its height compared, the verdict given, and the
@@ -78,18 +79,31 @@ pub fn act(figure: &mut Figure, view: &View, step: &Inspection, phase: f64, plac
     if !is_wordy {
         return;
     }
-    if has_throw && phase >= COMPARED {
+    let is_roomy = view.size[0].min(view.size[1]) > if figure.has_heights { 170.0 } else { 380.0 };
+    if is_roomy && phase >= COMPARED {
         throw::add(figure, view, &step.step, progress(phase, COMPARED, VERDICT));
     }
     let outward = if candidate[0] < from[0] { Side::Left } else { Side::Right };
     if phase >= VERDICT {
-        figure.label(word, ink, judged, Side::Above).gap(radius + 7.0).strong().dodging();
+        let chance = throw::percentage(Step::alpha(step.step.log_ratio));
+        let words = if is_roomy || !has_throw { word.into() } else { format!("{word}\nchance {chance}") };
+        figure.label(&words, ink, judged, Side::Above).gap(radius + 7.0).strong().dodging();
+    } else if phase < TRIED && is_a_jump(step) {
+        figure.label("the walker", DRAWS, from, Side::Above).gap(radius + 5.0).strong().backed();
     }
     if let Some(words) = comparison(view, step).filter(|_| phase >= TRIED) {
         figure.label(&words, Ink::Proposal, candidate, outward).gap(radius + 9.0).strong().dodging();
     }
-    for (name, ink, at) in named {
+    for (name, ink, at) in named.into_iter().filter(|_| is_roomy) {
         figure.label(name, ink, at, Side::Below).gap(radius + 4.0).dodging();
+    }
+}
+
+/// Only while it stands still, or the words would flicker all over the plot.
+pub fn name_walker(figure: &mut Figure, view: &View, at: Point) {
+    let is_alone = view.lab.rows().len() == 1 && view.draws().chains.len() == 1;
+    if is_alone && view.size[0] > 520.0 && view.lab.settings().is_set(Key::Paused) {
+        figure.label("the walker", DRAWS, at, Side::Above).gap(13.0).strong().dodging();
     }
 }
 

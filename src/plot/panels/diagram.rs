@@ -21,8 +21,8 @@ pub fn figure(view: &View) -> Figure {
     let layout = Layout {
         states: chain.states,
         reach: [
-            (0.5 * view.size[0] - 85.0).min(0.8 * view.size[1]),
-            (0.5 * view.size[1] - 42.0).min(0.3 * view.size[0]),
+            (0.5 * view.size[0] - 95.0).min(0.8 * view.size[1]),
+            (0.5 * view.size[1] - 42.0).max(0.3 * view.size[1]).min(0.3 * view.size[0]),
         ],
     };
     for state in 0..chain.states {

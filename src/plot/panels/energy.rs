@@ -5,7 +5,7 @@ use crate::plot::figure::{Axis, Figure, Form, Heading, Ink, Side};
 use crate::{math, text};
 
 /// The energies above the lowest that are drawn, unless a barrier is higher.
-const USUAL_TOP: f64 = 8.0;
+const USUAL_TOP: f64 = 6.0;
 const HIGHEST_TOP: f64 = 64.0;
 
 pub fn figure(view: &View) -> Figure {
@@ -27,7 +27,7 @@ pub fn figure(view: &View) -> Figure {
     figure.description = format!("The energy against {}.", view.name());
     if let Some(crest) = crest {
         let barrier = format!("a barrier of {}", text::significant(crest[1], 2));
-        figure.y.range.1 = (1.5 * crest[1]).clamp(USUAL_TOP, HIGHEST_TOP);
+        figure.y.range.1 = (1.7 * crest[1]).clamp(USUAL_TOP, HIGHEST_TOP);
         figure.label(&barrier, Ink::Truth, crest, Side::Above);
         figure.description += &format!(" It has {barrier} above its lowest point.");
     }

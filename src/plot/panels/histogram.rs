@@ -47,13 +47,13 @@ pub fn figure(view: &View) -> Figure {
     if view.has_labels() {
         let name = match (view.draws().are_independent, walked, view.draws().chains.len()) {
             (true, ..) => "the walkers",
-            (_, Some(_), 1) => "where it has been",
+            (_, Some(_), 1) if view.size[0] > 520.0 && view.shows("walker") => "where it has been",
             _ => "the draws",
         };
-        label_curve(&mut figure, &curve);
+        label_curve(&mut figure, view, &curve);
         if view.shows("draws") {
             let astray = if is_leading { astray.replace(", ", ",\n") } else { String::new() };
-            label_bars(&mut figure, &outline, &curve, &format!("{name}{astray}"));
+            label_bars(&mut figure, view, &outline, &curve, &format!("{name}{astray}"));
         }
     }
     if line.is_some() {
@@ -106,29 +106,42 @@ fn mark_cut_bars(figure: &mut Figure, outline: &[Point]) {
     }
 }
 
-/// On its first rise; or, if that is at the very edge, on its last fall.
-fn label_curve(figure: &mut Figure, curve: &[Point]) {
-    let (low, high) = figure.x.range;
-    let level = 0.8 * highest(curve).min(figure.y.range.1);
-    let is_high = |point: &&Point| point[1] >= level;
-    let (Some(first), Some(last)) = (curve.iter().find(is_high), curve.iter().rfind(is_high)) else {
-        return;
-    };
-    let (x, side) =
-        if first[0] - low > 0.12 * (high - low) { (first[0], Side::Left) } else { (last[0], Side::Right) };
-    figure.label("the target", Ink::Truth, [x, level], side).gap(12.0).strong().backed();
+/// Whether words of about this many letters fit between two places on the axis.
+fn has_room(figure: &Figure, view: &View, (from, to): (f64, f64), letters: usize) -> bool {
+    (to - from) / (figure.x.range.1 - figure.x.range.0) * view.size[0] > 8.0 * letters as f64 + 14.0
 }
 
-/// To the right of the last tall bar, and clear of the curve there.
-fn label_bars(figure: &mut Figure, outline: &[Point], curve: &[Point], name: &str) {
-    let (tallest, top) = (highest(outline), figure.y.range.1);
+/// On its first rise; or, with no room there, over the place where it gets that high.
+fn label_curve(figure: &mut Figure, view: &View, curve: &[Point]) {
+    const NAME: &str = "the target";
+    let peak = highest(curve).min(figure.y.range.1);
+    let Some(&[x, _]) = curve.iter().find(|point| point[1] >= 0.8 * peak) else { return };
+    let x = x.max(figure.x.range.0);
+    if has_room(figure, view, (figure.x.range.0, x), NAME.len()) {
+        figure.label(NAME, Ink::Truth, [x, 0.8 * peak], Side::Left).gap(12.0).strong().backed();
+    } else {
+        figure.label(NAME, Ink::Truth, [x, peak], Side::Above).gap(8.0).strong().backed();
+    }
+}
+
+/// To the right of the last tall bar, and clear of the curve there; or else in the corner.
+fn label_bars(figure: &mut Figure, view: &View, outline: &[Point], curve: &[Point], name: &str) {
+    let (tallest, top, end) = (highest(outline), figure.y.range.1, figure.x.range.1);
     let peak = if curve.is_empty() { tallest } else { highest(curve) }.min(top);
     let level = 0.4 * peak.min(tallest);
-    let Some(bar) = outline.iter().rfind(|point| point[1] > level) else { return };
+    let Some(&bar) = outline.iter().rfind(|point| point[1] > level) else { return };
     let level = level.max(0.2 * peak);
     let clear = curve.iter().find(|point| point[0] >= bar[0] && point[1] < level);
-    let x = clear.map_or(bar[0], |point| point[0]).min(figure.x.range.1);
-    figure.label(name, DRAWS, [x, level + 0.06 * top], Side::Right).strong().backed();
+    let at = [clear.map_or(bar[0], |point| point[0]), level + 0.06 * top];
+    if has_room(figure, view, (at[0], end), name.lines().map(str::len).max().unwrap_or(0)) {
+        figure.label(name, DRAWS, at, Side::Right).strong().backed();
+        // A young pile lies deep inside the curve.
+        if tallest < 0.5 * peak {
+            figure.add(Form::Line, DRAWS, vec![[bar[0], 0.7 * bar[1]], at]).size(1.0).opacity(0.6);
+        }
+    } else if view.phase.is_none() {
+        figure.label(name, DRAWS, [end, top], Side::Left).strong().backed();
+    }
 }
 
 /// Of the shares of the slots, those that lie outside this range.

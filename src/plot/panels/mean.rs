@@ -38,15 +38,16 @@ pub fn figure(view: &View) -> Figure {
     } else if let (Some(time), Some(variance), true) = (view.estimated_time(), summary.variance(), has_bands) {
         let band: Vec<_> = means.iter().map(|&point| around(point, time * variance)).collect();
         figure.band(DRAWS, &band).opacity(0.18).named("±2 estimated errors");
-        if let Some(&[draw, _, high]) = band.last().filter(|_| view.has_labels()) {
+        if let Some(&[draw, _, high]) = band.last().filter(|_| view.has_labels() && view.size[0] > 300.0) {
             figure.label("± 2 estimated errors", DRAWS, [draw, high], Side::Above).backed();
         }
     }
     if let Some(truth) = truth {
         figure.level(Form::Line, Ink::Truth, truth).size(1.5).named("true mean");
-        let is_below = summary.mean().is_some_and(|mean| mean < truth);
+        let (low, high) = figure.y.range;
+        let is_cramped = truth < low + 0.25 * (high - low);
         if view.has_labels() {
-            let side = if is_below && view.row().length() > 1000 { Side::Above } else { Side::Below };
+            let side = if is_cramped { Side::Above } else { Side::Below };
             figure.label(name, Ink::Truth, [end, truth], side).gap(14.0);
             figure.labels.reverse();
         }

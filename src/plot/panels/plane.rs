@@ -17,7 +17,7 @@ const PATH: u64 = 24;
 const DOTS: u64 = 360;
 const REJECTIONS: u64 = 60;
 /// A smaller plane has no room for marginals, in pixels.
-const ROOMY: f64 = 320.0;
+const ROOMY: f64 = 380.0;
 
 pub fn figure(view: &View) -> Figure {
     let (row, draws) = (view.row(), view.draws());
@@ -31,6 +31,10 @@ pub fn figure(view: &View) -> Figure {
         ..Figure::new("The plane", x, y)
     };
 
+    // Planes side by side are alike, and need all their width.
+    if view.lab.rows().len() > 1 {
+        figure.y = figure.y.without_ticks();
+    }
     let truth = row.target().and_then(Target::contours);
     if let Some(truth) = truth.filter(|_| view.shows("target")) {
         add_truth(&mut figure, view, truth);
@@ -100,7 +104,7 @@ fn add_truth(figure: &mut Figure, view: &View, truth: &Contours) {
     let inside = rim.filter(|at| (left..right).contains(&at[0]) && (bottom..top).contains(&at[1]));
     let reach = |at: &&Point| at[0] / (right - left) - at[1] / (top - bottom);
     let lower_right = inside.reduce(|best, at| if reach(&at) > reach(&best) { at } else { best });
-    if let Some(&at) = lower_right.filter(|_| view.has_labels()) {
+    if let Some(&at) = lower_right.filter(|_| view.has_labels() && view.lab.rows().len() == 1) {
         figure.label("the target", Ink::Truth, at, Side::Right).gap(10.0).strong();
     }
 }
@@ -150,7 +154,9 @@ fn add_chain(figure: &mut Figure, view: &View, index: usize) {
     let path = latest(view, index, if is_plain { PATH } else { 0 });
     figure.add(Form::Line, ink, path.map(|draw| place_of(chain, draw)).collect()).size(1.5).opacity(0.55);
     if !is_acted {
-        figure.bead(ink, [chain.last(0), chain.last(1)], if view.lab.rows().len() > 1 { 5.5 } else { 7.5 });
+        let at = [chain.last(0), chain.last(1)];
+        figure.bead(ink, at, if view.lab.rows().len() > 1 { 5.5 } else { 7.5 });
+        acting::name_walker(figure, view, at);
     }
 }
 

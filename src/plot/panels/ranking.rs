@@ -3,8 +3,10 @@
 use crate::lab::Lab;
 use crate::text::{self, escape};
 
-/// An estimated ESS is too rough to part two that are within this factor.
-const TIE: f64 = 1.3;
+/// The variance of the log of an estimated ESS is about this, over that ESS.
+const ROUGHNESS: f64 = 8.0;
+/// Two samplers that are within so many standard errors share a place.
+const TIE: f64 = 1.5;
 
 /// One sampler's place.
 #[derive(Debug, PartialEq)]
@@ -14,6 +16,7 @@ pub struct Standing {
     pub place: Option<usize>,
     /// Of its slowest coordinate, for 1,000 evaluations.
     pub efficiency: f64,
+    ess: f64,
 }
 
 /// The best first. Empty until every row has an estimate.
@@ -23,12 +26,15 @@ pub fn standings(lab: &Lab) -> Vec<Standing> {
         let analysis = lab.analysis(index);
         let Some((_, slowest)) = analysis.estimates.slowest() else { return Vec::new() };
         let is_sound = slowest.ess.is_ok() && analysis.findings(row).iter().all(|finding| !finding.faults_the_draws());
-        let efficiency = 1000.0 * slowest.ess.unwrap_or(0.0) / row.process.evaluations() as f64;
+        let ess = slowest.ess.unwrap_or(0.0);
+        let efficiency = 1000.0 * ess / row.process.evaluations() as f64;
         let is_ahead = |other: &Standing| (other.place.is_some(), other.efficiency) >= (is_sound, efficiency);
-        all.insert(all.partition_point(is_ahead), Standing { row: index, place: is_sound.then_some(1), efficiency });
+        all.insert(all.partition_point(is_ahead), Standing { row: index, place: is_sound.then_some(1), efficiency, ess });
     }
     for index in 1..all.len() {
-        let is_tied = all[index - 1].efficiency < TIE * all[index].efficiency;
+        let (ahead, behind) = (&all[index - 1], &all[index]);
+        let error = (ROUGHNESS / ahead.ess + ROUGHNESS / behind.ess).sqrt();
+        let is_tied = (ahead.efficiency / behind.efficiency).ln() < TIE * error;
         let place = if is_tied { all[index - 1].place } else { Some(index + 1) };
         all[index].place = all[index].place.and(place);
     }
@@ -44,6 +50,8 @@ pub fn html(lab: &Lab) -> String {
         let Some(place) = standing.place else {
             return format!("<li><b>–</b><span>{name}</span><small>not ranked: its draws cannot be trusted yet</small>");
         };
+        let is_shared = standings.iter().filter(|other| other.place == standing.place).count() > 1;
+        let place = format!("{place}{}", if is_shared { "=" } else { "" });
         format!(
             r#"<li><b>{place}</b><span>{name}</span><svg aria-hidden="true"><rect width="{:.1}%" height="100%" rx="3"/></svg><b>{}</b>"#,
             100.0 * standing.efficiency / best,
@@ -52,5 +60,5 @@ pub fn html(lab: &Lab) -> String {
     };
     let entries: String = standings.iter().map(entry).collect();
     let waiting = "<li>".repeat(lab.rows().len() - standings.len());
-    format!("<p><b>{title}</b> <small>effective draws for 1,000 evaluations</small></p><ol>{entries}{waiting}</ol>")
+    format!("<p><b>{title}</b> <small>effective draws for 1,000 evaluations; = is too close to call</small></p><ol>{entries}{waiting}</ol>")
 }

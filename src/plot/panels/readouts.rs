@@ -2,6 +2,7 @@
 
 use crate::finite::Finite;
 use crate::plot::View;
+use crate::run::Row;
 use crate::sampler::{Acceptance, Setting};
 use crate::text::{self, percent, significant};
 use crate::theory::{Exact, Kernel};
@@ -118,13 +119,17 @@ fn length(view: &View) -> Readout {
         String::new()
     };
     let help = "The length of each chain; a rejection repeats a draw.";
-    readout("draws", "Draws", Some(Ok(length as f64)), &count, progress, help)
+    readout("draws", if length == 1 { "Draw" } else { "Draws" }, Some(Ok(length as f64)), &count, progress, help)
 }
 
 fn acceptance(view: &View) -> Option<Readout> {
     let rate = view.row().process.acceptance();
     let kind = view.row().process.sampler().filter(|kind| kind.acceptance != Acceptance::None);
-    if kind.is_none() && rate.is_err() && view.lab.rows().len() == 1 {
+    // Rows keep in step, so one without a rate has a dash if another has one.
+    let has_rate = |row: &Row| {
+        row.process.sampler().is_some_and(|kind| kind.acceptance != Acceptance::None) || row.process.acceptance().is_ok()
+    };
+    if !view.lab.rows().iter().any(has_rate) {
         return None;
     }
     let exact = exactly(view, |exact| exact.acceptance, &|rate| format!("exact {}", percent(rate)));

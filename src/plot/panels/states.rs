@@ -130,7 +130,7 @@ pub fn change(view: &View) -> Figure {
     figure.add(Form::Line, Ink::Truth, changes.clone()).size(2.2).named("change");
     if let Some(&point) = changes.get(row.length().min(1000) as usize - 1) {
         figure.add(Form::Dots, DRAWS, vec![point]).size(5.0);
-        figure.label("now", DRAWS, point, Side::Right).gap(9.0);
+        figure.label("now", DRAWS, point, Side::Above).gap(7.0);
     }
     figure
 }

@@ -21,10 +21,10 @@ pub fn percentage(share: f64) -> String {
 
 /// `done` runs from 0, as u is thrown, to 1, as it comes to rest.
 pub fn add(figure: &mut Figure, view: &View, step: &Step, done: f64) {
-    let Some(log_u) = step.log_u.filter(|_| view.size[1] > 150.0) else { return };
+    let Some(log_u) = step.log_u else { return };
     let (alpha, u) = (Step::alpha(step.log_ratio), log_u.exp());
     let [across, down] = [view.size[0] - 30.0, view.size[1] - 70.0].map(|room| 1.0 / room);
-    let width = (WIDTH * across).min(0.6);
+    let width = (WIDTH * across).min(if figure.has_heights { 0.6 } else { 0.3 });
     // A plane has its room in the corners, and a curve above its middle.
     let left = if figure.has_heights { 0.5 * (1.0 - width) } else { 14.0 * across };
     let (top, bottom) = (1.0 - FROM_TOP * down, 1.0 - (FROM_TOP + THICKNESS) * down);

@@ -7,7 +7,7 @@ use crate::math;
 use crate::plot::View;
 use crate::plot::figure::{DRAWS, Edge, Figure, Form, Ink, Point, Side, Space, bars};
 use crate::run::{Configuration, Inspection};
-use crate::sampler::{Height, Local, Proposal};
+use crate::sampler::{Height, Local, Look, Proposal};
 use crate::target::Target;
 
 /// A draw's block is at most this share of the plot's height.
@@ -79,7 +79,15 @@ pub fn add(figure: &mut Figure, view: &View, target: &Target, pile: Option<&Pile
     for (index, chain) in chains.iter().enumerate().skip(usize::from(act.is_some())).rev() {
         figure.bead(Ink::Chain(index), on_curve(chain.last(0)), if pile.is_some() { 8.0 } else { 5.5 });
     }
-    let Some((step, phase)) = act else { return };
+    let Some((step, phase)) = act else {
+        return acting::name_walker(figure, view, on_curve(chains[0].last(0)));
+    };
+    // The rungs of a ladder of temperatures.
+    for stroke in step.sketch.strokes.iter().filter(|stroke| stroke.look == Look::Dots) {
+        if let Height::Share(share) = stroke.height {
+            figure.level(Form::Line, Ink::Proposal, share * top).size(1.0).opacity(0.25);
+        }
+    }
     if let Some(pile) = pile.filter(|_| row.draws().counted() > 0 && view.shows("draws")) {
         pile.drop_block(figure, on_curve(step.to[0]), phase);
     }
@@ -113,8 +121,11 @@ fn add_proposal(figure: &mut Figure, view: &View, step: Option<&Inspection>) {
     figure.add(Form::Area, Ink::Proposal, [&curve[..], &feet].concat()).opacity(0.2).within(STRIP);
     figure.add(Form::Line, Ink::Proposal, curve).within(STRIP);
     if view.has_labels() {
-        let end = [figure.x.range.1, 0.58];
-        figure.label("where it may try next", Ink::Proposal, end, Side::Left).within(STRIP).backed();
+        // At the end that the walker visits less. Its place itself would make the label flicker.
+        let ((low, high), mean) = (figure.x.range, view.draws().mean(0).unwrap_or(0.0));
+        let is_left = view.size[0] < 700.0 && mean > low + 0.62 * (high - low);
+        let (x, side) = if is_left { (low, Side::Right) } else { (high, Side::Left) };
+        figure.label("where it may try next", Ink::Proposal, [x, 0.58], side).within(STRIP);
     }
 }
 
