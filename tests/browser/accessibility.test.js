@@ -16,7 +16,7 @@ for (const [screen, options] of Object.entries({ projector: PROJECTOR, phone: PH
   for (const colorScheme of ["light", "dark"]) {
     test(`axe reports nothing on a ${screen} in the ${colorScheme} theme`, async () => {
       const open = (query) => site.open(`?paused&at=2000&${query}`, { ...options, colorScheme });
-      for (const query of ["lesson=one-step", "lesson=detailed-balance", "separation=8&chains=4&compare=step:1,2&panels=trace,rank,summary,stats", "target=formula&log-density=-a*x^2-y^2", "target=formula&log-density=a*x^2,0<x<1"]) {
+      for (const query of ["lesson=one-step", "lesson=mode-collapse&at=1", "lesson=hamiltonian&stage=3", "all-figures&step=0.1", "lesson=detailed-balance", "separation=8&chains=4&compare=step:1,2&panels=trace,rank,summary,stats", "target=formula&log-density=-a*x^2-y^2", "target=formula&log-density=a*x^2,0<x<1"]) {
         await audit(await open(query), query);
       }
       const editor = await open("target=formula");
@@ -24,6 +24,11 @@ for (const [screen, options] of Object.entries({ projector: PROJECTOR, phone: PH
       await type(editor, "density", "exp(-x/2s)");
       await audit(editor, "the formula's guide, and its readings");
       const page = await open("");
+      for (const key of ["target", "lesson"]) {
+        await page.click(`[name=${key}]`);
+        await audit(page, `the cards of ${key}`);
+        await page.keyboard.press("Escape");
+      }
       await page.click("summary");
       await type(page, "step", "wide");
       await audit(page, "all the controls, and an error");
@@ -57,7 +62,7 @@ test("Tab reaches every control, and Space pauses", async () => {
   const page = await site.open();
   await page.keyboard.press("Space");
   assert.equal(await setting(page, "paused"), true);
-  const controls = await page.locator(":is(button, select, summary, input):visible").count();
+  const controls = await page.locator(":is(button, select, summary, input:not([type=radio]), [type=radio]:checked):visible").count();
   const reached = new Set();
   for (let press = 0; press < controls; press++) {
     await page.keyboard.press("Tab");

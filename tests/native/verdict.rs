@@ -3,6 +3,7 @@
 use crate::defaults::{continuous_targets, picked};
 use crate::samplers::CASES;
 use crate::support::*;
+use mcmc_lab::lab::{Tone, Verdict};
 use mcmc_lab::lab::{Evidence, MeanError, Needs, Plan, findings};
 use mcmc_lab::plot::{self, Content, PANELS, View};
 use mcmc_lab::run::{Configuration, Row, Run, Supplies};
@@ -253,9 +254,43 @@ fn each_piece_of_advice_makes_the_chain_better() {
     }
 }
 
+fn assert_all_clear(verdict: Verdict) {
+    assert_eq!((verdict.tone, verdict.warnings, verdict.remedy), (Tone::Good, Vec::new(), None));
+    assert_eq!(verdict.advice, "");
+}
+
+#[test]
+fn a_run_is_called_sound_only_once_it_can_be_judged() {
+    for (query, tone) in [
+        ("at=1", Tone::Waiting),
+        ("at=4000", Tone::Waiting),
+        ("target=normal&sampler=gibbs&at=200", Tone::Waiting),
+        ("target=normal&sampler=gibbs&at=2000", Tone::Good),
+        ("separation=8&at=4000", Tone::Bad),
+        ("target=normal&step=0.2&at=50000", Tone::Doubtful),
+        ("walkers=20000&at=5", Tone::Waiting),
+        ("walkers=20000&at=1000", Tone::Good),
+    ] {
+        let verdict = open(query).verdict(0);
+        assert_eq!(verdict.tone, tone, "{query}: {verdict:?}");
+        assert!(!verdict.headline.is_empty(), "{query}");
+    }
+}
+
+#[test]
+fn chains_that_are_trapped_apart_are_not_told_to_run_longer() {
+    for chains in [2, 4] {
+        let mut lab = open(&format!("separation=8&chains={chains}&at=4000"));
+        let remedy = lab.verdict(0).remedy.unwrap();
+        lab.set(&remedy.changes).unwrap();
+        lab.catch_up(u64::MAX);
+        assert_eq!(lab.verdict(0).warnings, [], "{chains} chains: {}", remedy.label);
+    }
+}
+
 #[test]
 fn a_chain_that_works_but_slowly_is_offered_a_faster_step() {
-    assert_eq!(open("at=50000").verdict(0), Default::default());
+    assert_all_clear(open("at=50000").verdict(0));
     let mut lab = open("step=0.7&at=50000");
     let (verdict, before) = (lab.verdict(0), lab.stats(0).ess[0].unwrap());
     assert!(verdict.warnings.is_empty() && verdict.advice.contains("too small"), "{verdict:?}");
@@ -283,7 +318,7 @@ fn a_chain_whose_steps_are_lost_in_rounding_is_stuck() {
 fn running_over_a_hard_edge_is_no_fault() {
     let mut lab = open("target=formula&log-density=exponential(x,1)&sampler=nuts&at=5000");
     assert!(lab.stats(0).divergences > 500);
-    assert_eq!(lab.verdict(0), Default::default());
+    assert_all_clear(lab.verdict(0));
     assert_eq!(readout(&lab, 0, "divergences").beside, "all at an edge");
 }
 
