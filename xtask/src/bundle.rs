@@ -1,17 +1,16 @@
 //! Turns Trunk's output into one classic script and one self-contained page.
 
 use crate::tools::{Tools, WASM, succeed};
-use crate::{panics, unpacker};
+use crate::{packer, panics};
 use anyhow::{Result, ensure};
 use base64::prelude::*;
-use lzma_rust2::{LzmaOptions, LzmaWriter};
 use std::fs;
-use std::io::Write;
 use std::path::Path;
+use wasmparser::{Parser, Payload};
 
 const SCRIPT_TAG: &str = r#"<script src="mcmc-lab.js"></script>"#;
 
-const OPTIMISER_OPTIONS: [&str; 12] = [
+const OPTIMISER_OPTIONS: [&str; 13] = [
     // A second round finds more.
     "-Oz",
     "-Oz",
@@ -19,6 +18,8 @@ const OPTIMISER_OPTIONS: [&str; 12] = [
     "--low-memory-unused",
     "--one-caller-inline-max-function-size=0",
     "--reorder-functions-by-name",
+    // Cutting the runs of zeros out of the data costs more than packing them.
+    "--skip-pass=memory-packing",
     "--enable-simd",
     "--enable-bulk-memory",
     "--enable-nontrapping-float-to-int",
@@ -32,27 +33,22 @@ pub fn write(tools: &Tools, dist: &Path) -> Result<()> {
     let wasm_file = dist.join("mcmc-lab_bg.wasm");
     let mut wasm = fs::read(&wasm_file)?;
     panics::silence(&mut wasm)?;
+    let script_file = dist.join("mcmc-lab.js");
+    let bindings = number_imports(&mut wasm, fs::read_to_string(&script_file)?)?;
     fs::write(&wasm_file, wasm)?;
     // Trunk could run the optimiser, but would then refuse to build without it.
     if tools.has_optimiser() {
         let file = wasm_file.to_string_lossy();
         tools.run("wasm-opt", &[&OPTIMISER_OPTIONS[..], &[&file, "--output", &file]].concat())?;
     }
-    let script_file = dist.join("mcmc-lab.js");
     let wasm = BASE64_STANDARD.encode(self_unpacking(tools, &wasm_file)?);
-    let code = [
-        script_file.as_path(),
-        Path::new("www/host.js"),
-        Path::new("www/guest.js"),
-        Path::new("www/sources.js"),
-        Path::new("www/element.js"),
-    ]
-    .map(fs::read_to_string)
-    .into_iter()
-    .collect::<Result<String, _>>()?;
+    let code = ["www/host.js", "www/guest.js", "www/sources.js", "www/element.js"]
+        .map(fs::read_to_string)
+        .into_iter()
+        .collect::<Result<String, _>>()?;
     // wasm-bindgen works out where to fetch the wasm from, which throws in a srcdoc frame.
-    let code =
-        without_comments(&code).replace("new URL(document.currentScript.src, location.href)", "''");
+    let code = without_comments(&(bindings + &code))
+        .replace("new URL(document.currentScript.src, location.href)", "''");
     ensure!(code.is_ascii(), "a host page may use any encoding, so the script must be ASCII");
     ensure!(!code.contains("</script") && !code.contains("<!--"), "the script must inline safely");
 
@@ -72,38 +68,49 @@ pub fn write(tools: &Tools, dist: &Path) -> Result<()> {
     Ok(fs::remove_file(wasm_file)?)
 }
 
-/// A wasm that gives back the one in `file`. It is a sixth smaller than gzip can make that one.
+/// Puts a count in place of the hash that ends an import's name, in the wasm and in its bindings.
+fn number_imports(wasm: &mut [u8], mut bindings: String) -> Result<String> {
+    let mut names = Vec::new();
+    for payload in Parser::new(0).parse_all(wasm) {
+        if let Payload::ImportSection(imports) = payload? {
+            for import in imports.into_imports() {
+                let name = import?.name;
+                names.push((name.as_ptr().addr() - wasm.as_ptr().addr(), name.to_owned()));
+            }
+        }
+    }
+    for (at, name) in &names {
+        let Some((stem, hash)) = name.rsplit_once('_') else { continue };
+        if stem.starts_with("__wbg_") && hash.len() == 16 {
+            // Most stems are unique, and so can all have the same count.
+            let earlier = names.iter().map(|(_, other)| other).take_while(|other| *other != name);
+            let count = earlier.filter(|other| other.starts_with(stem)).count();
+            let numbered = format!("{stem}_{count:016}");
+            wasm[*at..][..name.len()].copy_from_slice(numbered.as_bytes());
+            bindings = bindings.replace(name, &numbered);
+        }
+    }
+    Ok(bindings)
+}
+
+/// A wasm that gives back the one in `file`. It is a third smaller than gzip can make that one.
 fn self_unpacking(tools: &Tools, file: &Path) -> Result<Vec<u8>> {
     let file = std::path::absolute(file)?;
-    let (packed, output) = (file.with_extension("lzma"), file.with_extension("unpacker"));
-    fs::write(&packed, pack(&fs::read(&file)?)?)?;
+    let (packed, output) = (file.with_extension("packed"), file.with_extension("unpacker"));
+    fs::write(&packed, packer::pack(&fs::read(&file)?)?)?;
     let mut rustc = tools.command("rustc")?;
     rustc.args([
-        "xtask/src/unpacker.rs",
+        "xtask/src/unpacker/mod.rs",
         "--edition=2024",
         "--crate-type=cdylib",
         "--target",
         WASM,
     ]);
-    rustc.args(["-Copt-level=s", "-Clto", "-Ccodegen-units=1", "-Cstrip=symbols", "-o"]);
-    succeed(rustc.arg(&output).env("UNPACKED", &file).env("PACKED", &packed))?;
+    rustc.args(["-Ctarget-feature=+simd128", "-Copt-level=s", "-Clto", "-Ccodegen-units=1"]);
+    succeed(rustc.args(["-Cstrip=symbols", "-o"]).arg(&output).env("PACKED", &packed))?;
     let unpacker = fs::read(&output)?;
     [packed, output].iter().try_for_each(fs::remove_file)?;
     Ok(unpacker)
-}
-
-pub fn pack(bytes: &[u8]) -> Result<Vec<u8>> {
-    let options = LzmaOptions {
-        dict_size: 1 << 22,
-        lc: unpacker::CONTEXT_BITS,
-        lp: 0,
-        pb: 0,
-        nice_len: LzmaOptions::NICE_LEN_MAX,
-        ..LzmaOptions::with_preset(9)
-    };
-    let mut writer = LzmaWriter::new_no_header(Vec::new(), &options, false)?;
-    writer.write_all(bytes)?;
-    Ok(writer.finish()?)
 }
 
 /// Drops indentation and comments, which is all the minifying that this little JavaScript repays.

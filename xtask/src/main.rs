@@ -1,6 +1,7 @@
 //! Project commands. Each one installs what it needs first.
 
 mod bundle;
+mod packer;
 mod panics;
 mod tools;
 #[cfg_attr(not(test), expect(dead_code, reason = "its decoder runs in the browser"))]

@@ -1,11 +1,6 @@
-//! The wasm that the script starts first. It holds the real one, packed with LZMA, and a decoder.
-//! `bundle.rs` compiles this file as a crate of its own.
-//!
-//! The decoder follows the specification in the LZMA SDK, for a stream with no header, no position
-//! bits and a known length. It trusts its input, which is compiled in. The decoder of the crate
-//! that packs it would make the script 12 KB larger, and take a fifth longer.
-
-#![cfg_attr(target_arch = "wasm32", no_std)]
+//! Decodes LZMA, after the specification in its SDK, for a stream with no header, no position bits
+//! and a known length. The decoder of the crate that packs it would make the script 12 KB larger,
+//! and take a fifth longer.
 
 use core::hint::select_unpredictable;
 
@@ -181,7 +176,8 @@ impl Decoder<'_> {
     }
 }
 
-fn decode(packed: &[u8], output: &mut [u8]) {
+#[inline(never)]
+pub fn decode(packed: &[u8], output: &mut [u8]) {
     let code = u32::from_be_bytes([packed[1], packed[2], packed[3], packed[4]]);
     let mut decoder = Decoder {
         bits: Bits { packed, next: 5, range: u32::MAX, code },
@@ -200,43 +196,5 @@ fn decode(packed: &[u8], output: &mut [u8]) {
     let mut at = 0;
     while at < output.len() {
         at = decoder.resume(output, at);
-    }
-}
-
-#[cfg(target_arch = "wasm32")]
-mod exports {
-    const SIZE: usize = include_bytes!(env!("UNPACKED")).len();
-    static mut OUTPUT: [u8; SIZE] = [0; SIZE];
-
-    #[unsafe(no_mangle)]
-    extern "C" fn size() -> usize {
-        SIZE
-    }
-
-    #[unsafe(no_mangle)]
-    extern "C" fn unpack() -> *const u8 {
-        // SAFETY: there is one thread, and nothing else refers to `OUTPUT`.
-        let output = unsafe { core::slice::from_raw_parts_mut((&raw mut OUTPUT).cast(), SIZE) };
-        super::decode(include_bytes!(env!("PACKED")), output);
-        output.as_ptr()
-    }
-
-    #[panic_handler]
-    fn trap(_: &core::panic::PanicInfo) -> ! {
-        core::arch::wasm32::unreachable()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn what_is_packed_comes_back() -> anyhow::Result<()> {
-        let program = std::fs::read(std::env::current_exe()?)?;
-        for bytes in [b"", &b"a"[..], &[7; 5000], include_bytes!("tools.rs"), &program[..1 << 20]] {
-            let mut output = vec![0; bytes.len()];
-            super::decode(&crate::bundle::pack(bytes)?, &mut output);
-            assert!(output == bytes, "{} bytes", bytes.len());
-        }
-        Ok(())
     }
 }
