@@ -15,6 +15,12 @@ pub fn count_negative(low: Lanes, high: Lanes) -> usize {
     i8x16_bitmask(i8x16_narrow_i16x8(low, high)).count_ones() as usize
 }
 
+#[cfg(target_arch = "wasm32")]
+#[inline(always)]
+pub fn splat_last(a: Lanes) -> Lanes {
+    core::arch::wasm32::i16x8_shuffle::<7, 7, 7, 7, 7, 7, 7, 7>(a, a)
+}
+
 #[cfg(not(target_arch = "wasm32"))]
 mod plain {
     use core::array::from_fn;
@@ -23,6 +29,10 @@ mod plain {
 
     pub fn splat(a: i16) -> Lanes {
         [a; 8]
+    }
+
+    pub fn splat_last(a: Lanes) -> Lanes {
+        splat(a[7])
     }
 
     pub fn add(a: Lanes, b: Lanes) -> Lanes {

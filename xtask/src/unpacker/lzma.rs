@@ -166,13 +166,24 @@ impl Decoder<'_> {
                 length = if is_single { 1 } else { bits.length(&mut model.recent_lengths) };
                 state = if after_literal { 8 + usize::from(is_single) } else { 11 };
             }
-            for to in at..at + length {
-                output[to] = output[to - recent[0]];
-            }
+            copy(output, at, recent[0], length);
             at += length;
         }
         (self.bits, self.state) = (bits, state);
         at
+    }
+}
+
+/// May spoil what follows the copy, which is not yet decoded.
+#[inline(always)]
+fn copy(output: &mut [u8], at: usize, distance: usize, length: usize) {
+    if length <= 16 && distance >= length && at + 16 <= output.len() {
+        let bytes: [u8; 16] = *output[at - distance..].first_chunk().unwrap();
+        output[at..at + 16].copy_from_slice(&bytes);
+    } else {
+        for to in at..at + length {
+            output[to] = output[to - distance];
+        }
     }
 }
 

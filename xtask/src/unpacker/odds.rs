@@ -4,7 +4,9 @@
 //! context begins with no say, and gains it with each digit that it sees, up to a limit. The broad
 //! one has the say that is left.
 
-use super::lanes::{Lanes, above, add, and, count_negative, multiply, shift, splat, subtract};
+use super::lanes::{
+    Lanes, above, add, and, count_negative, multiply, shift, splat, splat_last, subtract,
+};
 use core::mem::transmute;
 
 /// The shares of all values add up to just under 2 to this power.
@@ -64,13 +66,12 @@ impl Ends {
     }
 
     #[inline(always)]
-    pub fn blend<const N: usize>(broad: &Self, narrow: [&Self; N]) -> Self {
-        let (mut sum, mut left) = (Self::LEAST, WHOLE);
-        for ends in narrow {
-            sum = Self::each(|half| add(sum.0[half], ends.0[half]));
-            left -= ends.of(15);
-        }
-        Self::each(|half| add(sum.0[half], multiply(broad.0[half], splat(left))))
+    pub fn blend(broad: &Self, [first, second]: [&Self; 2]) -> Self {
+        let taken = Self::each(|half| add(first.0[half], second.0[half]));
+        let left = subtract(splat(WHOLE), splat_last(taken.0[1]));
+        Self::each(|half| {
+            add(add(taken.0[half], Self::LEAST.0[half]), multiply(broad.0[half], left))
+        })
     }
 
     /// The value whose share holds `point`.
