@@ -69,6 +69,7 @@ pub fn write(tools: &Tools, dist: &Path) -> Result<()> {
 }
 
 /// Puts a count in place of the hash that ends an import's name, in the wasm and in its bindings.
+/// Hashes do not compress, and take 3 KB.
 fn number_imports(wasm: &mut [u8], mut bindings: String) -> Result<String> {
     let mut names = Vec::new();
     for payload in Parser::new(0).parse_all(wasm) {

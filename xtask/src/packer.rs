@@ -1,4 +1,4 @@
-//! Packs a wasm for `unpacker`: the operands of its instructions with a model, and the rest with LZMA.
+//! Packs a wasm for `unpacker`: operands with a model of its own, and the rest with LZMA.
 
 use crate::unpacker::code::{LEAST_STATE, Shape, VERBATIM, leb128};
 use crate::unpacker::fives;
@@ -58,12 +58,8 @@ fn pack_operands(shapes: &[u8], operands: &[(usize, Operand, u32)]) -> Vec<u8> {
     let (mut model, mut writer) = (Model::blank(), Writer::default());
     model.start();
     for &(at, sort, operand) in operands {
-        model.operand(
-            &mut writer,
-            std::array::from_fn(|index| shapes[at - BEHIND + index]),
-            sort,
-            operand,
-        );
+        let around = std::array::from_fn(|index| shapes[at - BEHIND + index]);
+        model.operand(&mut writer, around, sort, operand);
     }
     writer.finish()
 }

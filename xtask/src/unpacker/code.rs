@@ -17,9 +17,6 @@ pub const VERBATIM: u8 = 255;
 /// How many bytes past the code may be overwritten.
 pub const SLACK: usize = 32;
 
-/// After about so many bytes a browser begins to optimise the decoder, on another thread.
-const WARM_UP: usize = 24_000;
-
 /// The state of rANS stays at or above this, by taking in 32 bits at a time.
 pub const LEAST_STATE: u64 = 1 << 31;
 
@@ -97,14 +94,7 @@ impl Decoder<'_> {
 }
 
 /// `shapes` is the table of shapes, and then their numbers with padding at both ends.
-/// `meanwhile` is other work, to do while the decoder is being optimised.
-pub fn decode(
-    shapes: &[u8],
-    operands: &[u8],
-    model: &mut Model,
-    output: &mut [u8],
-    meanwhile: impl FnOnce(),
-) {
+pub fn decode(shapes: &[u8], operands: &[u8], model: &mut Model, output: &mut [u8]) {
     let (table, shapes) = shapes.split_at(size_of::<[Shape; 256]>());
     let (Some(table), Some((state, words))) =
         (table.as_chunks().0.as_array(), operands.split_first_chunk())
@@ -114,12 +104,8 @@ pub fn decode(
     let operands = Reader { state: u64::from_le_bytes(*state), words: words.as_chunks().0 };
     model.start();
     let mut decoder = Decoder { operands, model, table, shapes };
-    let (mut at, end) = (0, output.len() - SLACK);
-    while at < end.min(WARM_UP) {
-        at = decoder.resume(output, at);
-    }
-    meanwhile();
-    while at < end {
+    let mut at = 0;
+    while at < output.len() - SLACK {
         at = decoder.resume(output, at);
     }
 }

@@ -67,7 +67,8 @@ fn unpack(packed: &[u8], model: &mut Model, buffer: &mut [u8]) {
 
     lzma::decode(packed_shapes, shapes);
     let code = &mut wasm[lengths.head..][..lengths.code + code::SLACK];
-    code::decode(shapes, operands, model, code, || lzma::decode(packed_rest, rest));
+    code::decode(shapes, operands, model, code);
+    lzma::decode(packed_rest, rest);
     let (head, tail) = rest.split_at_mut(lengths.head);
     fives::add_guesses(tail[lengths.before_fives..][..lengths.fives].as_chunks_mut().0);
     wasm[..head.len()].copy_from_slice(head);
