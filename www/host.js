@@ -29,7 +29,7 @@ function load() {
       throw new Error("mcmc-lab needs WebAssembly, which this browser lacks or has turned off.");
     }
     try {
-      // This wasm only unpacks the real one: see xtask/src/unpacker.rs.
+      // This wasm only unpacks the real one: see xtask/src/unpacker.
       const { instance } = await WebAssembly.instantiate(fromBase64(WASM));
       const { memory, unpack, size } = /** @type {{memory: WebAssembly.Memory, unpack(): number, size(): number}} */ (instance.exports);
       await wasm_bindgen({ module_or_path: new Uint8Array(memory.buffer, unpack(), size()) });

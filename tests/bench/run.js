@@ -139,7 +139,8 @@ await table("A new formula", ["Density", "Frames a second", "Longest task, ms", 
 const afterChange = async ([changes, selector, word]) => {
   await bench.watch(1);
   lab.set(changes);
-  return bench.timeUntil(() => lab.shadowRoot.querySelector(selector).textContent.match(word));
+  const words = (part) => part.ariaLabel ?? part.textContent;
+  return bench.timeUntil(() => words(lab.shadowRoot.querySelector(selector)).match(word));
 };
 const diagnose = (draws) => {
   let x = 0;
@@ -159,10 +160,10 @@ const longestOfExport = async () => {
 await table("Waiting", ["For", "ms", "Phone: ms"], [
   waiting("the first plot, from navigation", "", () => bench.timeUntil(() => window.firstPlotAt).then(() => firstPlotAt)),
   waiting("`at=10000000`, from navigation", "paused&at=10000000", () => performance.now()),
-  waiting("exact read-outs, `separation=8&beta=2`", "at=10000", afterChange, [{ separation: 8, beta: 2 }, "[data-stat=ess]", "τ"]),
-  waiting("exact read-outs, `separation=13&beta=3.3&step=5`", "at=10000", afterChange, [{ separation: 13, beta: 3.3, step: 5 }, "[data-stat=ess]", "τ"]),
-  waiting("the tuning curve, `separation=7`", "panels=tuning", afterChange, [{ separation: 7 }, "figcaption", "best"]),
-  waiting("the tuning curve, `separation=13&beta=3.3`", "panels=tuning", afterChange, [{ separation: 13, beta: 3.3 }, "figcaption", "best"]),
+  waiting("exact read-outs, `separation=8&beta=2`", "at=10000", afterChange, [{ separation: 8, beta: 2 }, "[data-stat=ess]", "exact \\d"]),
+  waiting("exact read-outs, `separation=13&beta=3.3&step=5`", "at=10000", afterChange, [{ separation: 13, beta: 3.3, step: 5 }, "[data-stat=ess]", "exact \\d"]),
+  waiting("the tuning curve, `separation=7`", "panels=tuning", afterChange, [{ separation: 7 }, "canvas", "best"]),
+  waiting("the tuning curve, `separation=13&beta=3.3`", "panels=tuning", afterChange, [{ separation: 13, beta: 3.3 }, "canvas", "best"]),
   ...["1e3", "1e8"].map((at) => waiting(`a step back from draw ${at === "1e3" ? "10³" : "10⁸"}`, `paused&at=${at}`, stepBack)),
   waiting("the same with NUTS, from draw 10⁶", "paused&target=banana&sampler=nuts&at=1e6", stepBack),
   waiting("a dense matrix of 30 states", "paused&target=finite&at=10000", denseMatrix),

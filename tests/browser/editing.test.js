@@ -138,7 +138,7 @@ test("on a phone, the first touch of a slider does not move it", async () => {
 test("ticking a panel leaves the step inspector as it was", async () => {
   const page = await site.open("?paused&at=50");
   const inspectors = () => page.locator("[data-panel=inspector]").count();
-  await page.getByText("More", { exact: true }).click();
+  await page.getByText("More settings").click();
   await page.getByRole("checkbox", { name: "Autocorrelation" }).check();
   assert.equal(await inspectors(), 0);
   await button(page, "Step").click();

@@ -31,7 +31,9 @@ test("keys that are typed in a figure, or that it uses, stay in it", async () =>
   assert.ok((await setting(page, "beta")) > 1);
   await page.focus("[name=proposal]");
   await press(page, "ArrowDown");
-  assert.equal(await setting(page, "proposal"), "uniform");
+  await page.focus("[name=sampler]");
+  await press(page, "ArrowDown");
+  assert.deepEqual([await setting(page, "proposal"), await setting(page, "sampler")], ["global", "adaptive"]);
   await page.focus(".lab");
   await press(page, "r", ".");
   await page.focus("[data-do=step-once]");

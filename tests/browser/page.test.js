@@ -11,7 +11,7 @@ test("the page opens running, and fits a projector without scrolling", async () 
     [document.documentElement, ...lab.shadowRoot.querySelectorAll(".side, .stage")].map((box) => box.scrollHeight - box.clientHeight));
   assert.deepEqual(overflow, [0, 0, 0]);
   const names = (selector, name) => page.locator(`${selector}:visible`).evaluateAll((all, name) => all.map((one) => one.dataset[name]), name);
-  assert.deepEqual(await names(".control", "control"), ["target", "separation", "beta", "proposal", "step", "speed"]);
+  assert.deepEqual(await names(".control", "control"), ["target", "separation", "beta", "sampler", "proposal", "step", "speed"]);
   assert.deepEqual(await names("[data-panel]", "panel"), ["histogram", "trace", "mean", "stats"]);
 });
 
@@ -23,7 +23,7 @@ for (const [key, query] of Object.entries({
 })) {
   test(`dragging ${key} changes the numbers and the picture, and keeps the length`, async () => {
     const page = await site.open(`?paused&at=5000&${query}`);
-    const look = async () => [await setting(page, key), (await stats(page)).mean[0], await page.innerText("[data-panel=stats]"), await picture(page, "histogram")];
+    const look = async () => [await setting(page, key), (await stats(page)).mean[0], await page.innerText("[data-panel=stats]"), await picture(page, query.includes("dimension") ? "plane" : "histogram")];
     await settled(page);
     const before = await look();
     await drag(page, page.locator(`[type=range][name="${key}"]`), 0.45, 0.8);
@@ -125,19 +125,20 @@ test("a trapped chain says so, with the exact figures", async () => {
   const page = await site.open("?paused&separation=8&at=10000");
   await settled(page);
   assert.match(await page.innerText("[data-warning=missed-mode]"), /half the probability.*exact ESS is 0\.014.*650,000 steps/);
-  await page.getByRole("button", { name: "ESS" }).click();
-  await page.getByText("Effective sample size: how many").first().waitFor();
+  await page.getByRole("button", { name: "Effective draws" }).click();
+  await page.getByText("Effective sample size (ESS): how many").first().waitFor();
 });
 
 test("a figure of the old settings is never shown with the new", async () => {
-  const page = await site.open("?paused&at=1000");
+  const page = await site.open("?paused&at=1000&all-figures");
   await settled(page);
+  assert.match(await page.textContent("[data-stat=time]"), /144/);
   const seen = await page.evaluate(async () => {
     lab.set({ separation: 16, beta: 3, step: 9 });
     const texts = [];
-    while (!texts.at(-1)?.includes("τ")) {
+    while (!/\d/.test(texts.at(-1) ?? "")) {
       await new Promise(requestAnimationFrame);
-      texts.push(lab.shadowRoot.querySelector("[data-stat=ess]").textContent);
+      texts.push(lab.shadowRoot.querySelector("[data-stat=time]").textContent);
     }
     return texts;
   });

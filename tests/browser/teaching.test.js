@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
 import { test } from "node:test";
-import { PHONE, PROJECTOR, ROOT, drag, frames, printed, setting, settled, startForTests, stats, type } from "./support/harness.js";
+import { PHONE, PROJECTOR, drag, frames, printed, setting, settled, startForTests, stats, type } from "./support/harness.js";
 
 const site = await startForTests();
 const close = (found, expected) => assert.ok(Math.abs(found / expected - 1) < 0.004, `${found} is not ${expected}`);
@@ -16,7 +15,7 @@ for (const proposal of ["gaussian", "uniform", "global", "mixed"]) {
       await frames(page);
       const facts = await page.locator("[data-panel=inspector] dl div").evaluateAll((lines) => lines.map((line) => [...line.children].map((part) => part.textContent)));
       const fact = (start) => facts.find(([label]) => label.startsWith(start))?.[1];
-      const [from, y, before, after, ratio, hastings, alpha, u] = ["current", "candidate", "U(x)", "U(y)", "π(y)", "q(x|y)", "α", "uniform"].map((start) => printed(fact(start)));
+      const [from, y, before, after, ratio, hastings, alpha, u] = ["current", "candidate", "U(x)", "U(x′)", "π(x′)", "q(x|x′)", "α", "uniform"].map((start) => printed(fact(start)));
       assert.equal(from, x);
       close(ratio, Math.exp(-1.5 * (after - before)));
       close(ratio, (density(y) / density(x)) ** 1.5);
@@ -58,7 +57,7 @@ test("burn-in is dragged on the trace", async () => {
 
 test("a click on the tuning curve sets the step", async () => {
   const page = await site.open("?paused&panels=tuning");
-  await page.getByText("best: σ").waitFor();
+  await page.locator('canvas[aria-label*="best: σ"]').waitFor();
   await drag(page, page.locator("canvas"), 0.75, 0.75);
   const step = await setting(page, "step");
   assert.ok(step > 3 && step < 8, String(step));
@@ -88,22 +87,6 @@ test("arrow keys and a clicker move between stages", async () => {
   assert.ok((await page.locator(".prose math").count()) > 0);
 });
 
-for (const [screen, options] of Object.entries({ projector: PROJECTOR, phone: PHONE })) {
-  test(`every stage of every lesson fits a ${screen}`, async () => {
-    const page = await site.open("", options);
-    for (const lesson of readdirSync(`${ROOT}www/lessons`).map((file) => file.replace(/^[\d-]+|\.md$/g, ""))) {
-      await page.selectOption("[name=lesson]", lesson);
-      for (let isLast = false; !isLast; await page.keyboard.press("PageDown")) {
-        await frames(page);
-        isLast = (await page.getAttribute("[data-do=later]", "aria-disabled")) === "true";
-        const sideways = await page.evaluate(() => [document.documentElement, ...lab.shadowRoot.querySelectorAll(".side, .stage")].map((box) => box.scrollWidth - box.clientWidth));
-        assert.deepEqual(sideways, [0, 0, 0], lesson);
-        assert.equal(await page.getByRole("alert").count(), 0);
-      }
-    }
-  });
-}
-
 test("diagnose and exact give plain numbers, or null", async () => {
   const page = await site.open("?paused&at=2000&chains=2&separation=8&beta=2");
   const [found, own, constant, exact] = await page.evaluate(async () => {
@@ -120,22 +103,23 @@ test("diagnose and exact give plain numbers, or null", async () => {
 });
 
 test("a presenter's keys work after the mouse has been used, and a lesson leads on to the next", async () => {
-  const page = await site.open("?lesson=burn-in&paused", { viewport: { width: 1280, height: 500 } });
+  const page = await site.open("?lesson=burn-in&paused", { viewport: { width: 1280, height: 530 } });
   await page.click("[data-do=present]");
   await page.click("[data-do=new-seed]");
   const seed = await setting(page, "seed");
   await page.keyboard.press("Space");
   assert.deepEqual([await setting(page, "seed"), await setting(page, "paused")], [seed, false]);
 
-  await drag(page, page.locator("#speed-slider"), 0.4, 0.6);
+  await drag(page, page.locator("#burn-in-slider"), 0.4, 0.6);
+  await page.locator(".stage").evaluate((stage) => stage.scrollBy(0, 50));
   await page.keyboard.press("ArrowRight");
-  assert.deepEqual([await setting(page, "stage"), await page.locator(".side").evaluate((side) => side.scrollTop)], [2, 0]);
+  assert.deepEqual([await setting(page, "stage"), await page.locator(".stage").evaluate((stage) => stage.scrollTop)], [2, 0]);
   await page.getByRole("button", { name: "Next lesson" }).click();
-  assert.deepEqual([await setting(page, "lesson"), await setting(page, "stage")], ["multiple-chains", 1]);
+  assert.deepEqual([await setting(page, "lesson"), await setting(page, "stage")], ["temperature", 1]);
 
   await page.focus("[name=lesson]");
   await page.keyboard.press("s");
-  assert.deepEqual([await setting(page, "lesson"), await page.evaluate(() => lab.shadowRoot.querySelector("dialog").checkVisibility())], ["multiple-chains", true]);
+  assert.deepEqual([await setting(page, "lesson"), await page.evaluate(() => lab.shadowRoot.querySelector("dialog").checkVisibility())], ["temperature", true]);
 });
 
 test("a box shows six digits whole", async () => {

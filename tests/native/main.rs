@@ -20,6 +20,7 @@ mod rewind;
 mod run;
 mod samplers;
 mod settings;
+mod story;
 mod support;
 mod targets;
 mod theory;

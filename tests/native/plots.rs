@@ -6,18 +6,27 @@ use mcmc_lab::plot::{self, Content, PANELS, View};
 use mcmc_lab::settings::PANEL_NAMES;
 use mcmc_lab::{Lab, share};
 
-const STYLE: Style = Style { palette: [[0; 3]; 15], type_size: 14.0 };
+pub const STYLE: Style = Style { palette: [[0; 3]; 15], type_size: 14.0 };
 
 pub fn view(lab: &Lab) -> View<'_> {
     View { lab, index: 0, phase: None, size: [600.0, 300.0] }
 }
 
 pub fn figure(lab: &Lab, name: &str) -> Figure {
+    maker(name)(&view(lab))
+}
+
+/// While the latest step is acted out.
+pub fn figure_at(lab: &Lab, name: &str, phase: f64) -> Figure {
+    maker(name)(&View { phase: Some(phase), ..view(lab) })
+}
+
+fn maker(name: &str) -> fn(&View) -> Figure {
     let Content::Figure(make) = PANELS.iter().find(|panel| panel.name == name).unwrap().content
     else {
         panic!()
     };
-    make(&view(lab))
+    make
 }
 
 /// Every panel can be shown, at any size, with no undefined number in its words.

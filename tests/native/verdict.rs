@@ -3,8 +3,7 @@
 use crate::defaults::{continuous_targets, picked};
 use crate::samplers::CASES;
 use crate::support::*;
-use mcmc_lab::lab::{Tone, Verdict};
-use mcmc_lab::lab::{Evidence, MeanError, Needs, Plan, findings};
+use mcmc_lab::lab::{Evidence, MeanError, Needs, Plan, Tone, Verdict, findings};
 use mcmc_lab::plot::{self, Content, PANELS, View};
 use mcmc_lab::run::{Configuration, Row, Run, Supplies};
 use mcmc_lab::sampler::{SAMPLERS, Sampler, SamplerKind, State, Step};

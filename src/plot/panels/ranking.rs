@@ -19,6 +19,13 @@ pub struct Standing {
     ess: f64,
 }
 
+impl Standing {
+    pub fn ties_with(&self, other: &Self) -> bool {
+        let error = (ROUGHNESS / self.ess + ROUGHNESS / other.ess).sqrt();
+        (self.efficiency / other.efficiency).ln().abs() < TIE * error
+    }
+}
+
 /// The best first. Empty until every row has an estimate.
 pub fn standings(lab: &Lab) -> Vec<Standing> {
     let mut all: Vec<Standing> = Vec::new();
@@ -32,9 +39,7 @@ pub fn standings(lab: &Lab) -> Vec<Standing> {
         all.insert(all.partition_point(is_ahead), Standing { row: index, place: is_sound.then_some(1), efficiency, ess });
     }
     for index in 1..all.len() {
-        let (ahead, behind) = (&all[index - 1], &all[index]);
-        let error = (ROUGHNESS / ahead.ess + ROUGHNESS / behind.ess).sqrt();
-        let is_tied = (ahead.efficiency / behind.efficiency).ln() < TIE * error;
+        let is_tied = all[index].ties_with(&all[index - 1]);
         let place = if is_tied { all[index - 1].place } else { Some(index + 1) };
         all[index].place = all[index].place.and(place);
     }
