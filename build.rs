@@ -7,10 +7,13 @@ use std::path::{Path, PathBuf};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const STAGE_FIELDS: [&str; 7] = ["settings", "controls", "predict", "choices", "answer", "check", "try"];
+const STAGE_FIELDS: [&str; 7] =
+    ["settings", "controls", "predict", "choices", "answer", "check", "try"];
 /// In the order in which they cascade.
-const SHEETS: [&str; 10] =
-    ["base", "controls", "editing", "plots", "results", "course", "dialog", "layout", "draws", "print"];
+const SHEETS: [&str; 10] = [
+    "base", "controls", "editing", "plots", "results", "course", "dialog", "layout", "draws",
+    "print",
+];
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=www");
@@ -78,7 +81,8 @@ fn prediction(body: &str) -> Result<String> {
     let inline = |markdown: &str| {
         Ok(html(markdown)?.trim().trim_start_matches("<p>").trim_end_matches("</p>").to_string())
     };
-    let choices: Vec<&str> = field(body, "choices").unwrap_or_default().split('|').map(str::trim).collect();
+    let choices: Vec<&str> =
+        field(body, "choices").unwrap_or_default().split('|').map(str::trim).collect();
     let right = choices.iter().position(|&choice| Some(choice) == field(body, "answer"));
     let right = right.ok_or("needs an `answer:` that is one of its `choices:`")?;
     Ok(format!(

@@ -97,11 +97,7 @@ pub static PANELS: &[Panel] = &[
         Needs::EVOLUTION,
         |row| !is_finite(row),
         |at| {
-            if at.loaded {
-                !at.lists || at.details
-            } else {
-                !at.in_plane
-            }
+            if at.loaded { !at.lists || at.details } else { !at.in_plane }
         },
     ),
     panel(
@@ -196,7 +192,14 @@ pub static PANELS: &[Panel] = &[
         has_chains,
         |at| at.checks_r || at.loaded && at.lists && at.details,
     ),
-    panel("ranking", "Ranking", Content::Table(ranking::html), Needs::NOTHING, |row| is_live(row) && has_chains(row) && !row.label.is_empty(), |at| at.races),
+    panel(
+        "ranking",
+        "Ranking",
+        Content::Table(ranking::html),
+        Needs::NOTHING,
+        |row| is_live(row) && has_chains(row) && !row.label.is_empty(),
+        |at| at.races,
+    ),
     panel(
         "stats",
         "Read-outs",

@@ -24,7 +24,11 @@ impl Steady {
         let [mut shown, mut goals] = self.ranges.filter(|_| self.is_held).unwrap_or([own; 2]);
         for (index, axis) in [&mut figure.x, &mut figure.y].into_iter().enumerate() {
             let ((low, high), held) = (own[index], goals[index]);
-            let goal = if is_in_drag && axis.is_fitted { (low.min(held.0), high.max(held.1)) } else { own[index] };
+            let goal = if is_in_drag && axis.is_fitted {
+                (low.min(held.0), high.max(held.1))
+            } else {
+                own[index]
+            };
             let way = (goal.0 - shown[index].0, goal.1 - shown[index].1);
             let is_far = way.0.abs().max(way.1.abs()) > ARRIVED * (goal.1 - goal.0);
             axis.range = match axis.is_fitted && is_far {

@@ -14,7 +14,8 @@ pub fn story(lab: &Lab, panels: &[&Panel]) -> String {
     let settings = lab.settings();
     let has_other_words =
         lab.loaded().is_some() || settings.lesson().is_some() || settings.is_set(Key::Controls);
-    let has_marks = panels.iter().any(|panel| ["histogram", "plane", "diagram"].contains(&panel.name));
+    let has_marks =
+        panels.iter().any(|panel| ["histogram", "plane", "diagram"].contains(&panel.name));
     if has_other_words || !has_marks || !settings.shows("sentence") {
         return String::new();
     }
@@ -38,11 +39,16 @@ fn told(lab: &Lab) -> String {
     if lab.run().is_race {
         return "A race: each sampler may look at the <target> equally often. Whose [draws] tell the most about it?".into();
     } else if lab.rows().len() > 1 {
-        let compared = Key::named(lab.compared()).map_or(lab.compared(), |key| key.parameter().label);
-        return format!("The same @ on the same seed, with one thing changed: <{compared}>. How do [its visits] differ?");
+        let compared =
+            Key::named(lab.compared()).map_or(lab.compared(), |key| key.parameter().label);
+        return format!(
+            "The same @ on the same seed, with one thing changed: <{compared}>. How do [its visits] differ?"
+        );
     } else if let Some(walkers) = settings.given(Key::Walkers) {
         let walkers = text::count(walkers as u64);
-        return format!("[{walkers} walkers] set out from one place. Each goes its own way, and together they spread out over the <target>.");
+        return format!(
+            "[{walkers} walkers] set out from one place. Each goes its own way, and together they spread out over the <target>."
+        );
     }
     let step = match row.process.sampler().filter(|_| settings.has_density()) {
         None => "A @ hops between states, with odds that depend only on where it is now.",
@@ -53,6 +59,8 @@ fn told(lab: &Lab) -> String {
     };
     match chains {
         1 => format!("{step} [Its visits] pile up into the shape of {shape}."),
-        _ => format!("{step} [{chains} chains] do so from different starts, and should come to agree."),
+        _ => format!(
+            "{step} [{chains} chains] do so from different starts, and should come to agree."
+        ),
     }
 }

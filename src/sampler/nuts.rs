@@ -9,7 +9,8 @@ use super::{
 use crate::math::{self, dot};
 
 /// What the stretches of a path are called, in the order in which they grow.
-const DOUBLINGS: [&str; 11] = ["", "+2", "+4", "+8", "+16", "+32", "+64", "+128", "+256", "+512", ""];
+const DOUBLINGS: [&str; 11] =
+    ["", "+2", "+4", "+8", "+16", "+32", "+64", "+128", "+256", "+512", ""];
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "nuts",

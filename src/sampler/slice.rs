@@ -48,12 +48,7 @@ impl Slice {
             draw(state, "stepping out", Look::Beads, &[x, ends[side]]);
             for _ in 0..most as usize {
                 if log_pi_at(state, ends[side]) > level {
-                    draw(
-                        state,
-                        "stepping out",
-                        Look::Beads,
-                        &[ends[side], ends[side] + stride],
-                    );
+                    draw(state, "stepping out", Look::Beads, &[ends[side], ends[side] + stride]);
                     ends[side] += stride;
                 } else {
                     break;

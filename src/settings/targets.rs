@@ -41,14 +41,29 @@ const fn density(
     let hint = "Try another step size or sampler.";
     // The slice sampler fills any target with no tuning.
     let picture = "sampler=slice&step=6&at=1500&hide=walker,proposal";
-    TargetKind { name, label, summary, shape, build: Build::Density(build), hint, picture, speed: None }
+    TargetKind {
+        name,
+        label,
+        summary,
+        shape,
+        build: Build::Density(build),
+        hint,
+        picture,
+        speed: None,
+    }
 }
 
 /// The first is the one that runs unless another is given.
 pub static TARGETS: &[TargetKind] = &[
-    TargetKind { hint: "Try a larger step, or pull the peaks apart.", ..density("wells", "Two peaks", ("Can the chain cross the valley? To a physicist, two wells.", "both peaks"), |s| {
-        Ok(Rc::new(TwoWells::new(s.number(Key::Separation), s.number(Key::WellWidth))))
-    }) },
+    TargetKind {
+        hint: "Try a larger step, or pull the peaks apart.",
+        ..density(
+            "wells",
+            "Two peaks",
+            ("Can the chain cross the valley? To a physicist, two wells.", "both peaks"),
+            |s| Ok(Rc::new(TwoWells::new(s.number(Key::Separation), s.number(Key::WellWidth)))),
+        )
+    },
     density("normal", "Normal", ("The bell curve, in 1 to 100 dimensions.", "the bell"), |s| {
         Ok(Rc::new(Normal::new(s.count(Key::Dimension) as usize, s.number(Key::Correlation))))
     }),
@@ -62,16 +77,51 @@ pub static TARGETS: &[TargetKind] = &[
         picture: "panels=diagram",
         speed: Some("2"),
     },
-    density("banana", "Banana", ("A bent ridge, which straight steps fall off.", "the banana"), |_| Ok(Rc::new(Banana))),
-    density("donut", "Donut", ("A thin ring, with nothing at its mean.", "the ring"), |_| Ok(Rc::new(Donut))),
-    density("funnel", "Funnel", ("Wide at one end and narrow at the other: no step fits.", "the funnel"), |_| Ok(Rc::new(Funnel))),
-    density("squiggle", "Squiggle", ("A ridge that winds.", "the winding ridge"), |_| Ok(Rc::new(Squiggle))),
-    density("mixture", "Mixture of three", ("Three islands of probability.", "all three islands"), |_| Ok(Rc::new(Mixture))),
-    density("coin", "A coin's bias", ("A first posterior: what do some flips say?", "the posterior"), |s| {
-        Ok(Rc::new(Coin { heads: s.number(Key::Heads), tails: s.number(Key::Tails) }))
+    density(
+        "banana",
+        "Banana",
+        ("A bent ridge, which straight steps fall off.", "the banana"),
+        |_| Ok(Rc::new(Banana)),
+    ),
+    density("donut", "Donut", ("A thin ring, with nothing at its mean.", "the ring"), |_| {
+        Ok(Rc::new(Donut))
     }),
-    density("mean-spread", "Mean and spread", ("A posterior with two unknowns, from real data.", "the posterior"), |_| Ok(Rc::new(MeanSpread))),
-    TargetKind { picture: "density=(1.3-cos(4x))*exp(-x^2/3)&sampler=slice&step=3&at=3000&hide=walker", ..density("formula", "Your formula", ("Type any density of x, or of x and y.", "your formula"), |s| Ok(Rc::new(s.typed_density()?))) },
+    density(
+        "funnel",
+        "Funnel",
+        ("Wide at one end and narrow at the other: no step fits.", "the funnel"),
+        |_| Ok(Rc::new(Funnel)),
+    ),
+    density("squiggle", "Squiggle", ("A ridge that winds.", "the winding ridge"), |_| {
+        Ok(Rc::new(Squiggle))
+    }),
+    density(
+        "mixture",
+        "Mixture of three",
+        ("Three islands of probability.", "all three islands"),
+        |_| Ok(Rc::new(Mixture)),
+    ),
+    density(
+        "coin",
+        "A coin's bias",
+        ("A first posterior: what do some flips say?", "the posterior"),
+        |s| Ok(Rc::new(Coin { heads: s.number(Key::Heads), tails: s.number(Key::Tails) })),
+    ),
+    density(
+        "mean-spread",
+        "Mean and spread",
+        ("A posterior with two unknowns, from real data.", "the posterior"),
+        |_| Ok(Rc::new(MeanSpread)),
+    ),
+    TargetKind {
+        picture: "density=(1.3-cos(4x))*exp(-x^2/3)&sampler=slice&step=3&at=3000&hide=walker",
+        ..density(
+            "formula",
+            "Your formula",
+            ("Type any density of x, or of x and y.", "your formula"),
+            |s| Ok(Rc::new(s.typed_density()?)),
+        )
+    },
 ];
 
 pub fn target_named(name: &str) -> &'static TargetKind {

@@ -85,7 +85,10 @@ impl Widget {
         let closed = self.importer.shown.as_ref().map(|shown| shown.0.clone());
         self.unload();
         self.importer.request = closed.unwrap_or_default();
-        self.messages.offer("Your draws are closed.", r#"<button data-do="reopen">Open them again</button>"#);
+        self.messages.offer(
+            "Your draws are closed.",
+            r#"<button data-do="reopen">Open them again</button>"#,
+        );
         dom::focus(&dom::find(&self.root, "[data-do=check]"));
     }
 

@@ -67,7 +67,8 @@ impl Control {
         {
             remark.set_text_content(Some(&chain.remark()));
         }
-        if let Some(input) = find("[name]:not([type=range], [type=radio])").filter(|input| Some(input) != source)
+        if let Some(input) =
+            find("[name]:not([type=range], [type=radio])").filter(|input| Some(input) != source)
         {
             match &value {
                 Value::Flag(on) => dom::field(&input).set_checked(*on),
@@ -77,7 +78,9 @@ impl Control {
                 _ => dom::field(&input).set_value(&value.text()),
             }
         }
-        if let Some(segment) = find(&format!(r#"[type=radio][value="{}"]"#, settings.text(Key::Proposal))) {
+        if let Some(segment) =
+            find(&format!(r#"[type=radio][value="{}"]"#, settings.text(Key::Proposal)))
+        {
             dom::field(&segment).set_checked(true);
         }
         if let (Some(slider), Value::Number(number)) = (find("[type=range]"), &value) {

@@ -185,7 +185,6 @@ impl Controls {
             dom::set(&button, "aria-disabled", if can { "false" } else { "true" });
         }
     }
-
 }
 
 fn slot(name: &str) -> String {

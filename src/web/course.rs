@@ -26,7 +26,13 @@ impl Course {
         let lessons = LESSONS.iter().map(|lesson| (lesson.name, lesson.title));
         let lessons: Vec<_> = [("", "No lesson")].into_iter().chain(lessons).collect();
         dom::find(root, "[name=lesson]").set_inner_html(&control::options(&lessons));
-        Self { root: root.clone(), prose: Live::find(root, ".prose"), task: Live::find(root, ".try"), is_asking: false, answer: None }
+        Self {
+            root: root.clone(),
+            prose: Live::find(root, ".prose"),
+            task: Live::find(root, ".try"),
+            is_asking: false,
+            answer: None,
+        }
     }
 
     /// A stage that opens on draws already taken has nothing left to predict.
@@ -69,7 +75,9 @@ impl Course {
         };
         let button = |action: &str| dom::find(&self.root, &format!("[data-do={action}]"));
         dom::toggle(&button(way_on), "hidden", false);
-        for other in ["later", "next-lesson", "overview"].into_iter().filter(|&other| other != way_on) {
+        for other in
+            ["later", "next-lesson", "overview"].into_iter().filter(|&other| other != way_on)
+        {
             // The one takes the other's place, and its focus.
             if dom::focused(&self.root) == Some(button(other)) {
                 dom::focus(&button(way_on));
@@ -83,7 +91,9 @@ impl Course {
 }
 
 fn question(prediction: &Prediction) -> String {
-    let choice = |(index, choice)| format!(r#"<button data-do="predict" value="{index}"><span>{choice}</span></button>"#);
+    let choice = |(index, choice)| {
+        format!(r#"<button data-do="predict" value="{index}"><span>{choice}</span></button>"#)
+    };
     format!(
         r#"<p><strong>Predict</strong> {}</p><div class="choices">{}</div>"#,
         prediction.question,

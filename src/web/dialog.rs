@@ -208,6 +208,7 @@ impl Widget {
         }
         let paint = |gallery: &mut Gallery| gallery.paint(&self.panels.style, deadline);
         self.dialog.gallery.as_mut().is_some_and(paint)
-            || self.dialog.export(&self.lab, deadline) || self.dialog.offer.is_some()
+            || self.dialog.export(&self.lab, deadline)
+            || self.dialog.offer.is_some()
     }
 }

@@ -80,7 +80,9 @@ impl Gallery {
         let style = Style { type_size: TYPE_SIZE, ..*style };
         while let Some(canvas) = self.canvases.last().filter(|_| dom::now() < deadline) {
             let Some(lab) = &mut self.lab else {
-                self.lab = Settings::from_link(&dom::attribute(canvas, "data-picture")).and_then(Lab::new).ok();
+                self.lab = Settings::from_link(&dom::attribute(canvas, "data-picture"))
+                    .and_then(Lab::new)
+                    .ok();
                 if self.lab.is_none() {
                     self.canvases.pop();
                 }

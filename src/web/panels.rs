@@ -65,7 +65,8 @@ impl Panels {
         self.story.html(plot::story(lab, &panels));
         dom::toggle(&self.root, "data-all-figures", lab.settings().is_set(Key::AllFigures));
         dom::toggle(&self.root, "data-verdict", lab.settings().shows("verdict"));
-        let (stage, results) = (arrangement::stage(lab, &panels), arrangement::results(lab, &panels));
+        let (stage, results) =
+            (arrangement::stage(lab, &panels), arrangement::results(lab, &panels));
         let has_new_results = self.results.html(results);
         if !self.markup.html(stage) && !has_new_results {
             return;
@@ -133,7 +134,9 @@ impl Panels {
         }
         if !std::mem::replace(&mut self.is_measured, true) {
             // A caption's length can change its plot's height, so captions go first.
-            self.plots.iter_mut().for_each(|plot| plot.ensure_caption(lab, moment.phase, &self.style));
+            self.plots
+                .iter_mut()
+                .for_each(|plot| plot.ensure_caption(lab, moment.phase, &self.style));
             let font_size = dom::computed(&self.probes, "font-size");
             self.style.type_size = text::parse(font_size.trim_end_matches("px")).unwrap_or(14.0);
             self.plots.iter_mut().for_each(Plot::measure);
@@ -174,4 +177,3 @@ impl Panels {
         self.plots.iter().position(|plot| plot.canvas() == canvas)
     }
 }
-

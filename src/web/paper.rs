@@ -139,7 +139,8 @@ impl Sheet<'_> {
         for (figure, size) in &self.rastered {
             let element = dom::find(sheet, "canvas:not([style])");
             dom::set_style(&element, "left", "0");
-            let Some((raster, place)) = Drawing::new(figure, self.style, *size, false).raster() else {
+            let Some((raster, place)) = Drawing::new(figure, self.style, *size, false).raster()
+            else {
                 continue;
             };
             for (index, side) in ["left", "top", "width", "height"].into_iter().enumerate() {

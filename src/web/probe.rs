@@ -28,7 +28,10 @@ impl Probe {
         let Some([x, y]) = at else { return };
         let line = |reading: &Reading| {
             let (ink, name) = (reading.ink.index(), escape(&reading.name));
-            format!(r#"<span><i class="k{ink} dot"></i>{name}</span><b>{}</b>"#, escape(&reading.value))
+            format!(
+                r#"<span><i class="k{ink} dot"></i>{name}</span><b>{}</b>"#,
+                escape(&reading.value)
+            )
         };
         self.card.html(readings.iter().map(line).collect());
         let (from, to) = if figure.has_heights { (top, bottom) } else { (y, y) };

@@ -18,14 +18,19 @@ pub struct Judgement {
 
 impl Judgement {
     pub fn new(element: Element) -> Self {
-        Self { words: Live::find(&element, "p"), button: Live::find(&element, "button + span"), element }
+        Self {
+            words: Live::find(&element, "p"),
+            button: Live::find(&element, "button + span"),
+            element,
+        }
     }
 
     /// With no warning, a run is spoken of only if there is a `hint` of what to try, even an empty one.
     pub fn write(&mut self, lab: &Lab, label: &str, verdict: &Verdict, hint: Option<&str>) {
         let conclusion = verdict.conclusion.as_ref();
         let has_warnings = !verdict.warnings.is_empty();
-        let is_shown = (conclusion.is_some() || has_warnings || hint.is_some()) && lab.settings().shows("verdict");
+        let is_shown = (conclusion.is_some() || has_warnings || hint.is_some())
+            && lab.settings().shows("verdict");
         dom::toggle(&self.element, "hidden", !is_shown);
         let kind = match conclusion {
             Some(_) => " conclusion",

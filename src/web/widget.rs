@@ -269,8 +269,10 @@ impl Widget {
         self.lab.plan(self.panels.needs, !is_moving);
 
         let is_acting = !is_held && self.phase().is_some_and(|phase| phase < 1.0);
-        let is_behind =
-            self.lab.is_busy() || self.panels.age() >= unseen || self.panels.is_easing() || self.messages.has_news();
+        let is_behind = self.lab.is_busy()
+            || self.panels.age() >= unseen
+            || self.panels.is_easing()
+            || self.messages.has_news();
         is_moving || is_acting || is_exporting || is_behind
     }
 

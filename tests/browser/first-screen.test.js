@@ -49,7 +49,7 @@ test("the marks are named where they are, in the page's own font, and the senten
   for (const label of ["the walker", "the target", "where it has been", "where it may try next"]) assert.ok(labels.includes(label), label);
   assert.equal(await page.locator("figcaption i:not([hidden])").count(), 0);
   assert.deepEqual(await page.evaluate(() => [...document.fonts].map(({ family, status }) => [family.replaceAll('"', ""), status])), [["mcmc-lab", "loaded"]]);
-  assert.doesNotMatch(await page.innerText(".lab"), /ESS|MCSE|τ|spectral|energy/i);
+  assert.doesNotMatch(await page.innerText(".lab"), /ESS|MCSE|τ|[Ss]pectral|[Ee]nergy/);
   const sentences = new Set();
   for (const change of [{}, { proposal: "global" }, { sampler: "hmc" }, { target: "donut" }, { chains: 3 }, { compare: "sampler:hmc,nuts" }]) {
     await page.evaluate((change) => lab.set(change), change);

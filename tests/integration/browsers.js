@@ -4,7 +4,7 @@ import { ROOT } from "../browser/support/harness.js";
 
 const EVERYWHERE = ["draws", "page", "formula", "teaching", "guest"];
 // The WebKit adapter has no frames or downloads, and neither driver can ask for print media.
-const FILES = { firefox: [...EVERYWHERE, "share", "embedding", "checking"], webkit: EVERYWHERE };
+const FILES = { firefox: [...EVERYWHERE, "share", "embedding", "checking", "course"], webkit: EVERYWHERE };
 
 for (const browser of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(FILES)) {
   process.env.TEST_BROWSER = browser;

@@ -76,14 +76,18 @@ fn every_claim_holds_on_its_own_seed_and_on_most_others() {
             (1..).zip(std::fs::read_to_string(path).unwrap().split("\n## ").skip(1))
         {
             let query = format!("lesson={}&stage={stage}", lesson.name);
-            let field = |key: &'static str| source.lines().filter_map(move |line| line.strip_prefix(key));
+            let field =
+                |key: &'static str| source.lines().filter_map(move |line| line.strip_prefix(key));
             assert!(
-                field("check:").count() > 0 && field("try:").count() > 0 && source.contains("**Try**"),
+                field("check:").count() > 0
+                    && field("try:").count() > 0
+                    && source.contains("**Try**"),
                 "{query} needs a check and something to try"
             );
             // The browser's test does every Try. Those that only set values are held to other seeds here.
             let tries = field("try:").filter_map(|line| line.split_once("=>"));
-            let tries = tries.filter(|(action, outcome)| action.contains('=') && !outcome.contains("sees"));
+            let tries =
+                tries.filter(|(action, outcome)| action.contains('=') && !outcome.contains("sees"));
             for (tried, outcome) in field("check:").map(|check| ("", check)).chain(tries) {
                 let (length, claim) = outcome.trim().split_once(':').unwrap();
                 // Exact figures do not depend on the seed.
@@ -93,7 +97,9 @@ fn every_claim_holds_on_its_own_seed_and_on_most_others() {
                     _ => SEEDS_FOR_A_TRY,
                 };
                 let misses = (0..seeds)
-                    .filter(|seed| !holds(&format!("{query}&seed={}", 1000 + seed), tried, length, claim))
+                    .filter(|seed| {
+                        !holds(&format!("{query}&seed={}", 1000 + seed), tried, length, claim)
+                    })
                     .count();
                 if !holds(&query, tried, length, claim) || misses > seeds / 10 {
                     failures.push(format!("{query}:{tried} {outcome} ({misses} other seeds fail)"));

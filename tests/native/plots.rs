@@ -102,8 +102,7 @@ fn the_histogram_and_the_true_density_share_one_scale() {
     for query in ["beta=0.3&step=3", "beta=4&proposal=global", "target=coin&step=0.3"] {
         let figure = figure(&open(&format!("{query}&at=100000")), "histogram");
         for label in ["draws", "true density"] {
-            let points =
-                &figure.marks.iter().find(|mark| mark.name == label).unwrap().points;
+            let points = &figure.marks.iter().find(|mark| mark.name == label).unwrap().points;
             let area: f64 = points
                 .windows(2)
                 .map(|pair| (pair[1][0] - pair[0][0]) * (pair[0][1] + pair[1][1]) / 2.0)

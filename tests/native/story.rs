@@ -24,9 +24,12 @@ fn a_step_shows_its_two_heights_their_ratio_and_a_throw_that_gives_its_verdict()
     for _ in 0..200 {
         lab.advance(1);
         let step = lab.rows()[0].process.inspect().unwrap();
-        let (figure, [from, candidate]) = (figure_at(&lab, "histogram", 1.0), [step.from[0], step.candidate[0]]);
+        let (figure, [from, candidate]) =
+            (figure_at(&lab, "histogram", 1.0), [step.from[0], step.candidate[0]]);
         let post = |ink: Ink| {
-            let is_post = |mark: &&plot::figure::Mark| (mark.form, mark.ink, mark.size) == (Form::Line, ink, 3.0);
+            let is_post = |mark: &&plot::figure::Mark| {
+                (mark.form, mark.ink, mark.size) == (Form::Line, ink, 3.0)
+            };
             figure.marks.iter().find(is_post).unwrap().points[1]
         };
         for (ink, x) in [(DRAWS, from), (Ink::Proposal, candidate)] {
@@ -38,11 +41,15 @@ fn a_step_shows_its_two_heights_their_ratio_and_a_throw_that_gives_its_verdict()
             assert!(says(&figure, &format!("{percent:.0}% as high")), "{:?}", figure.labels);
             assert!(says(&figure, &format!("{percent:.0}% chance to move")));
         }
-        let chance = figure.marks.iter().find(|mark| (mark.form, mark.ink) == (Form::Area, Ink::Accepted));
+        let chance =
+            figure.marks.iter().find(|mark| (mark.form, mark.ink) == (Form::Area, Ink::Accepted));
         let moved = step.to != step.from;
         assert_eq!(post(Ink::Truth)[0] <= chance.unwrap().points[1][0], moved);
         assert!(says(&figure, if moved { "accepted" } else { "rejected" }));
-        assert!(!says(&figure_at(&lab, "histogram", 0.5), "ed"), "the verdict comes after the throw");
+        assert!(
+            !says(&figure_at(&lab, "histogram", 0.5), "ed"),
+            "the verdict comes after the throw"
+        );
         verdicts[usize::from(moved)] += 1;
     }
     assert!(verdicts[0] > 20 && verdicts[1] > 20);
@@ -64,7 +71,8 @@ fn rejected_proposals_are_crossed_on_the_plane_where_they_fell() {
     let lab = open("target=donut&step=1&rejected&at=40");
     let history = lab.rows()[0].draws().chains[0].history().unwrap();
     let stayed = (1..40).filter(|&draw| history.x(draw) == history.x(draw - 1));
-    let tried: Vec<_> = stayed.map(|draw| [0, 1].map(|axis| history.candidate(draw)[axis])).collect();
+    let tried: Vec<_> =
+        stayed.map(|draw| [0, 1].map(|axis| history.candidate(draw)[axis])).collect();
     let plane = figure(&lab, "plane");
     assert!(tried.len() > 5);
     assert_eq!(plane.marks.iter().find(|mark| mark.form == Form::Crosses).unwrap().points, tried);
@@ -77,7 +85,8 @@ fn the_energy_has_a_plot_of_its_own_that_ignores_beta() {
         let energy = figure(&open(&format!("beta={beta}")), "energy");
         assert!(says(&energy, &format!("a barrier of {barrier:.1}")), "{:?}", energy.labels);
     }
-    let has_energy = |query: &str| plot::shown(&open(query), false).iter().any(|panel| panel.name == "energy");
+    let has_energy =
+        |query: &str| plot::shown(&open(query), false).iter().any(|panel| panel.name == "energy");
     assert_eq!([has_energy(""), has_energy("energy=x^4-x^2")], [false, true]);
 }
 
@@ -91,16 +100,22 @@ fn no_words_of_a_figure_meet_or_leave_it() {
         let mut figure = Figure::new("", axis.clone(), axis.clone());
         for _ in 0..12 {
             let at = [0; 2].map(|_| random.random_range(axis.range.0..axis.range.1));
-            let side = [Side::Above, Side::Below, Side::Left, Side::Right][random.random_range(0..4)];
+            let side =
+                [Side::Above, Side::Below, Side::Left, Side::Right][random.random_range(0..4)];
             figure.label(&"word ".repeat(random.random_range(1..5)), DRAWS, at, side);
         }
         let words = Drawing::new(&figure, &STYLE, size, false).words();
         placed += words.iter().filter(|words| words.ink == DRAWS).count();
         for (index, one) in words.iter().enumerate() {
-            assert!((0..2).all(|axis| one.bounds[axis].0 >= -0.1 && one.bounds[axis].1 <= size[axis] + 0.1));
+            assert!(
+                (0..2).all(
+                    |axis| one.bounds[axis].0 >= -0.1 && one.bounds[axis].1 <= size[axis] + 0.1
+                )
+            );
             for other in &words[index + 1..] {
                 let shared = |axis: usize| {
-                    one.bounds[axis].1.min(other.bounds[axis].1) - one.bounds[axis].0.max(other.bounds[axis].0)
+                    one.bounds[axis].1.min(other.bounds[axis].1)
+                        - one.bounds[axis].0.max(other.bounds[axis].0)
                 };
                 assert!(shared(0) <= 0.0 || shared(1) <= 1.5, "{one:?} and {other:?}");
             }
@@ -114,7 +129,8 @@ fn a_held_axis_gives_way_only_to_what_would_not_fit() {
     let mut steady = Steady::default();
     let mut shown = |range: (f64, f64), is_in_drag: bool| {
         loop {
-            let mut figure = Figure::new("", Axis::fitted("x", range), Axis::new("n", range, Scale::Counts));
+            let mut figure =
+                Figure::new("", Axis::fitted("x", range), Axis::new("n", range, Scale::Counts));
             steady.hold(&mut figure, is_in_drag);
             assert_eq!(figure.y.range, range);
             if !steady.is_easing() {
@@ -133,12 +149,19 @@ fn a_race_is_ranked_by_effective_draws_and_a_trapped_sampler_is_left_out() {
     let places = |query: &str| {
         let mut lab = open(query);
         lab.verdict(0);
-        plot::standings(&lab).iter().map(|standing| (standing.row, standing.place)).collect::<Vec<_>>()
+        plot::standings(&lab)
+            .iter()
+            .map(|standing| (standing.row, standing.place))
+            .collect::<Vec<_>>()
     };
-    let race = "target=normal&dimension=50&step=0.33&leapfrog=5&compare=sampler:metropolis,mala,hmc";
+    let race =
+        "target=normal&dimension=50&step=0.33&leapfrog=5&compare=sampler:metropolis,mala,hmc";
     assert_eq!(places(&format!("{race}&at=40000")), [(2, Some(1)), (1, Some(2)), (0, Some(3))]);
     // The trapped chain has the larger ESS.
-    assert_eq!(places("separation=8&compare=sampler:metropolis,tempering&at=30000"), [(1, Some(1)), (0, None)]);
+    assert_eq!(
+        places("separation=8&compare=sampler:metropolis,tempering&at=30000"),
+        [(1, Some(1)), (0, None)]
+    );
 }
 
 #[test]
@@ -146,7 +169,9 @@ fn two_equal_samplers_seldom_get_different_places() {
     // The same sampler, on two seeds. At 1.5 standard errors, 13% would be parted by chance.
     let is_parted = |seed: &u32| {
         let ranked = |seed: u32| {
-            let mut lab = open(&format!("target=normal&step=0.5&compare=sampler:metropolis,mala&at=3000&seed={seed}"));
+            let mut lab = open(&format!(
+                "target=normal&step=0.5&compare=sampler:metropolis,mala&at=3000&seed={seed}"
+            ));
             lab.verdict(0);
             lab
         };

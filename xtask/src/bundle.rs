@@ -55,7 +55,7 @@ pub fn write(tools: &Tools, dist: &Path) -> Result<()> {
     // The function has a name so that the element can write its own source into an offline copy.
     // Where there is no page, as when a server imports it to render one, it does nothing.
     let script = format!(
-        "(function bundle() {{\n/*! mcmc-lab, MIT OR Apache-2.0 */\n\"use strict\";\n\
+        "(function bundle() {{\n/*! mcmc-lab, MIT OR Apache-2.0. Its font is Inter, (c) 2020 The Inter Project Authors, OFL-1.1 */\n\"use strict\";\n\
          if (typeof customElements === \"undefined\") return;\n\
          const WASM = \"{wasm}\";\n{code}}})();\n"
     );

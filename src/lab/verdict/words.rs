@@ -261,13 +261,17 @@ impl Lab {
             Ok(distance) if row.draws().are_independent && distance < SETTLED => {
                 (Tone::Good, "The walkers match the target.", "Their histogram is under 5% off.")
             }
-            _ if row.draws().are_independent => {
-                (Tone::Waiting, "No match yet.", "The walkers have arrived once their histogram is under 5% off.")
-            }
+            _ if row.draws().are_independent => (
+                Tone::Waiting,
+                "No match yet.",
+                "The walkers have arrived once their histogram is under 5% off.",
+            ),
             Ok(_) if ess >= ENOUGH && has_had_its_chance => {
                 (Tone::Good, "The draws fit the target.", "No check finds a fault.")
             }
-            _ if ess >= ENOUGH => (Tone::Waiting, "Too early to trust the draws.", "The checks need a little longer."),
+            _ if ess >= ENOUGH => {
+                (Tone::Waiting, "Too early to trust the draws.", "The checks need a little longer.")
+            }
             _ => (Tone::Waiting, "Too early to trust the draws.", "That takes 100 effective ones."),
         };
         Verdict { tone, headline: headline.into(), reason: reason.into(), ..Verdict::default() }

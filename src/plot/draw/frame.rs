@@ -61,7 +61,8 @@ impl Frame {
     fn stretch_to_shape(&mut self) {
         let per_pixel = [0, 1].map(|axis| self.per_pixel(axis));
         for axis in 0..2 {
-            let slack = 0.5 * (per_pixel[0].max(per_pixel[1]) - per_pixel[axis]) * self.length(axis);
+            let slack =
+                0.5 * (per_pixel[0].max(per_pixel[1]) - per_pixel[axis]) * self.length(axis);
             self.ranges[axis] = (self.ranges[axis].0 - slack, self.ranges[axis].1 + slack);
         }
     }

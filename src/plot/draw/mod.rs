@@ -85,13 +85,21 @@ impl<'a> Drawing<'a> {
             at[0] += width;
             ([at[0] - width, at[1]], mark)
         };
-        let legend: Option<Vec<_>> = with_heading.then(|| figure.legend().into_iter().map(place).collect());
+        let legend: Option<Vec<_>> =
+            with_heading.then(|| figure.legend().into_iter().map(place).collect());
         let heading = match &legend {
             None => 0.0,
             Some(entries) if entries.is_empty() => 2.2 * em,
             Some(_) => at[1] + em,
         };
-        Self { figure, style, size, frame: Frame::new(figure, size, heading, style), legend, heading }
+        Self {
+            figure,
+            style,
+            size,
+            frame: Frame::new(figure, size, heading, style),
+            legend,
+            heading,
+        }
     }
 
     /// The part of the raster that is inside the axes, and its left, top, width and height.
@@ -147,9 +155,12 @@ impl<'a> Drawing<'a> {
         let mut points = Vec::new();
         for mark in self.figure.marks.iter().filter(is_bold) {
             for pair in mark.points.windows(2) {
-                let [from, to] = [pair[0], pair[1]].map(|point| self.frame.pixel(point, mark.space));
+                let [from, to] =
+                    [pair[0], pair[1]].map(|point| self.frame.pixel(point, mark.space));
                 let count = (distance(from, to) / 6.0).clamp(1.0, 200.0) as u32;
-                points.extend((0..count).map(|index| between(from, to, f64::from(index) / f64::from(count))));
+                points.extend(
+                    (0..count).map(|index| between(from, to, f64::from(index) / f64::from(count))),
+                );
             }
         }
         points

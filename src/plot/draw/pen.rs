@@ -3,7 +3,8 @@
 use crate::plot::figure::Point;
 use plotters_backend::text_anchor::{HPos, Pos, VPos};
 use plotters_backend::{
-    BackendColor, BackendStyle, BackendTextStyle, DrawingBackend, FontFamily, FontStyle, FontTransform,
+    BackendColor, BackendStyle, BackendTextStyle, DrawingBackend, FontFamily, FontStyle,
+    FontTransform,
 };
 
 /// Backends take whole coordinates, so they are driven in this many units to the pixel.

@@ -143,14 +143,16 @@ impl Typesetter {
         let (size, spread) =
             if label.is_strong { (STRONG_SIZE * self.em, STRONG_WIDTH) } else { (self.em, 1.0) };
         let (width, height) = (|line: &str| ems(line) * size * spread, LINE * size);
-        let whole = label.text.lines().fold([0f64; 2], |[widest, all], line| {
-            [widest.max(width(line)), all + height]
-        });
+        let whole = label
+            .text
+            .lines()
+            .fold([0f64; 2], |[widest, all], line| [widest.max(width(line)), all + height]);
         let place = |direction: &Point| {
             let reach = |axis: usize| direction[axis] * (label.gap * zoom + 0.5 * whole[axis]);
             let centre = [at[0] + reach(0), at[1] + reach(1)];
             // Pushed back into the picture, it must not cover what it names.
-            let is_clear = |bounds: &Bounds| label.side == Side::Centre || !clip::contains(*bounds, at);
+            let is_clear =
+                |bounds: &Bounds| label.side == Side::Centre || !clip::contains(*bounds, at);
             self.free_place(centre, whole).filter(is_clear)
         };
         let covered = |bounds: &Bounds| {
@@ -185,5 +187,14 @@ fn directions(side: Side) -> Vec<Point> {
     };
     // Its own side, the corners next to that, the other three sides, and the far corners.
     let [along, up] = [f64::abs(y), -f64::abs(x)];
-    vec![[x, y], [x + along, y + up], [x - along, y - up], [along, up], [-along, -up], [-x, -y], [along - x, up - y], [-along - x, -up - y]]
+    vec![
+        [x, y],
+        [x + along, y + up],
+        [x - along, y - up],
+        [along, up],
+        [-along, -up],
+        [-x, -y],
+        [along - x, up - y],
+        [-along - x, -up - y],
+    ]
 }

@@ -128,7 +128,17 @@ impl Figure {
     }
 
     pub fn label(&mut self, text: &str, ink: Ink, at: Point, side: Side) -> &mut Label {
-        self.labels.push_mut(Label { text: text.into(), ink, at, space: Space::Data, side, gap: 5.0, is_strong: false, is_backed: false, dodges: false })
+        self.labels.push_mut(Label {
+            text: text.into(),
+            ink,
+            at,
+            space: Space::Data,
+            side,
+            gap: 5.0,
+            is_strong: false,
+            is_backed: false,
+            dodges: false,
+        })
     }
 
     /// A dot with a rim of paper, which shows on any ground.

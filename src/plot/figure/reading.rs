@@ -18,7 +18,9 @@ impl Figure {
         let x = if self.x.scale == Scale::Counts { x.round() } else { x };
         let place = |axis: &super::Axis, value: f64| {
             let value = match &axis.scale {
-                Scale::Named(ticks) => ticks.iter().find(|tick| (tick.0 - value).abs() <= 0.5)?.1.clone(),
+                Scale::Named(ticks) => {
+                    ticks.iter().find(|tick| (tick.0 - value).abs() <= 0.5)?.1.clone()
+                }
                 Scale::Counts if value >= 0.0 => text::count(value.round() as u64),
                 _ => text::exact(value).replace('-', "−"),
             };

@@ -86,13 +86,18 @@ pub fn act(figure: &mut Figure, view: &View, step: &Inspection, phase: f64, plac
     let outward = if candidate[0] < from[0] { Side::Left } else { Side::Right };
     if phase >= VERDICT {
         let chance = throw::percentage(Step::alpha(step.step.log_ratio));
-        let words = if is_roomy || !has_throw { word.into() } else { format!("{word}\nchance {chance}") };
+        let words =
+            if is_roomy || !has_throw { word.into() } else { format!("{word}\nchance {chance}") };
         figure.label(&words, ink, judged, Side::Above).gap(radius + 7.0).strong().dodging();
     } else if phase < TRIED && is_a_jump(step) {
         figure.label("the walker", DRAWS, from, Side::Above).gap(radius + 5.0).strong().backed();
     }
     if let Some(words) = comparison(view, step).filter(|_| phase >= TRIED) {
-        figure.label(&words, Ink::Proposal, candidate, outward).gap(radius + 9.0).strong().dodging();
+        figure
+            .label(&words, Ink::Proposal, candidate, outward)
+            .gap(radius + 9.0)
+            .strong()
+            .dodging();
     }
     for (name, ink, at) in named.into_iter().filter(|_| is_roomy) {
         figure.label(name, ink, at, Side::Below).gap(radius + 4.0).dodging();
@@ -126,7 +131,12 @@ fn comparison(view: &View, step: &Inspection) -> Option<String> {
 }
 
 /// Draws so much of the strokes. Gives the name, ink and place of the first of each kind.
-fn sketch(figure: &mut Figure, sketch: &Sketch, done: f64, place: Place) -> Vec<(&'static str, Ink, Point)> {
+fn sketch(
+    figure: &mut Figure,
+    sketch: &Sketch,
+    done: f64,
+    place: Place,
+) -> Vec<(&'static str, Ink, Point)> {
     // A density of one variable goes in the strip under the axis.
     let strokes = || sketch.strokes.iter().filter(|stroke| stroke.height != Height::Given);
     // A path takes as long as it has links, so that it grows at one pace.

@@ -38,7 +38,9 @@ pub fn figure(view: &View) -> Figure {
     if !exact.is_empty() {
         figure.add(Form::Line, Ink::Truth, curve(exact)).size(2.2).named("exact");
     }
-    for (name, ink, values, level) in [("exact", Ink::Truth, exact, 0.7), ("estimated", DRAWS, estimated, 0.35)] {
+    for (name, ink, values, level) in
+        [("exact", Ink::Truth, exact, 0.7), ("estimated", DRAWS, estimated, 0.35)]
+    {
         let shown = curve(values);
         let at = shown.iter().find(|point| point[1] < level).or(shown.get(shown.len() / 2));
         if let Some(&at) = at.filter(|_| view.has_labels() && !exact.is_empty()) {

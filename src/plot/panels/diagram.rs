@@ -47,7 +47,8 @@ pub fn figure(view: &View) -> Figure {
             let label = text::exact(text::round_to_digits(chain.p(from, to), 2));
             // Where arrows cross, their middles meet.
             let share = if chain.states > 3 && from != to { 0.32 } else { 0.5 };
-            let (on, beside) = (layout.along(from, to, share, 0.0), layout.along(from, to, share, 9.0));
+            let (on, beside) =
+                (layout.along(from, to, share, 0.0), layout.along(from, to, share, 9.0));
             let side = match [beside[0] - on[0], beside[1] - on[1]] {
                 [dx, dy] if dx.abs() > dy.abs() && dx < 0.0 => Side::Left,
                 [dx, dy] if dx.abs() > dy.abs() => Side::Right,

@@ -39,8 +39,7 @@ pub fn figure(view: &View) -> Figure {
                 "mixing time, {} steps",
                 text::significant(text::round_to_digits(time, 3), 1)
             );
-            figure
-                .add(Form::Dashed, Ink::Muted, vec![[1.0, MIXED], [time, MIXED], [time, 0.0]]);
+            figure.add(Form::Dashed, Ink::Muted, vec![[1.0, MIXED], [time, MIXED], [time, 0.0]]);
             figure.label(&label, Ink::Muted, [time, MIXED], Side::Right).gap(10.0).backed();
             figure.description += &format!(" It falls to a quarter at the {label}.");
         }

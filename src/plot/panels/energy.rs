@@ -23,7 +23,8 @@ pub fn figure(view: &View) -> Figure {
 
     let is_crest = |three: &&[[f64; 2]]| three[0][1] < three[1][1] && three[1][1] > three[2][1];
     let crests = curve.windows(3).filter(is_crest).map(|three| three[1]);
-    let crest = crests.filter(|crest| crest[1].is_finite()).reduce(|a, b| if b[1] > a[1] { b } else { a });
+    let crest =
+        crests.filter(|crest| crest[1].is_finite()).reduce(|a, b| if b[1] > a[1] { b } else { a });
     figure.description = format!("The energy against {}.", view.name());
     if let Some(crest) = crest {
         let barrier = format!("a barrier of {}", text::significant(crest[1], 2));

@@ -3,15 +3,16 @@
 use super::trace;
 use crate::plot::View;
 use crate::plot::figure::{Axis, DRAWS, Figure, Form, Heading, Ink, Point, Scale, Side};
-use crate::{math, text};
 use crate::unknown::Unknown;
+use crate::{math, text};
 
 pub fn figure(view: &View) -> Figure {
     let (row, marginal) = (view.row(), view.marginal());
     let true_mean = marginal.and_then(|marginal| marginal.mean);
     let y = Axis::fitted("", view.shared(&range));
     let x = Axis::new("draw", trace::whole_run(view), Scale::Counts);
-    let mut figure = Figure::new(&format!("Running mean of {}", text::shortened(view.name(), 24)), x, y);
+    let mut figure =
+        Figure::new(&format!("Running mean of {}", text::shortened(view.name(), 24)), x, y);
     figure.heading = Heading::Plain("Its average so far");
     trace::shade_skipped(&mut figure, view);
     let means = running_means(view);
@@ -35,10 +36,14 @@ pub fn figure(view: &View) -> Figure {
         let band: Vec<_> = draws.map(|draw| around([draw, truth], time * variance)).collect();
         figure.band(Ink::Truth, &band).opacity(0.075).named("±2 exact errors");
         name = "true mean ± 2 errors";
-    } else if let (Some(time), Some(variance), true) = (view.estimated_time(), summary.variance(), has_bands) {
+    } else if let (Some(time), Some(variance), true) =
+        (view.estimated_time(), summary.variance(), has_bands)
+    {
         let band: Vec<_> = means.iter().map(|&point| around(point, time * variance)).collect();
         figure.band(DRAWS, &band).opacity(0.18).named("±2 estimated errors");
-        if let Some(&[draw, _, high]) = band.last().filter(|_| view.has_labels() && view.size[0] > 300.0) {
+        if let Some(&[draw, _, high]) =
+            band.last().filter(|_| view.has_labels() && view.size[0] > 300.0)
+        {
             figure.label("± 2 estimated errors", DRAWS, [draw, high], Side::Above).backed();
         }
     }

@@ -42,12 +42,13 @@ pub fn figure(view: &View) -> Figure {
     let dots = DOTS / (draws.chains.len() * view.lab.rows().len()) as u64;
     if view.shows("draws") {
         let has_older = draws.counted() > dots * draws.chains.len() as u64;
-        figure.raster = draws.cloud().zip(truth).filter(|_| has_older).map(|(cloud, truth)| Raster {
-            inks: [Ink::Truth, DRAWS],
-            width: Cloud::SIDE,
-            opacity: opacity(truth, cloud, draws.counted() as f64),
-            ranges: [0, 1].map(|axis| draws.columns[axis].bins.range()),
-        });
+        figure.raster =
+            draws.cloud().zip(truth).filter(|_| has_older).map(|(cloud, truth)| Raster {
+                inks: [Ink::Truth, DRAWS],
+                width: Cloud::SIDE,
+                opacity: opacity(truth, cloud, draws.counted() as f64),
+                ranges: [0, 1].map(|axis| draws.columns[axis].bins.range()),
+            });
         for (index, chain) in draws.chains.iter().enumerate() {
             let latest = latest(view, index, dots).filter(|&draw| draw >= draws.skip);
             let points = latest.map(|draw| place_of(chain, draw)).collect();
@@ -119,11 +120,24 @@ fn add_marginals(figure: &mut Figure, view: &View) {
         let scaled = |&[along, density]: &Point| [along, 0.08 + 0.72 * density / peak];
         let strip = Space::Strip(edge);
         figure.strips[edge as usize] = (0.1 * view.size[1 - axis]).min(70.0);
-        figure.add(Form::Area, DRAWS, bars.iter().map(scaled).collect()).opacity(0.42).within(strip);
-        figure.add(Form::Line, Ink::Truth, curve.iter().map(scaled).collect()).size(1.8).within(strip);
+        figure
+            .add(Form::Area, DRAWS, bars.iter().map(scaled).collect())
+            .opacity(0.42)
+            .within(strip);
+        figure
+            .add(Form::Line, Ink::Truth, curve.iter().map(scaled).collect())
+            .size(1.8)
+            .within(strip);
         let name = format!("{} alone", text::shortened(draws.name(axis), 8));
-        let (end, side) = if axis == 0 { (figure.x.range.0, Side::Above) } else { (figure.y.range.1, Side::Centre) };
-        figure.label(&name, Ink::Muted, [end, if axis == 0 { 0.2 } else { 0.6 }], side).within(strip).backed();
+        let (end, side) = if axis == 0 {
+            (figure.x.range.0, Side::Above)
+        } else {
+            (figure.y.range.1, Side::Centre)
+        };
+        figure
+            .label(&name, Ink::Muted, [end, if axis == 0 { 0.2 } else { 0.6 }], side)
+            .within(strip)
+            .backed();
     }
 }
 
@@ -140,7 +154,10 @@ fn add_chain(figure: &mut Figure, view: &View, index: usize) {
             spokes.extend([place_of(chain, draw), [candidate[0], candidate[1]], [f64::NAN; 2]]);
         }
         figure.add(Form::Line, Ink::Rejected, spokes).size(1.0).opacity(0.3);
-        figure.add(Form::Crosses, Ink::Rejected, tried).size(4.5).listed("latest rejected proposals");
+        figure
+            .add(Form::Crosses, Ink::Rejected, tried)
+            .size(4.5)
+            .listed("latest rejected proposals");
     } else if chain.divergences.count > 0 {
         let latest = chain.divergences.latest.iter().rev().take(200 / chains.len());
         let places = latest.filter_map(|divergence| divergence.place).collect();
@@ -152,7 +169,10 @@ fn add_chain(figure: &mut Figure, view: &View, index: usize) {
     // The chords of earlier trajectories would only cross the one being shown.
     let is_plain = view.act().is_none_or(|(step, _)| acting::is_a_jump(&step));
     let path = latest(view, index, if is_plain { PATH } else { 0 });
-    figure.add(Form::Line, ink, path.map(|draw| place_of(chain, draw)).collect()).size(1.5).opacity(0.55);
+    figure
+        .add(Form::Line, ink, path.map(|draw| place_of(chain, draw)).collect())
+        .size(1.5)
+        .opacity(0.55);
     if !is_acted {
         let at = [chain.last(0), chain.last(1)];
         figure.bead(ink, at, if view.lab.rows().len() > 1 { 5.5 } else { 7.5 });

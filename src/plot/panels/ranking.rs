@@ -32,11 +32,16 @@ pub fn standings(lab: &Lab) -> Vec<Standing> {
     for (index, row) in lab.rows().iter().enumerate() {
         let analysis = lab.analysis(index);
         let Some((_, slowest)) = analysis.estimates.slowest() else { return Vec::new() };
-        let is_sound = slowest.ess.is_ok() && analysis.findings(row).iter().all(|finding| !finding.faults_the_draws());
+        let is_sound = slowest.ess.is_ok()
+            && analysis.findings(row).iter().all(|finding| !finding.faults_the_draws());
         let ess = slowest.ess.unwrap_or(0.0);
         let efficiency = 1000.0 * ess / row.process.evaluations() as f64;
-        let is_ahead = |other: &Standing| (other.place.is_some(), other.efficiency) >= (is_sound, efficiency);
-        all.insert(all.partition_point(is_ahead), Standing { row: index, place: is_sound.then_some(1), efficiency, ess });
+        let is_ahead =
+            |other: &Standing| (other.place.is_some(), other.efficiency) >= (is_sound, efficiency);
+        all.insert(
+            all.partition_point(is_ahead),
+            Standing { row: index, place: is_sound.then_some(1), efficiency, ess },
+        );
     }
     for index in 1..all.len() {
         let is_tied = all[index].ties_with(&all[index - 1]);
@@ -53,7 +58,9 @@ pub fn html(lab: &Lab) -> String {
     let entry = |standing: &Standing| {
         let name = escape(&lab.rows()[standing.row].label);
         let Some(place) = standing.place else {
-            return format!("<li><b>–</b><span>{name}</span><small>not ranked: its draws cannot be trusted yet</small>");
+            return format!(
+                "<li><b>–</b><span>{name}</span><small>not ranked: its draws cannot be trusted yet</small>"
+            );
         };
         let is_shared = standings.iter().filter(|other| other.place == standing.place).count() > 1;
         let place = format!("{place}{}", if is_shared { "=" } else { "" });
@@ -65,5 +72,7 @@ pub fn html(lab: &Lab) -> String {
     };
     let entries: String = standings.iter().map(entry).collect();
     let waiting = "<li>".repeat(lab.rows().len() - standings.len());
-    format!("<p><b>{title}</b> <small>effective draws for 1,000 evaluations; = is too close to call</small></p><ol>{entries}{waiting}</ol>")
+    format!(
+        "<p><b>{title}</b> <small>effective draws for 1,000 evaluations; = is too close to call</small></p><ol>{entries}{waiting}</ol>"
+    )
 }

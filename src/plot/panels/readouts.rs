@@ -119,7 +119,14 @@ fn length(view: &View) -> Readout {
         String::new()
     };
     let help = "The length of each chain; a rejection repeats a draw.";
-    readout("draws", if length == 1 { "Draw" } else { "Draws" }, Some(Ok(length as f64)), &count, progress, help)
+    readout(
+        "draws",
+        if length == 1 { "Draw" } else { "Draws" },
+        Some(Ok(length as f64)),
+        &count,
+        progress,
+        help,
+    )
 }
 
 fn acceptance(view: &View) -> Option<Readout> {
@@ -127,7 +134,8 @@ fn acceptance(view: &View) -> Option<Readout> {
     let kind = view.row().process.sampler().filter(|kind| kind.acceptance != Acceptance::None);
     // Rows keep in step, so one without a rate has a dash if another has one.
     let has_rate = |row: &Row| {
-        row.process.sampler().is_some_and(|kind| kind.acceptance != Acceptance::None) || row.process.acceptance().is_ok()
+        row.process.sampler().is_some_and(|kind| kind.acceptance != Acceptance::None)
+            || row.process.acceptance().is_ok()
     };
     if !view.lab.rows().iter().any(has_rate) {
         return None;
@@ -135,7 +143,9 @@ fn acceptance(view: &View) -> Option<Readout> {
     let exact = exactly(view, |exact| exact.acceptance, &|rate| format!("exact {}", percent(rate)));
     let help = "The share of proposals accepted. The usual advice is 20–50% for a random walk, and more for gradient samplers.";
     let beside = match kind.map(|kind| kind.healthy) {
-        Some((low, high)) if exact.is_empty() => format!("aim {:.0}–{:.0}%", 100.0 * low, 100.0 * high),
+        Some((low, high)) if exact.is_empty() => {
+            format!("aim {:.0}–{:.0}%", 100.0 * low, 100.0 * high)
+        }
         _ => exact,
     };
     Some(readout("acceptance", "Accepted", Some(rate), &percent, beside, help))
@@ -162,14 +172,7 @@ fn efficiency(view: &View) -> Vec<Readout> {
         let per_thousand = |ess: f64| significant(1000.0 * ess / spent as f64, 2);
         let help = "An evaluation is one call for the density, with or without its gradient. Warm-up counts. The ESS is that of the slowest coordinate.";
         let beside = format!("{} spent", text::count(spent));
-        both.push(readout(
-            "efficiency",
-            "For 1,000 evaluations",
-            ess,
-            &per_thousand,
-            beside,
-            help,
-        ));
+        both.push(readout("efficiency", "For 1,000 evaluations", ess, &per_thousand, beside, help));
     }
     both
 }
@@ -259,6 +262,7 @@ fn divergences(view: &View) -> Option<Readout> {
         _ => format!("{} at an edge", text::count(exits)),
     };
     let help = "Trajectories whose energy error passed 1,000: the steps were too long for the curvature there. One that only ran over an edge of the support does no harm.";
-    let divergences = readout("divergences", "Divergences", Some(Ok(all as f64)), &count, beside, help);
+    let divergences =
+        readout("divergences", "Divergences", Some(Ok(all as f64)), &count, beside, help);
     Some(Readout { is_minor: all == 0, ..divergences })
 }

@@ -6,8 +6,10 @@ use crate::unknown::{Known, Unknown};
 
 pub fn html(lab: &Lab) -> String {
     let axis = lab.axis();
-    let mut heads =
-        vec!["Min", "Q1", "Mean", "Q3", "Max", "SD", "n", "ESS", "Bulk ESS", "Tail ESS", "R-hat", "Accepted"];
+    let mut heads = vec![
+        "Min", "Q1", "Mean", "Q3", "Max", "SD", "n", "ESS", "Bulk ESS", "Tail ESS", "R-hat",
+        "Accepted",
+    ];
     if lab.rows().iter().all(|row| row.process.acceptance().is_err()) && !lab.checks_r() {
         heads.pop();
     }

@@ -35,7 +35,10 @@ pub fn add(figure: &mut Figure, view: &View, step: &Step, done: f64) {
         (Ink::Accepted, 1.0, (0.0, alpha)),
         (Ink::Rejected, 0.25, (alpha, 1.0)),
     ] {
-        figure.rectangle(ink, (at(part.0), at(part.1)), (bottom, top)).opacity(opacity).within(Space::Shares);
+        figure
+            .rectangle(ink, (at(part.0), at(part.1)), (bottom, top))
+            .opacity(opacity)
+            .within(Space::Shares);
     }
     // It runs to the far end and back, slowing down.
     let run = (2.0 - u) * (1.0 - (1.0 - done).powi(2));
@@ -46,7 +49,11 @@ pub fn add(figure: &mut Figure, view: &View, step: &Step, done: f64) {
     }
 
     let chance = format!("{} chance to move", percentage(alpha));
-    figure.label(&chance, Ink::Accepted, [at(0.5), top], Side::Above).within(Space::Shares).strong().backed();
+    figure
+        .label(&chance, Ink::Accepted, [at(0.5), top], Side::Above)
+        .within(Space::Shares)
+        .strong()
+        .backed();
     if done >= 1.0 {
         // Enough digits to show on which side of α it fell.
         let digits = text::decimals_for((u - alpha).abs()).clamp(2, 6);

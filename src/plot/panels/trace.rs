@@ -3,7 +3,9 @@
 use super::acting::VERDICT;
 use crate::draws::{Chain, Summary};
 use crate::plot::View;
-use crate::plot::figure::{Axis, Figure, Form, Gesture, Heading, Ink, Point, Scale, Side, round_up};
+use crate::plot::figure::{
+    Axis, Figure, Form, Gesture, Heading, Ink, Point, Scale, Side, round_up,
+};
 use crate::sampler::ACCEPTED;
 use crate::settings::Key;
 use crate::text;
@@ -83,7 +85,9 @@ pub fn figure(view: &View) -> Figure {
             figure.band(ink, &envelope).opacity(opacity).named(&name);
         }
         if view.is_live() && view.shows("walker") {
-            figure.add(Form::Dots, ink, vec![[end as f64, height(chain.value(end - 1, axis))]]).size(4.0);
+            figure
+                .add(Form::Dots, ink, vec![[end as f64, height(chain.value(end - 1, axis))]])
+                .size(4.0);
         }
         if settings.is_set(Key::Rejected)
             && let Some(history) = chain.history()

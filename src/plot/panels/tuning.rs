@@ -2,7 +2,9 @@
 
 use super::WORKING;
 use crate::plot::View;
-use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Heading, Ink, Point, Scale, Side, round_up};
+use crate::plot::figure::{
+    Axis, DRAWS, Figure, Form, Gesture, Heading, Ink, Point, Scale, Side, round_up,
+};
 use crate::text::{self, significant};
 
 const RULE_OF_THUMB: (f64, f64) = (0.2, 0.5);
@@ -54,7 +56,10 @@ pub fn figure(view: &View) -> Figure {
     let acceptance = tuning.acceptance.iter().map(|&[size, rate]| [size, rate * top]);
     figure.add(Form::Dashed, Ink::Accepted, acceptance.collect()).size(1.8);
     if let Some(&[size, rate]) = tuning.acceptance.iter().find(|point| point[1] < 0.85) {
-        figure.label("acceptance", Ink::Accepted, [size, rate * top], Side::Left).gap(10.0).backed();
+        figure
+            .label("acceptance", Ink::Accepted, [size, rate * top], Side::Left)
+            .gap(10.0)
+            .backed();
     }
     figure.add(Form::Line, Ink::Truth, tuning.efficiency.clone()).size(2.4).named("efficiency");
     figure.description = "Exact efficiency against the size of the proposal.".into();

@@ -54,7 +54,11 @@ impl Pile {
         let shown = block.max(0.015 * figure.y.range.1);
         let rest = (if phase < LANDED { bar + block } else { bar } - shown).max(0.0);
         let foot = from + (rest - from) * progress(phase, ARRIVED, LANDED).powi(2);
-        figure.rectangle(DRAWS, (self.bins.edge(slot - 1), self.bins.edge(slot)), (foot, foot + shown));
+        figure.rectangle(
+            DRAWS,
+            (self.bins.edge(slot - 1), self.bins.edge(slot)),
+            (foot, foot + shown),
+        );
     }
 }
 
@@ -77,7 +81,11 @@ pub fn add(figure: &mut Figure, view: &View, target: &Target, pile: Option<&Pile
         return;
     }
     for (index, chain) in chains.iter().enumerate().skip(usize::from(act.is_some())).rev() {
-        figure.bead(Ink::Chain(index), on_curve(chain.last(0)), if pile.is_some() { 8.0 } else { 5.5 });
+        figure.bead(
+            Ink::Chain(index),
+            on_curve(chain.last(0)),
+            if pile.is_some() { 8.0 } else { 5.5 },
+        );
     }
     let Some((step, phase)) = act else {
         return acting::name_walker(figure, view, on_curve(chains[0].last(0)));
