@@ -95,7 +95,8 @@ fn contours(values: &[f64], level: f64) -> Vec<Vec<[f64; 2]>> {
         point
     };
     let mut lines = Vec::new();
-    for mut edge in 0..next.len() {
+    for first in 0..2 * values.len() {
+        let mut edge = first;
         if next[edge].is_some() {
             let mut line = vec![crossing(edge)];
             while let Some(following) = next[edge].take() {

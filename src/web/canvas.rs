@@ -1,6 +1,6 @@
 //! Puts drawings on canvases.
 
-use crate::plot::draw::{Drawing, Plotter, Style, UNITS};
+use crate::plot::draw::{Drawing, Pen, Plotter, Style, UNITS};
 use crate::plot::figure::Raster;
 use plotters_canvas::CanvasBackend;
 use wasm_bindgen::{Clamped, JsCast, UnwrapThrowExt};
@@ -36,14 +36,16 @@ impl Canvas {
 
     /// `ratio` is device pixels to the pixel. `scratch` carries the raster.
     pub fn draw(&self, drawing: &Drawing, ratio: f64, scratch: &Canvas) {
-        let (context, [width, height]) = (&self.context, drawing.size);
-        let device = drawing.size.map(|size| (size * ratio).round().max(1.0));
-        self.resize(device.map(|size| size as u32));
-        _ = context.set_transform(device[0] / width, 0.0, 0.0, device[1] / height, 0.0, 0.0);
-        context.clear_rect(0.0, 0.0, width, height);
+        self.draw_ground(drawing, ratio, scratch);
+        self.with_pen(drawing, |pen| drawing.draw_over_ground(pen));
+    }
+
+    pub fn draw_ground(&self, drawing: &Drawing, ratio: f64, scratch: &Canvas) {
+        self.clear(drawing.size.map(|size| (size * ratio).round().max(1.0) as u32));
         if let Some((raster, [left, top, width, height])) = drawing.raster() {
             scratch.put(&raster, drawing.style);
-            _ = context.draw_image_with_html_canvas_element_and_dw_and_dh(
+            self.scale(drawing, 1.0);
+            _ = self.context.draw_image_with_html_canvas_element_and_dw_and_dh(
                 &scratch.element,
                 left,
                 top,
@@ -51,19 +53,36 @@ impl Canvas {
                 height,
             );
         }
-        _ = context.set_transform(
-            device[0] / width / UNITS,
-            0.0,
-            0.0,
-            device[1] / height / UNITS,
-            0.0,
-            0.0,
-        );
+        self.with_pen(drawing, |pen| drawing.draw_ground(pen));
+    }
+
+    /// `ground` is a canvas on which this drawing's ground has been drawn.
+    pub fn draw_over(&self, ground: &Canvas, drawing: &Drawing) {
+        self.clear([ground.element.width(), ground.element.height()]);
+        _ = self.context.draw_image_with_html_canvas_element(&ground.element, 0.0, 0.0);
+        self.with_pen(drawing, |pen| drawing.draw_over_ground(pen));
+    }
+
+    fn clear(&self, device: [u32; 2]) {
+        self.resize(device);
+        _ = self.context.reset_transform();
+        self.context.clear_rect(0.0, 0.0, device[0].into(), device[1].into());
+    }
+
+    /// Makes so many units one pixel of the drawing.
+    fn scale(&self, drawing: &Drawing, units: f64) {
+        let across = f64::from(self.element.width()) / drawing.size[0] / units;
+        let down = f64::from(self.element.height()) / drawing.size[1] / units;
+        _ = self.context.set_transform(across, 0.0, 0.0, down, 0.0, 0.0);
+    }
+
+    fn with_pen(&self, drawing: &Drawing, draw: impl FnOnce(&mut dyn Pen)) {
+        self.scale(drawing, UNITS);
         // Or a right-to-left page would turn −8 into 8−. web-sys has no setter for it.
-        _ = js_sys::Reflect::set(context, &"direction".into(), &"ltr".into());
-        context.set_line_join("bevel");
+        _ = js_sys::Reflect::set(&self.context, &"direction".into(), &"ltr".into());
+        self.context.set_line_join("bevel");
         if let Some(backend) = CanvasBackend::with_canvas_object(self.element.clone()) {
-            drawing.draw(&mut Plotter { backend, type_scale: 1.0 });
+            draw(&mut Plotter { backend, type_scale: 1.0 });
         }
     }
 

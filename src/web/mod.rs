@@ -11,6 +11,7 @@ mod dom;
 mod editing;
 mod editor;
 mod gallery;
+mod ground;
 mod import;
 mod inks;
 mod input;

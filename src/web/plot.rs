@@ -2,6 +2,7 @@
 
 use super::canvas::Canvas;
 use super::dom::{self, Live};
+use super::ground::Ground;
 use super::pace::Pace;
 use super::probe::Probe;
 use crate::lab::Lab;
@@ -38,6 +39,7 @@ pub struct Plot {
     pub age: Age,
     make: fn(&View) -> Figure,
     canvas: Canvas,
+    ground: Option<Ground>,
     probe: Probe,
     pub axes: Steady,
     caption: Live,
@@ -58,6 +60,7 @@ impl Plot {
         let (caption, description) = (Live::find(cell, "figcaption"), Live::find(cell, "canvas"));
         Self {
             canvas: Canvas::of(description.element.clone()),
+            ground: None,
             probe: Probe::new(cell),
             axes: Steady::default(),
             frame: Frame::default(),
@@ -115,6 +118,7 @@ impl Plot {
     }
 
     pub fn paint(&mut self, lab: &Lab, moment: Moment, style: &Style, scratch: &Canvas) {
+        let may_lag = self.age == Age::Behind && Pace::is_playing(lab);
         self.age = Age::Current;
         if self.size[0] < 1.0 || self.size[1] < 1.0 {
             return;
@@ -142,9 +146,23 @@ impl Plot {
             );
         }
         let wanted = (figure, dom::pixel_ratio());
-        if self.drawn.as_ref() != Some(&wanted) {
+        if self.drawn.as_ref() != Some(&wanted)
+            || self.ground.as_ref().is_some_and(|ground| ground.lags)
+        {
             let drawing = Drawing::new(&wanted.0, style, self.size, false);
-            self.canvas.draw(&drawing, wanted.1, scratch);
+            // Under a drag the ground changes in every frame, and keeping it would only add a copy.
+            if wanted.0.ground == 0 || moment.is_in_drag {
+                self.ground = None;
+                self.canvas.draw(&drawing, wanted.1, scratch);
+            } else {
+                let before = self
+                    .drawn
+                    .as_ref()
+                    .filter(|drawn| drawn.1 == wanted.1 && self.ground.is_some());
+                let ground = self.ground.get_or_insert_with(Ground::new);
+                ground.update(&drawing, before.map(|drawn| &drawn.0), may_lag, wanted.1, scratch);
+                self.canvas.draw_over(&ground.canvas, &drawing);
+            }
             self.frame = drawing.frame;
             self.drawn = Some(wanted);
             self.probe(self.probe.at);

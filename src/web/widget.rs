@@ -251,8 +251,11 @@ impl Widget {
         let is_held = self.dialog.is_open() || !is_awake || self.course.is_asking;
         let for_steps =
             if self.lab.is_waiting() { 0.3 * spare } else { spare - RENEWAL_SHARE * budget };
+        let length = self.lab.run().length();
         if self.pace.tick(&mut self.lab, if is_held { 0.0 } else { elapsed }, start + for_steps) {
-            self.outdate(Age::Behind);
+            self.panels.outdate(Age::Behind);
+            // While one step is acted out, only the plots change.
+            self.is_written &= length == self.lab.run().length();
         }
         if self.is_inspecting() != self.was_acting {
             self.arrange();

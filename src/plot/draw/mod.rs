@@ -167,13 +167,26 @@ impl<'a> Drawing<'a> {
     }
 
     pub fn draw(&self, pen: &mut dyn Pen) {
+        self.draw_ground(pen);
+        self.draw_over_ground(pen);
+    }
+
+    pub fn draw_ground(&self, pen: &mut dyn Pen) {
         if !self.figure.bare {
             self.rules(pen);
         }
-        for mark in &self.figure.marks {
+        self.marks(pen, &self.figure.marks[..self.figure.ground]);
+    }
+
+    fn marks(&self, pen: &mut dyn Pen, marks: &[Mark]) {
+        for mark in marks {
             let pixels = mark.points.iter().map(|&point| self.frame.pixel(point, mark.space));
             self.mark(pen, mark, pixels.collect(), self.frame.room(mark.space));
         }
+    }
+
+    pub fn draw_over_ground(&self, pen: &mut dyn Pen) {
+        self.marks(pen, &self.figure.marks[self.figure.ground..]);
         for words in self.words() {
             let [(left, right), (top, bottom)] = words.bounds;
             if words.is_backed {

@@ -100,6 +100,8 @@ pub struct Figure {
     pub right: Option<Axis>,
     pub raster: Option<Raster>,
     pub marks: Vec<Mark>,
+    /// So many of the first marks seldom change. The page keeps them, with the raster, as one picture.
+    pub ground: usize,
     /// The earlier of two gets the place that both want.
     pub labels: Vec<Label>,
     /// The depth of the strip outside each [`Edge`], in pixels at ordinary type size.
@@ -147,10 +149,23 @@ impl Figure {
         self.add(Form::Dots, ink, vec![at]).size(radius);
     }
 
+    /// Whether the ground's marks would be drawn alike in both.
+    pub fn has_ground_of(&self, other: &Self) -> bool {
+        (&self.x, &self.y, self.strips) == (&other.x, &other.y, other.strips)
+            && self.marks[..self.ground] == other.marks[..other.ground]
+    }
+
     /// The marks alone, for a small picture.
     pub fn into_thumbnail(mut self) -> Self {
         self.marks.retain(|mark| mark.space == Space::Data);
-        Self { bare: true, labels: Vec::new(), note: String::new(), strips: [0.0; 3], ..self }
+        Self {
+            bare: true,
+            ground: 0,
+            labels: Vec::new(),
+            note: String::new(),
+            strips: [0.0; 3],
+            ..self
+        }
     }
 
     /// A horizontal line across the plot.

@@ -56,6 +56,9 @@ pub fn figure(view: &View) -> Figure {
             label_bars(&mut figure, view, &outline, &curve, &format!("{name}{astray}"));
         }
     }
+    if view.phase.is_some() {
+        figure.ground = figure.marks.len();
+    }
     if line.is_some() {
         figure.gesture = Gesture::SetsStart;
     }

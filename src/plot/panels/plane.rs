@@ -14,7 +14,7 @@ use crate::text;
 
 /// How many of the latest steps are joined by a line, and how many draws are dots of their own.
 const PATH: u64 = 24;
-const DOTS: u64 = 360;
+const DOTS: u64 = 240;
 const REJECTIONS: u64 = 60;
 /// A smaller plane has no room for marginals, in pixels.
 const ROOMY: f64 = 380.0;
@@ -39,6 +39,7 @@ pub fn figure(view: &View) -> Figure {
     if let Some(truth) = truth.filter(|_| view.shows("target")) {
         add_truth(&mut figure, view, truth);
     }
+    figure.ground = figure.marks.len();
     let dots = DOTS / (draws.chains.len() * view.lab.rows().len()) as u64;
     if view.shows("draws") {
         let has_older = draws.counted() > dots * draws.chains.len() as u64;
@@ -57,6 +58,9 @@ pub fn figure(view: &View) -> Figure {
     }
     if view.shows("marginals") && view.size[0].min(view.size[1]) > ROOMY {
         add_marginals(&mut figure, view);
+    }
+    if view.phase.is_some() {
+        figure.ground = figure.marks.len();
     }
     (0..draws.chains.len()).for_each(|index| add_chain(&mut figure, view, index));
     if let Some((step, phase)) = view.act().filter(|_| view.shows("walker")) {
