@@ -217,6 +217,14 @@ impl Widget {
             return self.open_gallery(target);
         }
         let in_lesson = self.lab.settings().lesson().is_some();
+        // A presenter's clicker has no other key with which to run a question, or to leave a lesson.
+        let settings = self.lab.settings();
+        let is_last = settings.lesson().is_some_and(|lesson| lesson.stages.len() as u64 == settings.count(Key::Stage));
+        let onward = match self.root.has_attribute("data-presenting") {
+            true if self.course.is_asking => "play",
+            true if is_last => "next-lesson",
+            _ => "later",
+        };
         let action = match event.key().to_ascii_lowercase().as_str() {
             // A draft has the box's own undo.
             "z" | "y" if is_command && (self.is_edited(target) || is("#weights")) => return,
@@ -226,9 +234,9 @@ impl Widget {
             _ if is_command => return,
             "escape" if self.root.has_attribute("data-presenting") => "present",
             // A clicker has to work wherever the focus was left.
-            "pagedown" if in_lesson => "later",
+            "pagedown" if in_lesson => onward,
             "pageup" if in_lesson => "earlier",
-            "arrowright" if in_lesson && !is("input,textarea,select:not([name=lesson])") => "later",
+            "arrowright" if in_lesson && !is("input,textarea,select:not([name=lesson])") => onward,
             "arrowleft" if in_lesson && !is("input,textarea,select:not([name=lesson])") => {
                 "earlier"
             }

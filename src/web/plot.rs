@@ -124,6 +124,9 @@ impl Plot {
             return;
         }
         let mut figure = self.figure(lab, moment.phase, self.size, style);
+        if figure.y.is_quiet {
+            figure.y = figure.y.without_ticks();
+        }
         self.axes.hold(&mut figure, moment.is_in_drag);
         if self.axes.is_easing() {
             self.age = Age::Behind;

@@ -130,6 +130,16 @@ test("Space, a script and a link with draws each pass the prediction by", async 
   }
 });
 
+test("a presenter's clicker runs a question, and goes on into the next lesson", async () => {
+  const page = await site.open("?lesson=temperature&stage=2");
+  await page.click("[data-do=present]");
+  await page.keyboard.press("PageDown");
+  await page.waitForFunction(() => lab.stats().draws > 20);
+  assert.equal(await setting(page, "stage"), 2);
+  await page.keyboard.press("PageDown");
+  assert.equal(await setting(page, "lesson"), "mode-collapse");
+});
+
 test("a stage shows the controls that it talks about, and keeps the others under More", async () => {
   const page = await site.open("?lesson=temperature&paused");
   const shown = () => page.locator(".control:visible").evaluateAll((all) => all.map((control) => control.dataset.control));

@@ -26,15 +26,16 @@ async function painted(page) {
     [...lab.shadowRoot.querySelectorAll("figure canvas")].every((canvas) => canvas.width === canvas.clientWidth && canvas.height === canvas.clientHeight));
 }
 
-for (const size of [[1920, 1080], [1280, 720], [1024, 768], ...PHONES]) {
-  test(`at ${size.join("×")} no text is clipped, covered or off the screen`, { timeout: 200_000 }, async () => {
+for (const [size, mode = ""] of [[[1920, 1080]], [[1280, 720]], [[1280, 720], ", presenting,"], [[1024, 768]], ...PHONES.map((size) => [size])]) {
+  test(`at ${size.join("×")}${mode} no text is clipped, covered or off the screen`, { timeout: 200_000 }, async () => {
     const page = await open("?paused", size);
+    if (mode) await page.click("[data-do=present]");
     const faults = [];
     const look = async (name, settings) => {
       await show(page, settings);
       faults.push(...(await page.evaluate(textFaults)).map((fault) => `${name}: ${fault}`));
-      const hidden = await page.locator(".stage").evaluate((stage) => stage.scrollHeight - stage.clientHeight);
-      if (size[1] > 700 && hidden > 0) faults.push(`${name}: ${hidden} px of the plots are below the fold`);
+      const hidden = await page.locator(".stage, [data-panel=inspector]").evaluateAll((all) => Math.max(...all.map((part) => part.scrollHeight - part.clientHeight)));
+      if (size[1] > 700 && hidden > 0) faults.push(`${name}: ${hidden} px have to be scrolled to`);
     };
     const choices = (key) => page.locator(`[name=${key}] option`).evaluateAll((all) => all.map((option) => option.value));
     for (const sampler of await choices("sampler")) {
@@ -61,6 +62,18 @@ test("the search for faulty text finds each kind", async () => {
   });
   const faults = (await page.evaluate(textFaults)).join("\n");
   for (const fault of ["“mcmc-lab” lies on “Explore”", "“Help” is off the screen", "“New seed” is clipped", "“stray” is off its plot"]) assert.ok(faults.includes(fault), faults);
+});
+
+test("an embedded figure fits a laptop's screen, and holds its height while it runs", async () => {
+  for (const width of [760, 1100]) {
+    const page = await site.embed(`<mcmc-lab paused style="width: ${width}px"></mcmc-lab>`);
+    const heights = new Set();
+    for (const at of [1, 400, 20000]) {
+      await show(page, { at });
+      heights.add((await page.locator("mcmc-lab").boundingBox()).height);
+    }
+    assert.ok(heights.size === 1 && Math.max(...heights) < 660, [...heights].join());
+  }
 });
 
 test("at 1280×720 the plane has 45% of the window", async () => {

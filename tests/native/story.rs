@@ -5,6 +5,7 @@ use crate::support::*;
 use mcmc_lab::plot::draw::Drawing;
 use mcmc_lab::plot::figure::{Axis, DRAWS, Figure, Form, Ink, Scale, Side};
 use mcmc_lab::plot::{self, Steady};
+use mcmc_lab::text;
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 fn says(figure: &Figure, words: &str) -> bool {
@@ -85,9 +86,25 @@ fn the_energy_has_a_plot_of_its_own_that_ignores_beta() {
         let energy = figure(&open(&format!("beta={beta}")), "energy");
         assert!(says(&energy, &format!("a barrier of {barrier:.1}")), "{:?}", energy.labels);
     }
+    // Not the outer bumps, though they are higher.
+    assert!(says(&figure(&open("energy=x^2/10%2B2cos(3x)"), "energy"), "a barrier of 3.9"));
     let has_energy =
         |query: &str| plot::shown(&open(query), false).iter().any(|panel| panel.name == "energy");
     assert_eq!([has_energy(""), has_energy("energy=x^4-x^2")], [false, true]);
+}
+
+#[test]
+fn a_dense_trace_reads_off_values_that_draws_had() {
+    let lab = open("density=dgamma(x,0.5,1)&step=2&chains=3&at=5000");
+    let (trace, chain) = (figure(&lab, "trace"), &lab.rows()[0].draws().chains[2]);
+    for draw in (4010..4990).step_by(7) {
+        let readings = trace.read([draw as f64, 0.0]);
+        let near: Vec<String> = (draw - 5..draw + 5).map(|at| text::significant(chain.value(at, 0), 3)).collect();
+        assert_eq!(readings[3].name, "chain 3");
+        assert!(readings[3].value.split(" to ").all(|value| near.iter().any(|had| had == value)), "{readings:?} {near:?}");
+    }
+    let far = figure(&open("density=dnorm(x,1e6,0.001)&step=0.002&at=100"), "trace");
+    assert_ne!(far.read([20.0, 0.0])[1].value, far.read([70.0, 0.0])[1].value);
 }
 
 #[test]
@@ -151,7 +168,7 @@ fn a_race_is_ranked_by_effective_draws_and_a_trapped_sampler_is_left_out() {
         lab.verdict(0);
         plot::standings(&lab)
             .iter()
-            .map(|standing| (standing.row, standing.place))
+            .map(|standing| (standing.row, standing.place.ok()))
             .collect::<Vec<_>>()
     };
     let race =

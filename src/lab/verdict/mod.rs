@@ -1,6 +1,7 @@
 //! One judgement of a row, over all its coordinates: what is wrong, and what would help.
 
 mod advice;
+mod all_clear;
 mod findings;
 mod loaded;
 mod words;

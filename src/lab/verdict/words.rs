@@ -1,6 +1,6 @@
 //! Findings and advice, as whole sentences.
 
-use super::findings::FAIR_CHANCE;
+use super::all_clear::all_clear;
 use super::{Advice, Departure, Finding, Misfit, Tone, Verdict, Warning};
 use crate::lab::analysis::may_get_tip;
 use crate::lab::{Analysis, EssOf, Lab};
@@ -9,11 +9,6 @@ use crate::sampler::SAMPLERS;
 use crate::settings::{Key, ROW_STEPS, Remedy, Settings, change};
 use crate::text::{self, significant};
 use crate::unknown::{Known, Unknown};
-
-/// With fewer effective draws, a run with no warning is not yet called sound.
-const ENOUGH: f64 = 100.0;
-/// The histogram error under which walkers are said to have arrived.
-const SETTLED: f64 = 0.05;
 
 impl Finding {
     pub fn code(&self) -> &'static str {
@@ -252,31 +247,6 @@ fn advice_in_words(advice: &Advice, settings: &Settings) -> (String, String) {
 }
 
 impl Lab {
-    /// What can be said of a row with no warning.
-    fn all_clear(&self, index: usize) -> Verdict {
-        let (row, slowest) = (&self.rows()[index], self.analysis(index).estimates.slowest());
-        let ess = slowest.and_then(|(_, error)| error.ess.ok()).unwrap_or(0.0);
-        let has_had_its_chance = row.length() >= row.draws().skip + FAIR_CHANCE;
-        let (tone, headline, reason) = match row.distance(0) {
-            Ok(distance) if row.draws().are_independent && distance < SETTLED => {
-                (Tone::Good, "The walkers match the target.", "Their histogram is under 5% off.")
-            }
-            _ if row.draws().are_independent => (
-                Tone::Waiting,
-                "No match yet.",
-                "The walkers have arrived once their histogram is under 5% off.",
-            ),
-            Ok(_) if ess >= ENOUGH && has_had_its_chance => {
-                (Tone::Good, "The draws fit the target.", "No check finds a fault.")
-            }
-            _ if ess >= ENOUGH => {
-                (Tone::Waiting, "Too early to trust the draws.", "The checks need a little longer.")
-            }
-            _ => (Tone::Waiting, "Too early to trust the draws.", "That takes 100 effective ones."),
-        };
-        Verdict { tone, headline: headline.into(), reason: reason.into(), ..Verdict::default() }
-    }
-
     /// From the figures that have been worked out so far.
     pub fn verdict_so_far(&self, index: usize) -> Verdict {
         let (row, analysis, settings) =
@@ -287,7 +257,7 @@ impl Lab {
         let findings = analysis.findings(row);
         let warnings = findings.iter().map(|finding| finding.warning(row, analysis)).collect();
         let mut verdict = match findings.first() {
-            None => self.all_clear(index),
+            None => all_clear(row, analysis),
             Some(first) => Verdict {
                 tone: if first.faults_the_draws() { Tone::Bad } else { Tone::Doubtful },
                 headline: first.headline().into(),
@@ -304,7 +274,7 @@ impl Lab {
         };
         let Some(advice) = advice else { return verdict };
         let (sentence, label) = advice_in_words(&advice, settings);
-        verdict.advice = if findings.is_empty() {
+        verdict.advice = if findings.is_empty() && verdict.tone != Tone::Doubtful {
             (verdict.tone, verdict.headline) = (Tone::Doubtful, sentence.clone());
             verdict.reason.clear();
             format!("{sentence} The chain works, but slowly.")

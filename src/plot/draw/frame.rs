@@ -43,7 +43,9 @@ impl Frame {
                 widest => (0.55 + widest.max(1.3)) * em,
             };
             let ticks = figure.right.as_ref().map_or(0.6 * em, |axis| 2.3 * em + room_for(axis));
-            frame.bounds[0] = (room_for(&figure.y) + left, width - ticks - right);
+            // A picture with a heading is a file of its own, and needs margins.
+            let margin = if heading > 0.0 { 0.6 * em } else { 0.0 };
+            frame.bounds[0] = (margin + room_for(&figure.y) + left, width - ticks - right - margin);
         }
         if figure.keeps_shape {
             frame.stretch_to_shape();

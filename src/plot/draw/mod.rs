@@ -133,7 +133,9 @@ impl<'a> Drawing<'a> {
 
     /// Every word in the picture but its heading's, where it will stand.
     pub fn words(&self) -> Vec<Words> {
-        let room = [(0.0, self.size[0]), (self.heading, self.size[1])];
+        // A file may be set in a wider font.
+        let margin = if self.legend.is_some() { 0.5 * self.style.type_size } else { 0.0 };
+        let room = [(margin, self.size[0] - margin), (self.heading, self.size[1])];
         let mut typesetter = Typesetter::new(room, self.style.type_size);
         if !self.figure.bare {
             typesetter.axes(self.figure, &self.frame);

@@ -79,6 +79,8 @@ pub struct Mark {
     /// What its values are called when they are read off.
     pub name: String,
     pub is_in_legend: bool,
+    /// Of a band that sums up columns of draws: how far it is drawn beyond their extremes.
+    pub envelope: Option<f64>,
 }
 
 impl Mark {

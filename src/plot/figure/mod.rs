@@ -27,12 +27,14 @@ pub struct Axis {
     pub scale: Scale,
     /// Its range follows the target, so the page holds it still while a slider is dragged.
     pub is_fitted: bool,
+    /// The page leaves out its ticks and name, which a file or a print has.
+    pub is_quiet: bool,
 }
 
 impl Axis {
     pub fn new(label: &str, range: (f64, f64), scale: Scale) -> Self {
         let labels = if label.is_empty() { Vec::new() } else { vec![label.into()] };
-        Self { labels, range, scale, is_fitted: false }
+        Self { labels, range, scale, is_fitted: false, is_quiet: false }
     }
 
     pub fn fitted(label: &str, range: (f64, f64)) -> Self {
@@ -125,7 +127,7 @@ impl Figure {
     pub fn add(&mut self, form: Form, ink: Ink, points: Vec<Point>) -> &mut Mark {
         let size = if matches!(form, Form::Dots | Form::Rings | Form::Crosses) { 3.0 } else { 1.5 };
         let (space, name) = (Space::Data, String::new());
-        let mark = Mark { form, ink, opacity: 1.0, size, points, space, name, is_in_legend: false };
+        let mark = Mark { form, ink, opacity: 1.0, size, points, space, name, is_in_legend: false, envelope: None };
         self.marks.push_mut(mark)
     }
 

@@ -28,17 +28,20 @@ impl Figure {
             Some(Reading { ink: Ink::Muted, name: name.clone(), value })
         };
         let mut readings: Vec<Reading> = place(&self.x, x).into_iter().collect();
+        let span = self.y.range.1 - self.y.range.0;
+        let digits = |value: f64| match value.abs() > 2.0 * span {
+            true => text::to_resolution(value, span / 300.0),
+            false => text::significant(value, 3),
+        };
         let named = self.marks.iter().filter(|mark| !mark.name.is_empty());
         for mark in named.filter(|mark| mark.space == Space::Data && self.has_heights) {
             let value = match heights(mark, x) {
                 None => continue,
-                Some((low, high)) if low == high => text::significant(high, 3),
+                Some((low, high)) if digits(low) == digits(high) => digits(high),
                 // A bar, or an area under a curve.
-                Some((low, high)) if low == 0.0 || high == 0.0 => text::significant(low + high, 3),
+                Some((low, high)) if mark.envelope.is_none() && low * high == 0.0 => digits(low + high),
                 Some((low, high)) if (low, high) == self.y.range => String::new(),
-                Some((low, high)) => {
-                    format!("{} to {}", text::significant(low, 3), text::significant(high, 3))
-                }
+                Some((low, high)) => format!("{} to {}", digits(low), digits(high)),
             };
             readings.push(Reading { ink: mark.ink, name: mark.name.clone(), value });
         }
@@ -51,6 +54,14 @@ impl Figure {
 
 /// The lowest and the highest point at which a line or an area's outline passes this x.
 fn heights(mark: &Mark, x: f64) -> Option<(f64, f64)> {
+    if let Some(margin) = mark.envelope {
+        // The lower edge comes first, and then the upper one, backward.
+        let (lower, upper) = mark.points.split_at(mark.points.len() / 2);
+        let gap = |column: usize| (lower[column][0] - x).abs();
+        let nearest = (0..lower.len()).reduce(|best, column| if gap(column) < gap(best) { column } else { best })?;
+        let is_within = lower.len() > 1 && gap(nearest) <= lower[1][0] - lower[0][0];
+        return is_within.then(|| (lower[nearest][1] + margin, upper[upper.len() - 1 - nearest][1] - margin));
+    }
     let closing = match (mark.form, &mark.points[..]) {
         (Form::Area, &[first, .., last]) => vec![last, first],
         (Form::Line | Form::Dashed, _) => Vec::new(),

@@ -73,7 +73,9 @@ pub fn act(figure: &mut Figure, view: &View, step: &Inspection, phase: f64, plac
         figure.add(Form::Rings, DRAWS, vec![from]).size(0.6 * radius);
         figure.add(Form::Dots, ink, vec![judged]).size(radius + 4.5);
     }
-    let moved = if step.from == step.to { 0.0 } else { progress(phase, VERDICT, ARRIVED) };
+    // The end of a path is not reached in a straight line, so there the walker does not fly.
+    let arrived = if is_a_jump(step) { ARRIVED } else { VERDICT + 1e-9 };
+    let moved = if step.from == step.to { 0.0 } else { progress(phase, VERDICT, arrived) };
     figure.bead(DRAWS, along(to, moved), radius);
 
     if !is_wordy {
@@ -167,6 +169,9 @@ fn sketch(
             Look::Arrow => (Form::Arrow, Ink::Muted, 2.6),
             Look::Dots => (Form::Dots, Ink::Proposal, if whole.len() > 20 { 2.2 } else { 5.0 }),
         };
+        if stroke.look == Look::Beads && share < 1.0 {
+            figure.bead(Ink::Proposal, points[points.len() - 1], 6.0);
+        }
         figure.add(form, ink, points).size(size);
         let is_new = named.iter().all(|(name, ..)| *name != stroke.label);
         if share >= 1.0 && is_new && !stroke.label.is_empty() {

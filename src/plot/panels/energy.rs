@@ -1,12 +1,11 @@
 //! The energy U = −log p, whose wells are the target's peaks.
 
 use crate::plot::View;
-use crate::plot::figure::{Axis, Figure, Form, Heading, Ink, Side};
+use crate::plot::figure::{Axis, Figure, Form, Heading, Ink, Point, Side};
 use crate::{math, text};
 
 /// The energies above the lowest that are drawn, unless a barrier is higher.
 const USUAL_TOP: f64 = 6.0;
-const HIGHEST_TOP: f64 = 64.0;
 
 pub fn figure(view: &View) -> Figure {
     let x = Axis::fitted(view.name(), view.fitted_range(0));
@@ -21,16 +20,12 @@ pub fn figure(view: &View) -> Figure {
     let least = xs.clone().chain(centre).map(energy).fold(f64::MAX, f64::min);
     let curve: Vec<_> = xs.map(|x| [x, energy(x) - least]).collect();
 
-    let is_crest = |three: &&[[f64; 2]]| three[0][1] < three[1][1] && three[1][1] > three[2][1];
-    let crests = curve.windows(3).filter(is_crest).map(|three| three[1]);
-    let crest =
-        crests.filter(|crest| crest[1].is_finite()).reduce(|a, b| if b[1] > a[1] { b } else { a });
     figure.description = format!("The energy against {}.", view.name());
-    if let Some(crest) = crest {
-        let barrier = format!("a barrier of {}", text::significant(crest[1], 2));
-        figure.y.range.1 = (1.7 * crest[1]).clamp(USUAL_TOP, HIGHEST_TOP);
-        figure.label(&barrier, Ink::Truth, crest, Side::Above);
-        figure.description += &format!(" It has {barrier} above its lowest point.");
+    if let Some(crest) = barrier(&curve) {
+        let words = format!("a barrier of {}", text::significant(crest[1], 2));
+        figure.y.range.1 = (1.7 * crest[1]).max(USUAL_TOP);
+        figure.label(&words, Ink::Truth, crest, Side::Above);
+        figure.description += &format!(" Between its two deepest wells it has {words}.");
     }
     figure.add(Form::Line, Ink::Truth, curve).size(2.0).named("energy");
     if view.shows("walker") && !view.draws().are_independent {
@@ -41,4 +36,18 @@ pub fn figure(view: &View) -> Figure {
         }
     }
     figure
+}
+
+/// The highest point between the two deepest wells.
+fn barrier(curve: &[Point]) -> Option<Point> {
+    let energy = |&index: &usize| curve[index][1];
+    let is_well = |&index: &usize| curve[index - 1][1] > curve[index][1] && curve[index][1] <= curve[index + 1][1];
+    let deepest = |other: Option<usize>| {
+        let wells = (1..curve.len() - 1).filter(is_well).filter(|&index| Some(index) != other);
+        wells.min_by(|a, b| energy(a).total_cmp(&energy(b)))
+    };
+    let first = deepest(None)?;
+    let second = deepest(Some(first))?;
+    let crest = (first.min(second)..first.max(second)).max_by(|a, b| energy(a).total_cmp(&energy(b)))?;
+    Some(curve[crest]).filter(|crest| crest[1].is_finite())
 }

@@ -23,14 +23,18 @@ pub fn figure(view: &View) -> Figure {
     let is_leading = walked.is_some() && view.lab.rows().len() == 1;
     let pile = is_leading.then(|| walker::Pile::of(view, bins, &shares, top));
     if is_leading {
-        (figure.y, figure.heading) = (figure.y.without_ticks(), Heading::None);
+        (figure.y.is_quiet, figure.heading) = (true, Heading::None);
+    }
+    // A pile that is still growing is no density.
+    let is_growing = pile.as_ref().is_some_and(|pile| pile.is_growing);
+    if is_growing {
+        figure.y = figure.y.without_ticks();
     }
 
     let counted = if view.draws().are_independent { "walkers" } else { "draws" };
     let outline = densities(bins, pile.as_ref().map_or(&shares, |pile| &pile.shares));
     if view.shows("draws") {
-        // A pile that is still growing is no density.
-        let name = if pile.as_ref().is_some_and(|pile| pile.is_growing) { "" } else { counted };
+        let name = if is_growing { "" } else { counted };
         figure.add(Form::Area, DRAWS, outline.clone()).opacity(0.42).named(name);
         part_bars(&mut figure, &outline, view.size[0] * bins.width);
         mark_cut_bars(&mut figure, &outline);

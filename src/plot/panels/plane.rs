@@ -32,9 +32,7 @@ pub fn figure(view: &View) -> Figure {
     };
 
     // Planes side by side are alike, and need all their width.
-    if view.lab.rows().len() > 1 {
-        figure.y = figure.y.without_ticks();
-    }
+    figure.y.is_quiet = view.lab.rows().len() > 1;
     let truth = row.target().and_then(Target::contours);
     if let Some(truth) = truth.filter(|_| view.shows("target")) {
         add_truth(&mut figure, view, truth);

@@ -82,7 +82,7 @@ pub fn figure(view: &View) -> Figure {
                 .iter()
                 .map(|&[at, low, high]| [at, height(low) - half_line, height(high) + half_line])
                 .collect();
-            figure.band(ink, &envelope).opacity(opacity).named(&name);
+            figure.band(ink, &envelope).opacity(opacity).named(&name).envelope = Some(half_line);
         }
         if view.is_live() && view.shows("walker") {
             figure

@@ -1,0 +1,72 @@
+//! What can be said of a run with no warning. Warnings judge the histogram, and so overlook a small
+//! far mode or a missing tail. To be called sound, a run must also have the true mean and variance.
+
+use super::findings::FAIR_CHANCE;
+use super::{Tone, Verdict};
+use crate::lab::Analysis;
+use crate::run::Row;
+use crate::text::{self, significant};
+
+/// With fewer effective draws, a run is not yet judged.
+const ENOUGH: f64 = 100.0;
+/// How many Monte Carlo standard errors a mean may be off.
+const MOST_ERRORS: f64 = 4.5;
+/// The histogram error under which walkers have arrived.
+const SETTLED: f64 = 0.05;
+
+pub(super) fn all_clear(row: &Row, analysis: &Analysis) -> Verdict {
+    let says = |tone: Tone, headline: &str, reason: &str| Verdict {
+        tone,
+        headline: headline.into(),
+        reason: reason.into(),
+        ..Verdict::default()
+    };
+    let too_early = |reason: &str| says(Tone::Waiting, "Too early to trust the draws.", reason);
+    let draws = row.draws();
+    let ess = analysis.estimates.slowest().and_then(|(_, error)| error.ess.ok()).unwrap_or(0.0);
+    if draws.are_independent && !row.distance(0).is_ok_and(|distance| distance < SETTLED) {
+        return says(Tone::Waiting, "No match yet.", "The walkers’ histogram is still over 5% off.");
+    } else if draws.are_independent {
+        return says(Tone::Good, "The walkers match the target.", "Their histogram is under 5% off.");
+    } else if ess < ENOUGH {
+        return too_early("That takes 100 effective ones.");
+    } else if row.length() < draws.skip + FAIR_CHANCE || row.reference().is_err() {
+        return too_early("The checks need a little longer.");
+    }
+    if let Some((headline, reason)) = (0..draws.columns.len()).find_map(|axis| miss(row, analysis, axis)) {
+        return says(Tone::Doubtful, headline, &reason);
+    }
+    let exact_time = analysis.exact.result.as_ref().and_then(|exact| exact.autocorrelation_time.ok());
+    match exact_time.map(|time| draws.counted() as f64 / time) {
+        Some(exact) if exact < 0.5 * ENOUGH => {
+            too_early(&format!("Exactly, they are worth only {}.", significant(exact, 2)))
+        }
+        _ => says(Tone::Good, "The draws fit the target.", "No check finds a fault."),
+    }
+}
+
+/// A headline and its reason, if this coordinate's mean or variance is clearly not the true one.
+fn miss(row: &Row, analysis: &Analysis, axis: usize) -> Option<(&'static str, String)> {
+    let (draws, truth) = (row.draws(), row.marginal(axis).ok()?);
+    let (error, name) = (analysis.estimates.mean_errors.get(axis)?, draws.name(axis));
+    if let (Ok(mean), Ok(true_mean), Ok(mcse)) = (draws.mean(axis), truth.mean, error.mcse)
+        && truth.variance.is_ok()
+        && (mean - true_mean).abs() > MOST_ERRORS * mcse
+    {
+        let [mean, true_mean] = [mean, true_mean].map(|value| text::to_resolution(value, mcse));
+        let reason = format!("That of {name} is {mean} for a true {true_mean}, far beyond its error.");
+        return Some(("The mean is off.", reason));
+    }
+    let (variance, true_variance) = (draws.variance(axis).ok()?, truth.variance.ok()?);
+    // A variance is rougher than a mean, the more so the heavier the tails.
+    let allowed = 0.25 + MOST_ERRORS * (2.0 / error.ess.ok()?.min(error.counted)).sqrt();
+    let reason = || {
+        let [variance, true_variance] = [variance, true_variance].map(|value| significant(value, 3));
+        format!("The variance of {name} is {variance} for a true {true_variance}.")
+    };
+    match (variance / true_variance).ln() {
+        off if off < -allowed => Some(("The far tails are missing.", reason())),
+        off if off > allowed => Some(("The draws spread too far.", reason())),
+        _ => None,
+    }
+}
