@@ -7,6 +7,7 @@ mod steady;
 mod story;
 mod view;
 
+pub use panels::acting::VERDICT;
 pub use panels::parameters::{ParameterTable, table as parameters};
 pub use panels::ranking::{Standing, standings};
 pub use panels::readouts::{Readout, readouts};
@@ -48,7 +49,6 @@ pub struct Situation {
     pub pairs: bool,
     pub one_chain: bool,
     pub races: bool,
-    /// The target was typed as an energy.
     pub speaks_of_energy: bool,
     pub all_figures: bool,
 }
@@ -263,7 +263,7 @@ pub fn shown(lab: &Lab, acting: bool) -> Vec<&'static Panel> {
         pairs: lists && (loaded || settings.is_set(Key::Pairs)),
         one_chain: rows[0].draws().chains.len() == 1,
         races: lab.run().is_race,
-        speaks_of_energy: settings.target_is("formula") && settings.formula_key() == Key::Energy,
+        speaks_of_energy: settings.speaks_of_energy(),
         all_figures: settings.is_set(Key::AllFigures),
         acting,
         compares: rows.len() > 1,

@@ -58,7 +58,7 @@ fn told(lab: &Lab) -> String {
         Some(sampler) => sampler.story,
     };
     match chains {
-        1 => format!("{step} [Its visits] pile up into the shape of {shape}."),
+        1 => format!("{step} Given time, [its visits] pile up into a sample from {shape}."),
         _ => format!(
             "{step} [{chains} chains] do so from different starts, and should come to agree."
         ),

@@ -12,7 +12,7 @@ pub const KIND: SamplerKind = SamplerKind {
     name: "metropolis",
     label: "Metropolis",
     summary: "Tries a random step, and sometimes stays put.",
-    story: "A @ {tries} a random step. It always takes one that goes up the <target>, and sometimes one that goes down.",
+    story: "A @ {tries} a random step. It always takes one that goes up the <target distribution>, and sometimes one that goes down.",
     uses: &[Setting::Proposal, Setting::Step],
     step_symbol: "σ",
     acceptance: Acceptance::Counted,

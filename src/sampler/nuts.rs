@@ -10,7 +10,7 @@ use crate::math::{self, dot};
 
 /// What the stretches of a path are called, in the order in which they grow.
 const DOUBLINGS: [&str; 11] =
-    ["", "+2", "+4", "+8", "+16", "+32", "+64", "+128", "+256", "+512", ""];
+    ["", "+2 steps", "+4", "+8", "+16", "+32", "+64", "+128", "+256", "+512", ""];
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "nuts",

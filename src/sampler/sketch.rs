@@ -17,6 +17,8 @@ pub enum Look {
 pub enum Height {
     OnCurve,
     LogPi(f64),
+    /// As high as the curve is at the stroke's first point.
+    Level,
     /// A share of the plot's height.
     Share(f64),
     /// Each point's second number is a density.
@@ -44,6 +46,8 @@ pub struct Stroke {
 pub struct Sketch {
     pub strokes: Vec<Stroke>,
     pub facts: Vec<(String, String)>,
+    /// For those who think in energies; they come before the other facts.
+    pub energies: Vec<(String, String)>,
 }
 
 impl Sketch {
@@ -65,11 +69,10 @@ impl Sketch {
         self.strokes.push(Stroke { label, look, height, points });
     }
 
-    /// A level arrow, since a slope in one dimension would mean nothing.
     pub fn arrow(&mut self, label: &'static str, from: &[f64], factor: f64, direction: &[f64]) {
         let mut to = Self::point(from);
         math::add_scaled(&mut to, factor, direction);
-        self.draw_at(Height::Share(0.12), label, Look::Arrow, vec![Self::point(from), to]);
+        self.draw_at(Height::Level, label, Look::Arrow, vec![Self::point(from), to]);
     }
 
     /// One standard deviation of a normal proposal with the covariance `[xx, xy, yy]`.
@@ -108,12 +111,14 @@ impl Sketch {
             energy if energy.is_finite() => text::significant(energy, 5),
             _ => "∞".into(),
         };
-        self.say("U(x)", energy(log_pi_x));
-        self.say("U(x′)", energy(log_pi_candidate));
-        self.factor("π(x′)/π(x) = exp(−βΔU)", log_pi_candidate - log_pi_x);
+        self.energies = vec![
+            ("energy U(x)".into(), energy(log_pi_x)),
+            ("energy U(x′)".into(), energy(log_pi_candidate)),
+        ];
+        self.factor("ratio of heights, π(x′)/π(x)", log_pi_candidate - log_pi_x);
     }
 
     pub fn hastings(&mut self, log_factor: f64) {
-        self.factor("q(x|x′)/q(x′|x)", log_factor);
+        self.factor("Hastings factor, q(x|x′)/q(x′|x)", log_factor);
     }
 }

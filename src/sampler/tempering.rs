@@ -11,7 +11,7 @@ pub const KIND: SamplerKind = SamplerKind {
     name: "tempering",
     label: "Tempering",
     summary: "Hot copies cross the valleys, and swap places.",
-    story: "{Hotter copies} of the @ roam a flattened <target>, and hand their places down to it by swaps.",
+    story: "{Hotter copies} of the @ cross the valleys of the <target> freely, and hand their places down to it by swaps.",
     uses: &[Setting::Step, Setting::Replicas, Setting::Hottest],
     step_symbol: "σ",
     acceptance: Acceptance::Counted,

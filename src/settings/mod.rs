@@ -216,6 +216,12 @@ impl Settings {
         self.is_set(key).then(|| self.text(key).split(',').any(|listed| listed == name))
     }
 
+    /// Whether the target was typed as an energy, or its energy is asked for.
+    pub fn speaks_of_energy(&self) -> bool {
+        self.target_is("formula") && self.formula_key() == Key::Energy
+            || self.lists(Key::Panels, "energy") == Some(true)
+    }
+
     /// Whether `hide` has left this part of the figure in.
     pub fn shows(&self, part: &str) -> bool {
         debug_assert!(table::PARTS.contains(&part), "{part} cannot be hidden");

@@ -12,7 +12,7 @@ pub struct TargetKind {
     pub label: &'static str,
     /// A line for its card among the others.
     pub summary: &'static str,
-    /// What the draws come to look like.
+    /// What the draws are a sample from.
     pub shape: &'static str,
     /// The settings for its card's picture.
     pub picture: &'static str,
@@ -38,7 +38,7 @@ const fn density(
     (summary, shape): (&'static str, &'static str),
     build: Builder<dyn Distribution>,
 ) -> TargetKind {
-    let hint = "Try another step size or sampler.";
+    let hint = "To experiment, drag a slider or pick another sampler.";
     // The slice sampler fills any target with no tuning.
     let picture = "sampler=slice&step=6&at=1500&hide=walker,proposal";
     TargetKind {
@@ -56,7 +56,7 @@ const fn density(
 /// The first is the one that runs unless another is given.
 pub static TARGETS: &[TargetKind] = &[
     TargetKind {
-        hint: "Try a larger step, or pull the peaks apart.",
+        hint: "To experiment, drag the step size or the peak separation.",
         ..density(
             "wells",
             "Two peaks",
@@ -64,16 +64,19 @@ pub static TARGETS: &[TargetKind] = &[
             |s| Ok(Rc::new(TwoWells::new(s.number(Key::Separation), s.number(Key::WellWidth)))),
         )
     },
-    density("normal", "Normal", ("The bell curve, in 1 to 100 dimensions.", "the bell"), |s| {
-        Ok(Rc::new(Normal::new(s.count(Key::Dimension) as usize, s.number(Key::Correlation))))
-    }),
+    density(
+        "normal",
+        "Normal",
+        ("The bell curve, in 1 to 100 dimensions.", "the bell curve"),
+        |s| Ok(Rc::new(Normal::new(s.count(Key::Dimension) as usize, s.number(Key::Correlation)))),
+    ),
     TargetKind {
         name: "finite",
         label: "Finite chain",
         summary: "A few states, and a matrix of moves to edit.",
         shape: "the stationary distribution",
         build: Build::Other(finite_chain),
-        hint: "Try editing the matrix, or pick a preset.",
+        hint: "To experiment, edit the matrix.",
         picture: "panels=diagram",
         speed: Some("2"),
     },

@@ -61,9 +61,11 @@ impl Course {
             (Some(prediction), Some(choice)) => outcome(prediction, choice) + text,
             _ => text.into(),
         };
+        // A stage's title often states its point.
+        let title = if self.is_asking { "A question first" } else { stage.title };
         self.prose.html(format!(
             "<header><h2>{}</h2><small>{}, {number} of {stages}</small></header>{body}",
-            escape(stage.title),
+            escape(title),
             escape(lesson.title),
         ));
 
@@ -95,7 +97,7 @@ fn question(prediction: &Prediction) -> String {
         format!(r#"<button data-do="predict" value="{index}"><span>{choice}</span></button>"#)
     };
     format!(
-        r#"<p><strong>Predict</strong> {}</p><div class="choices">{}</div>"#,
+        r#"<p><strong>Predict.</strong> {}</p><div class="choices">{}</div>"#,
         prediction.question,
         prediction.choices.iter().enumerate().map(choice).collect::<String>()
     )

@@ -219,7 +219,9 @@ impl Widget {
         let in_lesson = self.lab.settings().lesson().is_some();
         // A presenter's clicker has no other key with which to run a question, or to leave a lesson.
         let settings = self.lab.settings();
-        let is_last = settings.lesson().is_some_and(|lesson| lesson.stages.len() as u64 == settings.count(Key::Stage));
+        let is_last = settings
+            .lesson()
+            .is_some_and(|lesson| lesson.stages.len() as u64 == settings.count(Key::Stage));
         let onward = match self.root.has_attribute("data-presenting") {
             true if self.course.is_asking => "play",
             true if is_last => "next-lesson",

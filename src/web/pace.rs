@@ -13,6 +13,8 @@ const ACT: f64 = 1500.0;
 const OPENING_STEPS: f64 = 3.0;
 const OPENING_STEP: f64 = 2300.0;
 const DOUBLING: f64 = 380.0;
+/// The sizes of log ratio at which both of a step's heights can be seen, and told apart.
+const TELLING: std::ops::Range<f64> = 0.4..2.3;
 
 /// A replay of more seconds than this shows its progress, and Pause stops it.
 pub const NOTICED: f64 = 0.5;
@@ -36,8 +38,8 @@ impl Pace {
     }
 
     pub fn open_slowly(&mut self) {
-        // The first step comes soon, since until then there is nothing to watch.
-        (self.opening, self.owed) = (Some(0.0), 0.85);
+        // The first step comes at once, since until then there is nothing to watch.
+        (self.opening, self.owed) = (Some(0.0), 0.999);
     }
 
     pub fn is_opening(&self) -> bool {
@@ -101,6 +103,10 @@ impl Pace {
         let steps = (self.owed as u64).min(lab.run().room());
         self.owed = self.owed.fract();
         self.take(lab, steps, deadline, Lab::advance);
+        if steps > 0 && self.opening.is_some_and(|time| time < (OPENING_STEPS - 0.5) * OPENING_STEP)
+        {
+            pass_dull_steps(lab);
+        }
         steps > 0 || elapsed > 0.0 && self.phase(lab).is_some()
     }
 
@@ -127,5 +133,18 @@ impl Pace {
             }
             before = after;
         }
+    }
+}
+
+/// A step between two like heights teaches nothing, so the opening does not dwell on it.
+fn pass_dull_steps(lab: &mut Lab) {
+    let is_dull = |lab: &Lab| {
+        lab.rows()[0]
+            .process
+            .inspect()
+            .is_some_and(|latest| !TELLING.contains(&latest.step.log_ratio.abs()))
+    };
+    while is_dull(lab) {
+        lab.advance(1);
     }
 }

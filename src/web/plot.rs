@@ -177,6 +177,7 @@ pub fn caption(figure: &Figure) -> String {
     let entries = figure.legend().into_iter().map(|mark| {
         let form = match mark.form {
             Form::Area if mark.opacity < 0.35 => "wash",
+            Form::Area if mark.opacity > 0.7 => "solid",
             Form::Area => "area",
             Form::Dashed => "dashed",
             Form::Dots => "dot",

@@ -8,11 +8,14 @@ use web_sys::{Element, PointerEvent};
 
 /// A pointer that moves less than this many pixels has clicked.
 const SLOP: f64 = 5.0;
+/// The most milliseconds that a tap lasts.
+const TAP: f64 = 250.0;
 
 pub struct Drag {
     plot: usize,
     from: [f64; 2],
     has_moved: bool,
+    began_at: f64,
 }
 
 impl Widget {
@@ -29,11 +32,13 @@ impl Widget {
             _ => {}
         }
         if kind == "pointerdown" {
-            self.pointer = self
-                .panels
-                .plot_of(target)
-                .filter(|_| event.button() == 0)
-                .map(|plot| Drag { plot, from: at, has_moved: false });
+            self.pointer =
+                self.panels.plot_of(target).filter(|_| event.button() == 0).map(|plot| Drag {
+                    plot,
+                    from: at,
+                    has_moved: false,
+                    began_at: event.time_stamp(),
+                });
             if self.pointer.is_some() {
                 _ = target.set_pointer_capture(event.pointer_id());
             }
@@ -48,8 +53,12 @@ impl Widget {
         let [x, y] = plot.frame.data(at);
         let wanted = match plot.gesture {
             _ if kind == "pointermove" && !drag.has_moved => None,
-            // Sliding a finger along is how one reads a plot on a phone.
-            Gesture::SetsStart if is_touch && drag.has_moved => None,
+            // Holding a finger, or sliding it along, is how one reads a plot on a phone.
+            Gesture::SetsStart
+                if is_touch && (drag.has_moved || event.time_stamp() - drag.began_at > TAP) =>
+            {
+                None
+            }
             Gesture::SetsStart if self.lab.rows()[plot.row].draws().columns.len() > 1 => {
                 Some(change(Key::Start, &format!("{}, {}", text::exact(x), text::exact(y))))
             }

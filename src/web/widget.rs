@@ -10,6 +10,7 @@ use super::pace::Pace;
 use super::panels::Panels;
 use super::plot::{Age, Moment};
 use crate::lab::{Edits, Lab, Needs};
+use crate::plot::VERDICT;
 use crate::settings::{Address, Change, Error, Key, Layers, Settings};
 use web_sys::{Element, ResizeObserver};
 
@@ -251,11 +252,12 @@ impl Widget {
         let is_held = self.dialog.is_open() || !is_awake || self.course.is_asking;
         let for_steps =
             if self.lab.is_waiting() { 0.3 * spare } else { spare - RENEWAL_SHARE * budget };
-        let length = self.lab.run().length();
+        let progress = |widget: &Self| (widget.lab.run().length(), widget.phase() < Some(VERDICT));
+        let before = progress(self);
         if self.pace.tick(&mut self.lab, if is_held { 0.0 } else { elapsed }, start + for_steps) {
             self.panels.outdate(Age::Behind);
-            // While one step is acted out, only the plots change.
-            self.is_written &= length == self.lab.run().length();
+            // While one step is acted out, the words change only with its verdict.
+            self.is_written &= progress(self) == before;
         }
         if self.is_inspecting() != self.was_acting {
             self.arrange();

@@ -13,7 +13,7 @@ async function openWithClock(query) {
   const page = await site.visit(query, { init: "window.due = []; requestAnimationFrame = (callback) => due.push(callback); performance.now = () => 0;" });
   await page.evaluate(() => lab.ready);
   const run = (seconds) => page.evaluate(async (seconds) => {
-    for (let frame = 0; frame < 10 * seconds; frame++) {
+    for (let frame = 0; frame < Math.round(10 * seconds); frame++) {
       window.time = (window.time ?? 0) + 100;
       window.due.splice(0).forEach((callback) => callback(window.time));
     }
@@ -24,9 +24,10 @@ async function openWithClock(query) {
 
 test("the bare page takes a few slow steps, then speeds up, with the draws of its seed", async () => {
   const { page, run } = await openWithClock("");
-  assert.equal(await run(6), 4);
+  // A move down that is accepted, one that is rejected, and a move up.
+  assert.deepEqual([await run(1), await run(2.3), await run(2.3)], [8, 10, 13]);
   assert.equal(await page.locator("[data-panel=inspector]").count(), 0);
-  const atSpeed = await run(6);
+  const atSpeed = await run(7);
   assert.ok(Math.abs((await run(1)) - atSpeed - 500) <= 1);
   const linked = await site.open(`?paused&at=${(await stats(page)).draws}`);
   assert.equal(await page.evaluate(() => lab.csv()), await linked.evaluate(() => lab.csv()));
@@ -68,7 +69,7 @@ test("pointing at a plot reads its values, and so does a finger", async () => {
   await settled(page);
   const draws = (await page.evaluate(() => lab.csv())).trim().split("\n").slice(1).map((line) => Number(line.split(",")[2]));
   await page.locator("[data-panel=histogram] canvas").hover({ position: { x: 600, y: 200 } });
-  const { x, draws: bar, "true density": curve } = await reading(page);
+  const { x, "density of draws": bar, "true density": curve } = await reading(page);
   const inBin = draws.filter((draw) => Math.floor(4 * draw) === Math.floor(4 * x)).length;
   assert.ok(Math.abs(curve / density(x) - 1) < 0.01 && Math.abs(bar / ((4 * inBin) / 900) - 1) < 0.01, `${x} ${curve} ${bar}`);
 

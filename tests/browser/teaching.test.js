@@ -15,7 +15,7 @@ for (const proposal of ["gaussian", "uniform", "global", "mixed"]) {
       await frames(page);
       const facts = await page.locator("[data-panel=inspector] dl div").evaluateAll((lines) => lines.map((line) => [...line.children].map((part) => part.textContent)));
       const fact = (start) => facts.find(([label]) => label.startsWith(start))?.[1];
-      const [from, y, before, after, ratio, hastings, alpha, u] = ["current", "candidate", "U(x)", "U(x′)", "π(x′)", "q(x|x′)", "α", "uniform"].map((start) => printed(fact(start)));
+      const [from, y, before, after, ratio, hastings, alpha, u] = ["current", "candidate", "energy U(x)", "energy U(x′)", "ratio", "Hastings", "chance", "random"].map((start) => printed(fact(start)));
       assert.equal(from, x);
       close(ratio, Math.exp(-1.5 * (after - before)));
       close(ratio, (density(y) / density(x)) ** 1.5);

@@ -18,7 +18,7 @@ pub fn figure(lab: &Lab, name: &str) -> Figure {
 
 /// While the latest step is acted out.
 pub fn figure_at(lab: &Lab, name: &str, phase: f64) -> Figure {
-    maker(name)(&View { phase: Some(phase), ..view(lab) })
+    maker(name)(&View { phase: Some(phase), size: [900.0, 400.0], ..view(lab) })
 }
 
 fn maker(name: &str) -> fn(&View) -> Figure {
@@ -101,7 +101,7 @@ fn a_bar_that_is_cut_off_has_an_arrow_and_a_band_out_of_view_no_legend() {
 fn the_histogram_and_the_true_density_share_one_scale() {
     for query in ["beta=0.3&step=3", "beta=4&proposal=global", "target=coin&step=0.3"] {
         let figure = figure(&open(&format!("{query}&at=100000")), "histogram");
-        for label in ["draws", "true density"] {
+        for label in ["density of draws", "true density"] {
             let points = &figure.marks.iter().find(|mark| mark.name == label).unwrap().points;
             let area: f64 = points
                 .windows(2)

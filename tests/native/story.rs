@@ -43,7 +43,7 @@ fn a_step_shows_its_two_heights_their_ratio_and_a_throw_that_gives_its_verdict()
             assert!(says(&figure, &format!("{percent:.0}% chance to move")));
         }
         let chance =
-            figure.marks.iter().find(|mark| (mark.form, mark.ink) == (Form::Area, Ink::Accepted));
+            figure.marks.iter().find(|mark| (mark.form, mark.ink) == (Form::Line, Ink::Accepted));
         let moved = step.to != step.from;
         assert_eq!(post(Ink::Truth)[0] <= chance.unwrap().points[1][0], moved);
         assert!(says(&figure, if moved { "accepted" } else { "rejected" }));
@@ -99,9 +99,13 @@ fn a_dense_trace_reads_off_values_that_draws_had() {
     let (trace, chain) = (figure(&lab, "trace"), &lab.rows()[0].draws().chains[2]);
     for draw in (4010..4990).step_by(7) {
         let readings = trace.read([draw as f64, 0.0]);
-        let near: Vec<String> = (draw - 5..draw + 5).map(|at| text::significant(chain.value(at, 0), 3)).collect();
+        let near: Vec<String> =
+            (draw - 5..draw + 5).map(|at| text::significant(chain.value(at, 0), 3)).collect();
         assert_eq!(readings[3].name, "chain 3");
-        assert!(readings[3].value.split(" to ").all(|value| near.iter().any(|had| had == value)), "{readings:?} {near:?}");
+        assert!(
+            readings[3].value.split(" to ").all(|value| near.iter().any(|had| had == value)),
+            "{readings:?} {near:?}"
+        );
     }
     let far = figure(&open("density=dnorm(x,1e6,0.001)&step=0.002&at=100"), "trace");
     assert_ne!(far.read([20.0, 0.0])[1].value, far.read([70.0, 0.0])[1].value);

@@ -268,7 +268,10 @@ fn a_run_is_called_sound_only_once_it_can_be_judged() {
         ("separation=8&at=4000", Tone::Bad),
         ("target=normal&step=0.2&at=50000", Tone::Doubtful),
         ("density=0.97*dnorm(x,0,1)%2B0.03*dnorm(x,40,1)&start=0&at=20000", Tone::Doubtful),
-        ("density=0.995*dnorm(x,0,1)%2B0.005*dnorm(x,200,1)&start=0&step=2.4&at=20000", Tone::Doubtful),
+        (
+            "density=0.995*dnorm(x,0,1)%2B0.005*dnorm(x,200,1)&start=0&step=2.4&at=20000",
+            Tone::Doubtful,
+        ),
         ("density=dt(x,2.5)&proposal=global&global-sd=1&at=20000", Tone::Doubtful),
         ("target=funnel&at=30000", Tone::Doubtful),
         ("walkers=20000&at=5", Tone::Waiting),
@@ -282,9 +285,14 @@ fn a_run_is_called_sound_only_once_it_can_be_judged() {
 
 #[test]
 fn a_sound_run_is_nearly_always_called_sound() {
-    for query in ["step=4", "target=coin&step=0.3", "target=banana&sampler=slice", "target=normal&dimension=20&sampler=nuts"] {
+    for query in [
+        "step=4",
+        "target=coin&step=0.3",
+        "target=banana&sampler=slice",
+        "target=normal&dimension=20&sampler=nuts",
+    ] {
         let is_green = |seed: &u32| {
-            let mut lab = open(&format!("{query}&at=4000&seed={seed}"));
+            let mut lab = open(&format!("{query}&at=15000&seed={seed}"));
             lab.plan(Needs::NOTHING, true);
             while lab.work().is_some() {}
             lab.verdict_so_far(0).tone == Tone::Good

@@ -25,18 +25,32 @@ pub(super) fn all_clear(row: &Row, analysis: &Analysis) -> Verdict {
     let draws = row.draws();
     let ess = analysis.estimates.slowest().and_then(|(_, error)| error.ess.ok()).unwrap_or(0.0);
     if draws.are_independent && !row.distance(0).is_ok_and(|distance| distance < SETTLED) {
-        return says(Tone::Waiting, "No match yet.", "The walkers’ histogram is still over 5% off.");
+        return says(
+            Tone::Waiting,
+            "No match yet.",
+            "The walkers’ histogram is still over 5% off.",
+        );
     } else if draws.are_independent {
-        return says(Tone::Good, "The walkers match the target.", "Their histogram is under 5% off.");
+        return says(
+            Tone::Good,
+            "The walkers match the target.",
+            "Their histogram is under 5% off.",
+        );
+    } else if draws.counted() == 0 {
+        let reason = format!("Draws are counted after the first {}.", text::count(draws.skip));
+        return says(Tone::Waiting, "Nothing is counted yet.", &reason);
     } else if ess < ENOUGH {
-        return too_early("That takes 100 effective ones.");
+        return too_early("They need to be worth 100 independent ones.");
     } else if row.length() < draws.skip + FAIR_CHANCE || row.reference().is_err() {
         return too_early("The checks need a little longer.");
     }
-    if let Some((headline, reason)) = (0..draws.columns.len()).find_map(|axis| miss(row, analysis, axis)) {
+    if let Some((headline, reason)) =
+        (0..draws.columns.len()).find_map(|axis| miss(row, analysis, axis))
+    {
         return says(Tone::Doubtful, headline, &reason);
     }
-    let exact_time = analysis.exact.result.as_ref().and_then(|exact| exact.autocorrelation_time.ok());
+    let exact_time =
+        analysis.exact.result.as_ref().and_then(|exact| exact.autocorrelation_time.ok());
     match exact_time.map(|time| draws.counted() as f64 / time) {
         Some(exact) if exact < 0.5 * ENOUGH => {
             too_early(&format!("Exactly, they are worth only {}.", significant(exact, 2)))
@@ -54,14 +68,16 @@ fn miss(row: &Row, analysis: &Analysis, axis: usize) -> Option<(&'static str, St
         && (mean - true_mean).abs() > MOST_ERRORS * mcse
     {
         let [mean, true_mean] = [mean, true_mean].map(|value| text::to_resolution(value, mcse));
-        let reason = format!("That of {name} is {mean} for a true {true_mean}, far beyond its error.");
+        let reason =
+            format!("That of {name} is {mean} for a true {true_mean}, far beyond its error.");
         return Some(("The mean is off.", reason));
     }
     let (variance, true_variance) = (draws.variance(axis).ok()?, truth.variance.ok()?);
     // A variance is rougher than a mean, the more so the heavier the tails.
     let allowed = 0.25 + MOST_ERRORS * (2.0 / error.ess.ok()?.min(error.counted)).sqrt();
     let reason = || {
-        let [variance, true_variance] = [variance, true_variance].map(|value| significant(value, 3));
+        let [variance, true_variance] =
+            [variance, true_variance].map(|value| significant(value, 3));
         format!("The variance of {name} is {variance} for a true {true_variance}.")
     };
     match (variance / true_variance).ln() {

@@ -35,7 +35,7 @@ impl Finding {
     /// In a few plain words.
     fn headline(&self) -> &'static str {
         match self {
-            Self::Reducible => "The start decides.",
+            Self::Reducible => "No single answer.",
             Self::Periodic { .. } => "It never settles.",
             Self::UnknownTruth { .. } => "The truth is not known.",
             Self::MissedMode { .. } => "Trapped by a valley.",

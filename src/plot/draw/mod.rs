@@ -165,6 +165,14 @@ impl<'a> Drawing<'a> {
                 );
             }
         }
+        // Covering a walker is worse than crossing a line.
+        for mark in
+            self.figure.marks.iter().filter(|mark| mark.form == Form::Dots && mark.size > 7.0)
+        {
+            for [x, y] in mark.points.iter().map(|&point| self.frame.pixel(point, mark.space)) {
+                points.extend(corners([(x - 5.0, x + 5.0), (y - 5.0, y + 5.0)]).repeat(3));
+            }
+        }
         points
     }
 

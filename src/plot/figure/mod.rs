@@ -127,7 +127,17 @@ impl Figure {
     pub fn add(&mut self, form: Form, ink: Ink, points: Vec<Point>) -> &mut Mark {
         let size = if matches!(form, Form::Dots | Form::Rings | Form::Crosses) { 3.0 } else { 1.5 };
         let (space, name) = (Space::Data, String::new());
-        let mark = Mark { form, ink, opacity: 1.0, size, points, space, name, is_in_legend: false, envelope: None };
+        let mark = Mark {
+            form,
+            ink,
+            opacity: 1.0,
+            size,
+            points,
+            space,
+            name,
+            is_in_legend: false,
+            envelope: None,
+        };
         self.marks.push_mut(mark)
     }
 

@@ -39,7 +39,9 @@ impl Figure {
                 None => continue,
                 Some((low, high)) if digits(low) == digits(high) => digits(high),
                 // A bar, or an area under a curve.
-                Some((low, high)) if mark.envelope.is_none() && low * high == 0.0 => digits(low + high),
+                Some((low, high)) if mark.envelope.is_none() && low * high == 0.0 => {
+                    digits(low + high)
+                }
                 Some((low, high)) if (low, high) == self.y.range => String::new(),
                 Some((low, high)) => format!("{} to {}", digits(low), digits(high)),
             };
@@ -58,9 +60,11 @@ fn heights(mark: &Mark, x: f64) -> Option<(f64, f64)> {
         // The lower edge comes first, and then the upper one, backward.
         let (lower, upper) = mark.points.split_at(mark.points.len() / 2);
         let gap = |column: usize| (lower[column][0] - x).abs();
-        let nearest = (0..lower.len()).reduce(|best, column| if gap(column) < gap(best) { column } else { best })?;
+        let nearest = (0..lower.len())
+            .reduce(|best, column| if gap(column) < gap(best) { column } else { best })?;
         let is_within = lower.len() > 1 && gap(nearest) <= lower[1][0] - lower[0][0];
-        return is_within.then(|| (lower[nearest][1] + margin, upper[upper.len() - 1 - nearest][1] - margin));
+        return is_within
+            .then(|| (lower[nearest][1] + margin, upper[upper.len() - 1 - nearest][1] - margin));
     }
     let closing = match (mark.form, &mark.points[..]) {
         (Form::Area, &[first, .., last]) => vec![last, first],

@@ -42,7 +42,7 @@ pub fn act(figure: &mut Figure, view: &View, step: &Inspection, phase: f64, plac
     let has_throw = step.step.log_u.is_some();
     let reached = if has_throw { TRIED } else { VERDICT };
 
-    let named = sketch(figure, &step.sketch, progress(phase, 0.0, reached), place);
+    let named = sketch(figure, step, progress(phase, 0.0, reached), place);
     let lift = if step.from.len() == 1 { 0.14 * (top - bottom) } else { 0.0 };
     let along = |end: Point, share: f64| {
         let [x, y] = between(from, end, share);
@@ -71,7 +71,7 @@ pub fn act(figure: &mut Figure, view: &View, step: &Inspection, phase: f64, plac
         figure.add(Form::Crosses, ink, vec![judged]).size(radius - 1.0);
     } else if phase >= VERDICT {
         figure.add(Form::Rings, DRAWS, vec![from]).size(0.6 * radius);
-        figure.add(Form::Dots, ink, vec![judged]).size(radius + 4.5);
+        figure.add(Form::Rings, ink, vec![judged]).size(radius + 3.0);
     }
     // The end of a path is not reached in a straight line, so there the walker does not fly.
     let arrived = if is_a_jump(step) { ARRIVED } else { VERDICT + 1e-9 };
@@ -81,7 +81,10 @@ pub fn act(figure: &mut Figure, view: &View, step: &Inspection, phase: f64, plac
     if !is_wordy {
         return;
     }
-    let is_roomy = view.size[0].min(view.size[1]) > if figure.has_heights { 170.0 } else { 380.0 };
+    let is_roomy = match figure.has_heights {
+        true => throw::room_above(view).is_some(),
+        false => view.size[0].min(view.size[1]) > 380.0,
+    };
     if is_roomy && phase >= COMPARED {
         throw::add(figure, view, &step.step, progress(phase, COMPARED, VERDICT));
     }
@@ -92,7 +95,7 @@ pub fn act(figure: &mut Figure, view: &View, step: &Inspection, phase: f64, plac
             if is_roomy || !has_throw { word.into() } else { format!("{word}\nchance {chance}") };
         figure.label(&words, ink, judged, Side::Above).gap(radius + 7.0).strong().dodging();
     } else if phase < TRIED && is_a_jump(step) {
-        figure.label("the walker", DRAWS, from, Side::Above).gap(radius + 5.0).strong().backed();
+        figure.label("the walker", DRAWS, from, Side::Above).gap(radius + 5.0).strong().dodging();
     }
     if let Some(words) = comparison(view, step).filter(|_| phase >= TRIED) {
         figure
@@ -101,7 +104,7 @@ pub fn act(figure: &mut Figure, view: &View, step: &Inspection, phase: f64, plac
             .strong()
             .dodging();
     }
-    for (name, ink, at) in named.into_iter().filter(|_| is_roomy) {
+    for (name, ink, at) in named.into_iter().filter(|_| is_roomy || view.size[0] > 520.0) {
         figure.label(name, ink, at, Side::Below).gap(radius + 4.0).dodging();
     }
 }
@@ -135,12 +138,12 @@ fn comparison(view: &View, step: &Inspection) -> Option<String> {
 /// Draws so much of the strokes. Gives the name, ink and place of the first of each kind.
 fn sketch(
     figure: &mut Figure,
-    sketch: &Sketch,
+    step: &Inspection,
     done: f64,
     place: Place,
 ) -> Vec<(&'static str, Ink, Point)> {
     // A density of one variable goes in the strip under the axis.
-    let strokes = || sketch.strokes.iter().filter(|stroke| stroke.height != Height::Given);
+    let strokes = || step.sketch.strokes.iter().filter(|stroke| stroke.height != Height::Given);
     // A path takes as long as it has links, so that it grows at one pace.
     let span = |stroke: &Stroke| match stroke.look {
         Look::Beads => stroke.points.len().saturating_sub(1).max(1) as f64,
@@ -154,14 +157,29 @@ fn sketch(
         if share <= 0.0 || stroke.points.is_empty() {
             continue;
         }
-        let whole: Vec<Point> = stroke.points.iter().map(|&at| place(at, stroke.height)).collect();
-        let (links, last) = (share * (whole.len() - 1) as f64, whole.len() - 1);
+        let placed = |at: Point| match stroke.height {
+            // A slope in one dimension would mean nothing.
+            Height::Level if step.from.len() == 1 => {
+                [at[0], place(stroke.points[0], Height::OnCurve)[1]]
+            }
+            height => place(at, height),
+        };
+        let whole: Vec<Point> = stroke.points.iter().map(|&at| placed(at)).collect();
+        let links = share * (whole.len() - 1) as f64;
         let mut points = whole[..=links as usize].to_vec();
         if stroke.look == Look::Beads && whole.len() <= MOST_BEADS {
             figure.add(Form::Dots, Ink::Proposal, points.clone()).size(3.4);
         }
-        if stroke.look != Look::Dots && (links as usize) < last {
-            points.push(between(whole[links as usize], whole[links as usize + 1], links.fract()));
+        if stroke.look != Look::Dots && whole.len() > 1 {
+            // Between its points too, a path keeps to the curve that it slides on.
+            let hugs = step.from.len() == 1 && stroke.height == Height::OnCurve;
+            let parts = if hugs && whole.len() <= MOST_BEADS { 8.0 } else { 1.0 };
+            let at = |link: f64| {
+                let index = (link as usize).min(whole.len() - 2);
+                placed(between(stroke.points[index], stroke.points[index + 1], link - index as f64))
+            };
+            let passed = (0..=(links * parts) as u32).map(|part| f64::from(part) / parts);
+            points = passed.chain((share < 1.0).then_some(links)).map(at).collect();
         }
         let (form, ink, size) = match stroke.look {
             Look::Line | Look::Beads => (Form::Line, Ink::Proposal, 2.6),

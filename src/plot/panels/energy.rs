@@ -41,13 +41,16 @@ pub fn figure(view: &View) -> Figure {
 /// The highest point between the two deepest wells.
 fn barrier(curve: &[Point]) -> Option<Point> {
     let energy = |&index: &usize| curve[index][1];
-    let is_well = |&index: &usize| curve[index - 1][1] > curve[index][1] && curve[index][1] <= curve[index + 1][1];
+    let is_well = |&index: &usize| {
+        curve[index - 1][1] > curve[index][1] && curve[index][1] <= curve[index + 1][1]
+    };
     let deepest = |other: Option<usize>| {
         let wells = (1..curve.len() - 1).filter(is_well).filter(|&index| Some(index) != other);
         wells.min_by(|a, b| energy(a).total_cmp(&energy(b)))
     };
     let first = deepest(None)?;
     let second = deepest(Some(first))?;
-    let crest = (first.min(second)..first.max(second)).max_by(|a, b| energy(a).total_cmp(&energy(b)))?;
+    let crest =
+        (first.min(second)..first.max(second)).max_by(|a, b| energy(a).total_cmp(&energy(b)))?;
     Some(curve[crest]).filter(|crest| crest[1].is_finite())
 }

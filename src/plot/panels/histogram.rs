@@ -1,9 +1,9 @@
 //! The histogram against the true density, on one scale.
 
-use super::walker;
+use super::{histogram_labels, throw, walker};
 use crate::bins::Bins;
 use crate::plot::View;
-use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Heading, Ink, Point, Side, bars};
+use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Heading, Ink, Point, bars};
 use crate::reference::{Marginal, Mode};
 use crate::text;
 use crate::unknown::Unknown;
@@ -34,8 +34,8 @@ pub fn figure(view: &View) -> Figure {
     let counted = if view.draws().are_independent { "walkers" } else { "draws" };
     let outline = densities(bins, pile.as_ref().map_or(&shares, |pile| &pile.shares));
     if view.shows("draws") {
-        let name = if is_growing { "" } else { counted };
-        figure.add(Form::Area, DRAWS, outline.clone()).opacity(0.42).named(name);
+        let name = if is_growing { String::new() } else { format!("density of {counted}") };
+        figure.add(Form::Area, DRAWS, outline.clone()).opacity(0.42).named(&name);
         part_bars(&mut figure, &outline, view.size[0] * bins.width);
         mark_cut_bars(&mut figure, &outline);
     }
@@ -54,11 +54,9 @@ pub fn figure(view: &View) -> Figure {
             (_, Some(_), 1) if view.size[0] > 520.0 && view.shows("walker") => "where it has been",
             _ => "the draws",
         };
-        label_curve(&mut figure, view, &curve);
-        if view.shows("draws") {
-            let astray = if is_leading { astray.replace(", ", ",\n") } else { String::new() };
-            label_bars(&mut figure, view, &outline, &curve, &format!("{name}{astray}"));
-        }
+        let astray = if is_leading { astray.replace(", ", ",\n") } else { String::new() };
+        let name = view.shows("draws").then(|| format!("{name}{astray}"));
+        histogram_labels::add(&mut figure, view, (&outline, name), &curve);
     }
     if view.phase.is_some() {
         figure.ground = figure.marks.len();
@@ -113,44 +111,6 @@ fn mark_cut_bars(figure: &mut Figure, outline: &[Point]) {
     }
 }
 
-/// Whether words of about this many letters fit between two places on the axis.
-fn has_room(figure: &Figure, view: &View, (from, to): (f64, f64), letters: usize) -> bool {
-    (to - from) / (figure.x.range.1 - figure.x.range.0) * view.size[0] > 8.0 * letters as f64 + 14.0
-}
-
-/// On its first rise; or, with no room there, over the place where it gets that high.
-fn label_curve(figure: &mut Figure, view: &View, curve: &[Point]) {
-    const NAME: &str = "the target";
-    let peak = highest(curve).min(figure.y.range.1);
-    let Some(&[x, _]) = curve.iter().find(|point| point[1] >= 0.8 * peak) else { return };
-    let x = x.max(figure.x.range.0);
-    if has_room(figure, view, (figure.x.range.0, x), NAME.len()) {
-        figure.label(NAME, Ink::Truth, [x, 0.8 * peak], Side::Left).gap(12.0).strong().backed();
-    } else {
-        figure.label(NAME, Ink::Truth, [x, peak], Side::Above).gap(8.0).strong().backed();
-    }
-}
-
-/// To the right of the last tall bar, and clear of the curve there; or else in the corner.
-fn label_bars(figure: &mut Figure, view: &View, outline: &[Point], curve: &[Point], name: &str) {
-    let (tallest, top, end) = (highest(outline), figure.y.range.1, figure.x.range.1);
-    let peak = if curve.is_empty() { tallest } else { highest(curve) }.min(top);
-    let level = 0.4 * peak.min(tallest);
-    let Some(&bar) = outline.iter().rfind(|point| point[1] > level) else { return };
-    let level = level.max(0.2 * peak);
-    let clear = curve.iter().find(|point| point[0] >= bar[0] && point[1] < level);
-    let at = [clear.map_or(bar[0], |point| point[0]), level + 0.06 * top];
-    if has_room(figure, view, (at[0], end), name.lines().map(str::len).max().unwrap_or(0)) {
-        figure.label(name, DRAWS, at, Side::Right).strong().backed();
-        // A young pile lies deep inside the curve.
-        if tallest < 0.5 * peak {
-            figure.add(Form::Line, DRAWS, vec![[bar[0], 0.7 * bar[1]], at]).size(1.0).opacity(0.6);
-        }
-    } else if view.phase.is_none() {
-        figure.label(name, DRAWS, [end, top], Side::Left).strong().backed();
-    }
-}
-
 /// Of the shares of the slots, those that lie outside this range.
 fn share_beyond(bins: Bins, shares: &[f64], (low, high): (f64, f64)) -> f64 {
     let is_beyond = |slot: usize| {
@@ -200,9 +160,9 @@ fn ceiling(view: &View) -> f64 {
     }
     let valley = |mode: &Mode| marginal.mass[mode.slots.start] / marginal.bins.width;
     let room = match marginal.modes().iter().skip(1).map(valley).reduce(f64::min) {
-        None => 1.35,
+        None => 1.35_f64,
         Some(valley) if valley > DEEP_VALLEY * peak => 1.5,
         Some(_) => 2.3,
     };
-    room * peak
+    peak * throw::room_above(view).map_or(room, |needed| needed.max(room))
 }

@@ -1,7 +1,9 @@
 //! The arithmetic of the latest step, with its real numbers.
 
+use super::acting::VERDICT;
 use crate::plot::View;
 use crate::sampler::Step;
+use crate::settings::Key;
 use crate::text::{self, escape};
 
 pub fn html(view: &View) -> String {
@@ -25,23 +27,32 @@ pub fn html(view: &View) -> String {
     } else {
         ("new draw".into(), point(&inspection.to))
     });
+    let settings = view.lab.settings_of(view.index);
+    if view.lab.settings().speaks_of_energy() || settings.number(Key::Beta) != 1.0 {
+        facts.extend(inspection.sketch.energies.iter().cloned());
+    }
     facts.extend(inspection.sketch.facts.iter().cloned());
     if let Some(log_u) = step.log_u {
         let log_alpha = if Step::alpha(step.log_ratio) < 1.0 { step.log_ratio } else { 0.0 };
-        facts.push(("α = min(1, ratio)".into(), text::from_log(log_alpha, 4)));
-        facts.push(("uniform u".into(), text::from_log(log_u, 4)));
+        facts.push(("chance to move, α".into(), text::from_log(log_alpha, 4)));
+        facts.push(("random number u".into(), text::from_log(log_u, 4)));
     }
     let line = |(label, value): &(String, String)| {
         format!("<div><dt>{}</dt><dd>{}</dd></div>", escape(label), escape(value))
     };
-    let (class, verdict) = if step.divergent {
-        ("rejected", "✕ diverged")
+    // A step that plays by itself must not be given away; one taken by hand is there to be read.
+    let is_open =
+        !view.lab.settings().is_set(Key::Paused) && view.phase.is_some_and(|phase| phase < VERDICT);
+    let (class, verdict) = if is_open {
+        ("", "")
+    } else if step.divergent {
+        ("rejected", "× diverged")
     } else if !has_verdict {
-        ("accepted", "● drawn")
+        ("accepted", "✓ drawn")
     } else if step.accepted {
-        ("accepted", "● u ≤ α: accepted")
+        ("accepted", "✓ u ≤ α: accepted")
     } else {
-        ("rejected", "✕ u &gt; α: rejected")
+        ("rejected", "× u &gt; α: rejected")
     };
     format!(
         r#"<p class="verdict"><b>Draw {}</b> <b class="{class}">{verdict}</b></p><dl>{}</dl>"#,

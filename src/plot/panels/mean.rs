@@ -6,6 +6,9 @@ use crate::plot::figure::{Axis, DRAWS, Figure, Form, Heading, Ink, Point, Scale,
 use crate::unknown::Unknown;
 use crate::{math, text};
 
+/// The longest autocorrelation time whose exact band is drawn from the first draw on.
+const SLOWEST_BANDED: f64 = 2000.0;
+
 pub fn figure(view: &View) -> Figure {
     let (row, marginal) = (view.row(), view.marginal());
     let true_mean = marginal.and_then(|marginal| marginal.mean);
@@ -27,6 +30,8 @@ pub fn figure(view: &View) -> Figure {
     let time = view.exact().and_then(|exact| exact.autocorrelation_time.ok());
     let truth = true_mean.ok().filter(|_| view.shows("target"));
     let (skip, end) = (row.draws().skip as f64, figure.x.range.1);
+    // Where crossings are that rare, the exact band would fill the plot, and seem to excuse any mean.
+    let time = time.filter(|&time| time < (0.25 * end).max(SLOWEST_BANDED));
     let has_bands = view.shows("bands");
     let mut name = "true mean";
     // One band is enough: the exact one where there is one, and otherwise the run's own estimate.
@@ -79,10 +84,10 @@ fn range(view: &View) -> (f64, f64) {
     let usual = (centre - half, centre + half);
     let (row, axis) = (view.row(), view.axis());
     // A young mean strays anyway, and the axis follows it only from a far-out start.
-    let stray = match row.draws().chains[0].counted[axis].closed().first() {
-        Some(first) if !(low..=high).contains(&first.mean) => Some(first.mean),
-        _ => row.draws().summary(axis).mean().filter(|_| row.length() > 1000),
-    };
+    let first = row.draws().chains[0].counted[axis].closed().first();
+    let is_followed =
+        row.length() > 1000 || first.is_some_and(|first| !(low..=high).contains(&first.mean));
+    let stray = row.draws().summary(axis).mean().filter(|_| is_followed);
     stray
         .filter(|mean| (mean - centre).abs() > half)
         .map_or(usual, |mean| trace::widened(usual, mean))

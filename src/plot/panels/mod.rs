@@ -1,9 +1,10 @@
-mod acting;
+pub mod acting;
 pub mod autocorrelation;
 pub mod diagram;
 pub mod distance;
 pub mod energy;
 pub mod histogram;
+mod histogram_labels;
 pub mod inspector;
 pub mod mean;
 pub mod pairs;

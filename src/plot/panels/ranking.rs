@@ -44,7 +44,9 @@ pub fn standings(lab: &Lab) -> Vec<Standing> {
             Ok(1)
         };
         let efficiency = 1000.0 * ess / row.process.evaluations() as f64;
-        let is_ahead = |other: &Standing| (other.place.is_ok(), other.efficiency) >= (place.is_ok(), efficiency);
+        let is_ahead = |other: &Standing| {
+            (other.place.is_ok(), other.efficiency) >= (place.is_ok(), efficiency)
+        };
         all.insert(all.partition_point(is_ahead), Standing { row: index, place, efficiency, ess });
     }
     // Each is held against the first of its group, or small gaps would add up to one great tie.

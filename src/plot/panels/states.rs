@@ -62,7 +62,7 @@ pub fn distribution(view: &View) -> Figure {
     let (row, steps) = (view.row(), view.row().length() - 1);
     let y = Axis::new("probability", (0.0, 1.0), Scale::Linear);
     let mut figure = Figure::new(
-        &format!("After n = {} steps", text::count(steps)),
+        &format!("At step n = {}", text::count(steps)),
         Axis::new("state", view.range(0), Scale::Counts),
         y,
     );

@@ -10,6 +10,18 @@ const WIDTH: f64 = 210.0;
 const THICKNESS: f64 = 12.0;
 const FROM_TOP: f64 = 24.0;
 
+/// The height that it takes, with its words.
+const HEIGHT: f64 = 66.0;
+/// What the axes take of a plot's width and height.
+const AXES: [f64; 2] = [30.0, 70.0];
+
+/// How many times as high as its curve a plot must be to hold it; `None` if that would dwarf the curve.
+pub fn room_above(view: &View) -> Option<f64> {
+    let height = view.size[1] - AXES[1];
+    Some(height / (height - HEIGHT))
+        .filter(|room| (1.0..1.75).contains(room) && view.lab.rows().len() == 1)
+}
+
 /// Never rounded to certainty or to nothing.
 pub fn percentage(share: f64) -> String {
     match 100.0 * share {
@@ -23,22 +35,22 @@ pub fn percentage(share: f64) -> String {
 pub fn add(figure: &mut Figure, view: &View, step: &Step, done: f64) {
     let Some(log_u) = step.log_u else { return };
     let (alpha, u) = (Step::alpha(step.log_ratio), log_u.exp());
-    let [across, down] = [view.size[0] - 30.0, view.size[1] - 70.0].map(|room| 1.0 / room);
+    let [across, down] = [0, 1].map(|axis| 1.0 / (view.size[axis] - AXES[axis]));
     let width = (WIDTH * across).min(if figure.has_heights { 0.6 } else { 0.3 });
     // A plane has its room in the corners, and a curve above its middle.
     let left = if figure.has_heights { 0.5 * (1.0 - width) } else { 14.0 * across };
     let (top, bottom) = (1.0 - FROM_TOP * down, 1.0 - (FROM_TOP + THICKNESS) * down);
     let at = |share: f64| left + share * width;
 
-    for (ink, opacity, part) in [
-        (Ink::Paper, 1.0, (0.0, 1.0)),
-        (Ink::Accepted, 1.0, (0.0, alpha)),
-        (Ink::Rejected, 0.25, (alpha, 1.0)),
-    ] {
-        figure
-            .rectangle(ink, (at(part.0), at(part.1)), (bottom, top))
-            .opacity(opacity)
-            .within(Space::Shares);
+    let parts = [
+        (Ink::Paper, 1.0, [0.0, 1.0]),
+        (Ink::Accepted, 1.0, [0.0, alpha]),
+        (Ink::Rejected, 0.25, [alpha, 1.0]),
+    ];
+    for (ink, opacity, ends) in parts {
+        // As lines, which labels keep clear of.
+        let line = ends.map(|end| [at(end), 0.5 * (top + bottom)]).into();
+        figure.add(Form::Line, ink, line).size(THICKNESS).opacity(opacity).within(Space::Shares);
     }
     // It runs to the far end and back, slowing down.
     let run = (2.0 - u) * (1.0 - (1.0 - done).powi(2));
@@ -57,7 +69,7 @@ pub fn add(figure: &mut Figure, view: &View, step: &Step, done: f64) {
     if done >= 1.0 {
         // Enough digits to show on which side of α it fell.
         let digits = text::decimals_for((u - alpha).abs()).clamp(2, 6);
-        let thrown = format!("random u = {}", text::fixed(u, digits));
+        let thrown = format!("random number u = {}", text::fixed(u, digits));
         figure.label(&thrown, Ink::Truth, [x, bottom], Side::Below).within(Space::Shares).backed();
     }
 }

@@ -167,7 +167,14 @@ pub fn shade_skipped(figure: &mut Figure, view: &View) {
             .rectangle(Ink::Muted, (0.0, row.draws().skip as f64), heights)
             .opacity(0.16)
             .named(label);
-        figure.label(label, Ink::Muted, [row.draws().skip as f64, heights.1], Side::Left).backed();
+        figure
+            .label(
+                label,
+                Ink::Muted,
+                [(row.draws().skip as f64).min(figure.x.range.1), heights.1],
+                Side::Left,
+            )
+            .backed();
         figure.upright(Form::Line, Ink::Muted, row.draws().skip as f64);
     }
 }
@@ -200,8 +207,14 @@ pub fn envelope(
             at += block.count as u64;
         }
     } else {
-        (draws.start.max(chain.kept().start)..draws.end)
-            .for_each(|at| add(at, Summary::of(chain.value(at, axis))));
+        let first = draws.start.max(chain.kept().start);
+        for at in first..draws.end {
+            // A column takes in the draw before it too, or a leap between two would leave a gap.
+            if at > first && at.is_multiple_of(per_column) {
+                add(at, Summary::of(chain.value(at - 1, axis)));
+            }
+            add(at, Summary::of(chain.value(at, axis)));
+        }
     }
     columns
 }
