@@ -169,6 +169,9 @@ parameters! {
     Stage = whole("stage", "Stage", "1", 1.0, 99.0)
         .of_view().without_control()
         .help("The stage of the lesson.");
+    Ask = flag("ask", "Ask")
+        .of_view().without_control()
+        .help("Open the stage on its question, if it has one, as a reader who comes to it does.");
     At = whole("at", "At", "1", 1.0, 1e12)
         .of_view().without_control()
         .help("Open with this many draws already taken.");

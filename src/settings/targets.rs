@@ -56,7 +56,7 @@ const fn density(
 /// The first is the one that runs unless another is given.
 pub static TARGETS: &[TargetKind] = &[
     TargetKind {
-        hint: "To experiment, drag the step size or the peak separation.",
+        hint: "To experiment, drag the peak separation.",
         ..density(
             "wells",
             "Two peaks",

@@ -83,7 +83,7 @@ fn spans(cells: &[&Panel]) -> Vec<&'static str> {
         ["diagram", ..] | [_, "diagram"] | [_] => Vec::new(),
         [_, "energy"] => vec!["w12 lead", "w12"],
         [_, "energy", ..] => vec!["w12 lead", "w12 strip"],
-        [_, "inspector", _] => vec!["w12 lead", "w5", "w7"],
+        [_, "inspector", _] => vec!["w12 lead", "w7", "w5"],
         [_, _, _] => vec!["w12 lead", "w7", "w5"],
         _ => vec!["w12 lead"],
     };

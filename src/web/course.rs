@@ -35,13 +35,21 @@ impl Course {
         }
     }
 
-    /// A stage that opens on draws already taken has nothing left to predict.
+    /// A link or a script gets a running stage, unless it wants the question.
     pub fn enter(&mut self, lab: &Lab) {
-        let has_question = lab.settings().stage().is_some_and(|stage| stage.prediction.is_some());
-        (self.is_asking, self.answer) = (has_question && lab.length() == 1, None);
+        (self.is_asking, self.answer) = (false, None);
+        if lab.settings().is_set(Key::Ask) {
+            self.ask(lab);
+        }
         for scrolled in dom::find_all(&self.root, ".stage, .side, .controls") {
             scrolled.set_scroll_top(0);
         }
+    }
+
+    /// A stage that opens on draws already taken has nothing left to predict.
+    pub fn ask(&mut self, lab: &Lab) {
+        let has_question = lab.settings().stage().is_some_and(|stage| stage.prediction.is_some());
+        self.is_asking = has_question && lab.length() == 1;
     }
 
     pub fn answer(&mut self, choice: Option<usize>) {

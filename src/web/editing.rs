@@ -174,10 +174,15 @@ impl Widget {
         mut changes: Vec<Change>,
         source: Option<&Element>,
     ) -> Result<(), Error> {
-        if dom::prefers_stillness() && is_of_lesson(&changes[0]) {
+        let is_new_stage = is_of_lesson(&changes[0]);
+        if dom::prefers_stillness() && is_new_stage {
             changes.push(change(Key::Paused, "true"));
         }
         let given_way = self.alter(source, |edits, lab| how(edits, lab, changes))?;
+        if is_new_stage {
+            self.course.ask(&self.lab);
+            self.show_settings(None);
+        }
         let sentences =
             given_way.iter().map(|error| format!("{} It has been reset. ", error.message));
         self.messages.notice(sentences.collect());

@@ -112,7 +112,7 @@ test("every stage's Try can be done on screen, does what its text says, and lead
 });
 
 test("a stage waits for its prediction, and gives nothing away", async () => {
-  const page = await site.open("?lesson=mode-collapse");
+  const page = await site.open("?lesson=mode-collapse&ask");
   await frames(page, 20);
   assert.deepEqual([(await stats(page)).draws, await page.innerText("[data-do=play]")], [1, "Play"]);
   assert.doesNotMatch(await page.innerText(".stage"), /off by 4/);
@@ -121,8 +121,8 @@ test("a stage waits for its prediction, and gives nothing away", async () => {
   await page.waitForFunction(() => lab.stats().draws > 20);
 });
 
-test("Space, a script and a link with draws each pass the prediction by", async () => {
-  for (const [query, go] of [["", (page) => page.keyboard.press("Space")], ["", (page) => page.evaluate(() => lab.play())], ["&at=5", () => {}]]) {
+test("Space and a script pass the question by, and a plain link has none", async () => {
+  for (const [query, go] of [["&ask", (page) => page.keyboard.press("Space")], ["&ask", (page) => page.evaluate(() => lab.play())], ["", () => {}]]) {
     const page = await site.open(`?lesson=mode-collapse${query}`);
     await go(page);
     await page.waitForFunction(() => lab.stats().draws > 20);
@@ -131,7 +131,7 @@ test("Space, a script and a link with draws each pass the prediction by", async 
 });
 
 test("a presenter's clicker runs a question, and goes on into the next lesson", async () => {
-  const page = await site.open("?lesson=temperature&stage=2");
+  const page = await site.open("?lesson=temperature&stage=2&ask");
   await page.click("[data-do=present]");
   await page.keyboard.press("PageDown");
   await page.waitForFunction(() => lab.stats().draws > 20);

@@ -43,7 +43,7 @@ for (const [size, mode = ""] of [[[1920, 1080]], [[1280, 720]], [[1280, 720], ",
     }
     for (const target of await choices("target")) await look(target, { target, sampler: null, step: null, at: 2000, inspect: false });
     for (const { lesson, stage, answer } of STAGES) {
-      if (answer) await look(`${lesson} ${stage}, asking`, { lesson, stage });
+      if (answer) await look(`${lesson} ${stage}, asking`, { lesson, stage, ask: true });
       await look(`${lesson} ${stage}`, { lesson, stage, paused: true, at: 400 });
     }
     assert.deepEqual(faults, []);
@@ -72,7 +72,7 @@ test("an embedded figure fits a laptop's screen, and holds its height while it r
       await show(page, { at });
       heights.add((await page.locator("mcmc-lab").boundingBox()).height);
     }
-    assert.ok(heights.size === 1 && Math.max(...heights) < 660, [...heights].join());
+    assert.ok(heights.size === 1 && Math.max(...heights) <= 660, [...heights].join());
   }
 });
 

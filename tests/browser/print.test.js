@@ -52,7 +52,7 @@ test("a figure that was never seen prints ten seconds of its run, and still star
   const page = await site.embed('<p style="height: 3000px"></p><mcmc-lab theme="dark" separation="5"></mcmc-lab>');
   await page.evaluate(() => addEventListener("beforeprint", () => (window.printed = lab.shadowRoot.querySelector(".sheet").textContent)));
   const pdf = (await page.pdf()).toString("latin1");
-  assert.match(await page.evaluate(() => window.printed), /Mode separation: 5.*Draws: 5,000/);
+  assert.match(await page.evaluate(() => window.printed), /Peak separation: 5.*Draws: 5,000/);
   assert.doesNotMatch(pdf, /\/Subtype \/Image/);
   assert.deepEqual([(await stats(page)).draws, await page.locator(".paper").count()], [1, 0]);
   await assertMoves(page);

@@ -143,7 +143,7 @@ test("the download is csv(), and a long run owns up to what is missing", async (
   assert.ok((await download(page, "[data-do=csv]")).toString() === (await page.evaluate(() => lab.csv())));
 });
 
-test("plots are saved as PNG and SVG, with title and legend", async () => {
+test("plots are saved as PNG and SVG, with title and labels", async () => {
   const page = await share("?paused&at=3000&target=banana");
   const png = await download(page, "[data-do=png]");
   assert.deepEqual([png.toString("latin1", 1, 4), png.readUInt32BE(16), png.readUInt32BE(20)], ["PNG", 1920, 1080]);
@@ -152,7 +152,7 @@ test("plots are saved as PNG and SVG, with title and legend", async () => {
     return [parsed.querySelectorAll("parsererror").length, parsed.querySelectorAll("image[*|href]:not([href])").length, [...parsed.querySelectorAll("text")].map((text) => text.textContent.trim())];
   }, (await download(page, "[data-do=svg]")).toString());
   assert.deepEqual([errors, images], [0, 1]);
-  assert.ok(["The plane", "draws", "true density", "x", "y"].every((word) => words.includes(word)));
+  assert.ok(["The plane", "the walker", "the target", "x", "y"].every((word) => words.includes(word)));
 });
 
 test("copying uses the clipboard", async () => {

@@ -23,7 +23,8 @@ pub(super) fn all_clear(row: &Row, analysis: &Analysis) -> Verdict {
     };
     let too_early = |reason: &str| says(Tone::Waiting, "Too early to trust the draws.", reason);
     let draws = row.draws();
-    let ess = analysis.estimates.slowest().and_then(|(_, error)| error.ess.ok()).unwrap_or(0.0);
+    let slowest = analysis.estimates.slowest();
+    let ess = slowest.and_then(|(_, error)| error.ess.ok()).unwrap_or(0.0);
     if draws.are_independent && !row.distance(0).is_ok_and(|distance| distance < SETTLED) {
         return says(
             Tone::Waiting,
@@ -40,7 +41,11 @@ pub(super) fn all_clear(row: &Row, analysis: &Analysis) -> Verdict {
         let reason = format!("Draws are counted after the first {}.", text::count(draws.skip));
         return says(Tone::Waiting, "Nothing is counted yet.", &reason);
     } else if ess < ENOUGH {
-        return too_early("They need to be worth 100 independent ones.");
+        let whose = match slowest.filter(|_| draws.columns.len() > 1) {
+            Some((axis, _)) => format!("Those of {}", draws.name(axis)),
+            None => "They".into(),
+        };
+        return too_early(&format!("{whose} need to be worth 100 independent ones."));
     } else if row.length() < draws.skip + FAIR_CHANCE || row.reference().is_err() {
         return too_early("The checks need a little longer.");
     }

@@ -6,8 +6,7 @@ use crate::plot::figure::{Edge, Figure, Ink, Label, Point, Scale, Side};
 
 /// In ems.
 const LINE: f64 = 1.25;
-/// A strong label's type is this much larger, and its letters wider again.
-const STRONG_SIZE: f64 = 1.1;
+/// Strong letters are this much wider.
 const STRONG_WIDTH: f64 = 1.06;
 
 /// About how wide a line is in the page's font. Measuring it would force a layout.
@@ -141,7 +140,7 @@ impl Typesetter {
             return;
         }
         let (size, spread) =
-            if label.is_strong { (STRONG_SIZE * self.em, STRONG_WIDTH) } else { (self.em, 1.0) };
+            (label.scale * self.em, if label.is_strong { STRONG_WIDTH } else { 1.0 });
         let (width, height) = (|line: &str| ems(line) * size * spread, LINE * size);
         let whole = label
             .text
@@ -153,7 +152,9 @@ impl Typesetter {
             // Pushed back into the picture, it must not cover what it names.
             let is_clear =
                 |bounds: &Bounds| label.side == Side::Centre || !clip::contains(*bounds, at);
-            self.free_place(centre, whole).filter(is_clear)
+            let is_off_strip =
+                |bounds: &Bounds| bounds[0].1 <= frame.room(label.space)[0].1 + 0.7 * self.em;
+            self.free_place(centre, whole).filter(is_clear).filter(is_off_strip)
         };
         let covered = |bounds: &Bounds| {
             let roomy = bounds.map(|(low, high)| (low - 4.0, high + 4.0));

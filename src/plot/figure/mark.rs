@@ -132,6 +132,8 @@ pub struct Label {
     /// From the point to the words, in pixels at ordinary type size.
     pub gap: f64,
     pub is_strong: bool,
+    /// Of its type, against the figure's.
+    pub scale: f64,
     /// On a patch of paper, since other marks may run under it.
     pub is_backed: bool,
     /// It takes the side on which it covers the least of the bold lines.
@@ -151,6 +153,11 @@ impl Label {
 
     pub fn strong(&mut self) -> &mut Self {
         self.is_strong = true;
+        self.enlarged(1.1)
+    }
+
+    pub fn enlarged(&mut self, factor: f64) -> &mut Self {
+        self.scale *= factor;
         self
     }
 

@@ -150,6 +150,7 @@ impl Figure {
             side,
             gap: 5.0,
             is_strong: false,
+            scale: 1.0,
             is_backed: false,
             dodges: false,
         })

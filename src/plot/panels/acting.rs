@@ -33,7 +33,8 @@ pub fn is_a_jump(step: &Inspection) -> bool {
 /// `place` says where on the plot a point of the state space goes.
 pub fn act(figure: &mut Figure, view: &View, step: &Inspection, phase: f64, place: Place) {
     let is_wordy = view.has_labels() && view.lab.rows().len() == 1;
-    let radius = if is_wordy { 8.0 } else { 5.5 };
+    let scale = throw::emphasis(view);
+    let radius = if is_wordy { 8.0 * scale } else { 5.5 };
     let [from, candidate, to] =
         [&step.from, &step.candidate, &step.to].map(|x| place(Sketch::point(x), Height::OnCurve));
     let ((left, right), (bottom, top)) = (figure.x.range, figure.y.range);
@@ -93,15 +94,26 @@ pub fn act(figure: &mut Figure, view: &View, step: &Inspection, phase: f64, plac
         let chance = throw::percentage(Step::alpha(step.step.log_ratio));
         let words =
             if is_roomy || !has_throw { word.into() } else { format!("{word}\nchance {chance}") };
-        figure.label(&words, ink, judged, Side::Above).gap(radius + 7.0).strong().dodging();
+        figure
+            .label(&words, ink, judged, Side::Above)
+            .gap(radius + 7.0)
+            .strong()
+            .enlarged(scale)
+            .dodging();
     } else if phase < TRIED && is_a_jump(step) {
-        figure.label("the walker", DRAWS, from, Side::Above).gap(radius + 5.0).strong().dodging();
+        figure
+            .label("the walker", DRAWS, from, Side::Above)
+            .gap(radius + 5.0)
+            .strong()
+            .enlarged(scale)
+            .dodging();
     }
     if let Some(words) = comparison(view, step).filter(|_| phase >= TRIED) {
         figure
             .label(&words, Ink::Proposal, candidate, outward)
             .gap(radius + 9.0)
             .strong()
+            .enlarged(scale)
             .dodging();
     }
     for (name, ink, at) in named.into_iter().filter(|_| is_roomy || view.size[0] > 520.0) {

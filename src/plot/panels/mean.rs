@@ -39,8 +39,15 @@ pub fn figure(view: &View) -> Figure {
         let shares = math::spaced((0.0, 1.0), 40).skip(1);
         let draws = shares.map(|share| skip + share * share * (end - skip));
         let band: Vec<_> = draws.map(|draw| around([draw, truth], time * variance)).collect();
-        figure.band(Ink::Truth, &band).opacity(0.075).named("±2 exact errors");
-        name = "true mean ± 2 errors";
+        // A band with no edge in view would only be a grey ground.
+        if band.last().is_some_and(|&[_, _, high]| high < figure.y.range.1) {
+            figure.band(Ink::Truth, &band).opacity(0.075).named("±2 exact errors");
+            name = if view.size[0] > 330.0 {
+                "true mean ± 2 standard errors"
+            } else {
+                "true mean ± 2 errors"
+            };
+        }
     } else if let (Some(time), Some(variance), true) =
         (view.estimated_time(), summary.variance(), has_bands)
     {

@@ -163,7 +163,13 @@ fn efficiency(view: &View) -> Vec<Readout> {
         let exact = exactly(view, |exact| exact.autocorrelation_time, &|time| {
             format!("exact {}", rough(counted / time))
         });
-        let beside = slowest.and_then(|slowest| worst(view, slowest.0)).unwrap_or(exact);
+        let beside = match slowest.and_then(|slowest| worst(view, slowest.0)) {
+            Some(worst) => worst,
+            None if view.draws().columns.len() > 1 => {
+                format!("of {}", text::shortened(view.name(), 12))
+            }
+            None => exact,
+        };
         let help = "Effective sample size (ESS): how many independent draws would pin the mean down as well. Exactly, it is the draws over the autocorrelation time τ.";
         both.push(readout("ess", "Effective draws", ess, &|ess| significant(ess, 2), beside, help));
     }

@@ -15,10 +15,15 @@ const HEIGHT: f64 = 66.0;
 /// What the axes take of a plot's width and height.
 const AXES: [f64; 2] = [30.0, 70.0];
 
+/// How much larger a step's words and marks are in a large plot, for the back of a room.
+pub fn emphasis(view: &View) -> f64 {
+    if view.size[0] > 650.0 && view.size[1] > 300.0 { 1.22 } else { 1.0 }
+}
+
 /// How many times as high as its curve a plot must be to hold it; `None` if that would dwarf the curve.
 pub fn room_above(view: &View) -> Option<f64> {
     let height = view.size[1] - AXES[1];
-    Some(height / (height - HEIGHT))
+    Some(height / (height - HEIGHT * emphasis(view)))
         .filter(|room| (1.0..1.75).contains(room) && view.lab.rows().len() == 1)
 }
 
@@ -35,8 +40,9 @@ pub fn percentage(share: f64) -> String {
 pub fn add(figure: &mut Figure, view: &View, step: &Step, done: f64) {
     let Some(log_u) = step.log_u else { return };
     let (alpha, u) = (Step::alpha(step.log_ratio), log_u.exp());
-    let [across, down] = [0, 1].map(|axis| 1.0 / (view.size[axis] - AXES[axis]));
-    let width = (WIDTH * across).min(if figure.has_heights { 0.6 } else { 0.3 });
+    let scale = emphasis(view);
+    let [across, down] = [0, 1].map(|axis| scale / (view.size[axis] - AXES[axis]));
+    let width = (WIDTH * across).min(if figure.has_heights { 0.6 } else { 0.34 });
     // A plane has its room in the corners, and a curve above its middle.
     let left = if figure.has_heights { 0.5 * (1.0 - width) } else { 14.0 * across };
     let (top, bottom) = (1.0 - FROM_TOP * down, 1.0 - (FROM_TOP + THICKNESS) * down);
@@ -50,7 +56,11 @@ pub fn add(figure: &mut Figure, view: &View, step: &Step, done: f64) {
     for (ink, opacity, ends) in parts {
         // As lines, which labels keep clear of.
         let line = ends.map(|end| [at(end), 0.5 * (top + bottom)]).into();
-        figure.add(Form::Line, ink, line).size(THICKNESS).opacity(opacity).within(Space::Shares);
+        figure
+            .add(Form::Line, ink, line)
+            .size(THICKNESS * scale)
+            .opacity(opacity)
+            .within(Space::Shares);
     }
     // It runs to the far end and back, slowing down.
     let run = (2.0 - u) * (1.0 - (1.0 - done).powi(2));
@@ -65,11 +75,16 @@ pub fn add(figure: &mut Figure, view: &View, step: &Step, done: f64) {
         .label(&chance, Ink::Accepted, [at(0.5), top], Side::Above)
         .within(Space::Shares)
         .strong()
+        .enlarged(scale)
         .backed();
     if done >= 1.0 {
         // Enough digits to show on which side of α it fell.
         let digits = text::decimals_for((u - alpha).abs()).clamp(2, 6);
         let thrown = format!("random number u = {}", text::fixed(u, digits));
-        figure.label(&thrown, Ink::Truth, [x, bottom], Side::Below).within(Space::Shares).backed();
+        figure
+            .label(&thrown, Ink::Truth, [x, bottom], Side::Below)
+            .within(Space::Shares)
+            .enlarged(scale)
+            .backed();
     }
 }

@@ -84,7 +84,7 @@ pub fn add(figure: &mut Figure, view: &View, target: &Target, pile: Option<&Pile
         figure.bead(
             Ink::Chain(index),
             on_curve(chain.last(0)),
-            if pile.is_some() { 8.0 } else { 5.5 },
+            if pile.is_some() { 8.0 * super::throw::emphasis(view) } else { 5.5 },
         );
     }
     let Some((step, phase)) = act else {
