@@ -2,6 +2,7 @@
 
 use super::dom::now;
 use crate::lab::Lab;
+use crate::run::Inspection;
 use crate::settings::Key;
 
 /// At this speed or below, each step is acted out.
@@ -136,15 +137,14 @@ impl Pace {
     }
 }
 
-/// A step between two like heights teaches nothing, so the opening does not dwell on it.
+/// A short step, or one between two like heights, teaches little, so the opening does not dwell on it.
 fn pass_dull_steps(lab: &mut Lab) {
-    let is_dull = |lab: &Lab| {
-        lab.rows()[0]
-            .process
-            .inspect()
-            .is_some_and(|latest| !TELLING.contains(&latest.step.log_ratio.abs()))
+    let usual = lab.settings_of(0).options().step();
+    let is_dull = |latest: Inspection| {
+        (latest.candidate[0] - latest.from[0]).abs() < usual
+            || !TELLING.contains(&latest.step.log_ratio.abs())
     };
-    while is_dull(lab) {
+    while lab.rows()[0].process.inspect().is_some_and(is_dull) {
         lab.advance(1);
     }
 }

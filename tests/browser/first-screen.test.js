@@ -24,8 +24,8 @@ async function openWithClock(query) {
 
 test("the bare page takes a few slow steps, then speeds up, with the draws of its seed", async () => {
   const { page, run } = await openWithClock("");
-  // A move down that is accepted, one that is rejected, and a move up.
-  assert.deepEqual([await run(1), await run(2.3), await run(2.3)], [8, 10, 13]);
+  // A move down that is accepted, a move up, and a move down that is rejected.
+  assert.deepEqual([await run(1), await run(2.3), await run(2.3)], [8, 17, 18]);
   assert.equal(await page.locator("[data-panel=inspector]").count(), 0);
   const atSpeed = await run(7);
   assert.ok(Math.abs((await run(1)) - atSpeed - 500) <= 1);

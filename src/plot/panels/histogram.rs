@@ -161,7 +161,7 @@ fn ceiling(view: &View) -> f64 {
     let valley = |mode: &Mode| marginal.mass[mode.slots.start] / marginal.bins.width;
     let room = match marginal.modes().iter().skip(1).map(valley).reduce(f64::min) {
         None => 1.35_f64,
-        Some(valley) if valley > DEEP_VALLEY * peak => 1.5,
+        Some(valley) if valley > DEEP_VALLEY * peak => 1.62,
         Some(_) => 2.3,
     };
     peak * throw::room_above(view).map_or(room, |needed| needed.max(room))
