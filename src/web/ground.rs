@@ -8,6 +8,15 @@ use crate::plot::figure::Figure;
 /// The most milliseconds by which the haze of a running chain's older draws may lag.
 const LAG: f64 = 250.0;
 
+/// How a plot's ground is kept from one frame to the next.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keeping {
+    /// Under a drag it changes in every frame, and keeping it would only add a copy.
+    Never,
+    Exactly,
+    WithLag,
+}
+
 pub struct Ground {
     pub canvas: Canvas,
     drawn_at: f64,
@@ -25,13 +34,13 @@ impl Ground {
         &mut self,
         drawing: &Drawing,
         before: Option<&Figure>,
-        may_lag: bool,
+        keeping: Keeping,
         ratio: f64,
         scratch: &Canvas,
     ) {
         let same = before.filter(|before| before.has_ground_of(drawing.figure));
         self.lags = self.lags || same.is_some_and(|before| before.raster != drawing.figure.raster);
-        let has_time = may_lag && now() - self.drawn_at < LAG;
+        let has_time = keeping == Keeping::WithLag && now() - self.drawn_at < LAG;
         if same.is_none() || self.lags && !has_time {
             self.canvas.draw_ground(drawing, ratio, scratch);
             (self.drawn_at, self.lags) = (now(), false);

@@ -2,7 +2,7 @@
 
 use super::canvas::Canvas;
 use super::dom::{self, Live};
-use super::ground::Ground;
+use super::ground::{Ground, Keeping};
 use super::pace::Pace;
 use super::probe::Probe;
 use crate::lab::Lab;
@@ -118,7 +118,11 @@ impl Plot {
     }
 
     pub fn paint(&mut self, lab: &Lab, moment: Moment, style: &Style, scratch: &Canvas) {
-        let may_lag = self.age == Age::Behind && Pace::is_playing(lab);
+        let keeping = match self.age {
+            _ if moment.is_in_drag => Keeping::Never,
+            Age::Behind if Pace::is_playing(lab) => Keeping::WithLag,
+            _ => Keeping::Exactly,
+        };
         self.age = Age::Current;
         if self.size[0] < 1.0 || self.size[1] < 1.0 {
             return;
@@ -138,38 +142,32 @@ impl Plot {
             self.described_at = dom::now();
         }
         if std::mem::replace(&mut self.gesture, figure.gesture) != figure.gesture {
-            dom::set(
-                self.canvas(),
-                "class",
-                match figure.gesture {
-                    Gesture::None => "",
-                    Gesture::DragsBurnIn => "drag",
-                    _ => "click",
-                },
-            );
+            let is_dragged = figure.gesture == Gesture::DragsBurnIn;
+            dom::set(self.canvas(), "class", if is_dragged { "drag" } else { "" });
         }
-        let wanted = (figure, dom::pixel_ratio());
-        if self.drawn.as_ref() != Some(&wanted)
-            || self.ground.as_ref().is_some_and(|ground| ground.lags)
+        self.draw((figure, dom::pixel_ratio()), keeping, style, scratch);
+    }
+
+    fn draw(&mut self, wanted: (Figure, f64), keeping: Keeping, style: &Style, scratch: &Canvas) {
+        if self.drawn.as_ref() == Some(&wanted)
+            && !self.ground.as_ref().is_some_and(|ground| ground.lags)
         {
-            let drawing = Drawing::new(&wanted.0, style, self.size, false);
-            // Under a drag the ground changes in every frame, and keeping it would only add a copy.
-            if wanted.0.ground == 0 || moment.is_in_drag {
-                self.ground = None;
-                self.canvas.draw(&drawing, wanted.1, scratch);
-            } else {
-                let before = self
-                    .drawn
-                    .as_ref()
-                    .filter(|drawn| drawn.1 == wanted.1 && self.ground.is_some());
-                let ground = self.ground.get_or_insert_with(Ground::new);
-                ground.update(&drawing, before.map(|drawn| &drawn.0), may_lag, wanted.1, scratch);
-                self.canvas.draw_over(&ground.canvas, &drawing);
-            }
-            self.frame = drawing.frame;
-            self.drawn = Some(wanted);
-            self.probe(self.probe.at);
+            return;
         }
+        let (drawing, ratio) = (Drawing::new(&wanted.0, style, self.size, false), wanted.1);
+        if wanted.0.ground == 0 || keeping == Keeping::Never {
+            self.ground = None;
+            self.canvas.draw(&drawing, ratio, scratch);
+        } else {
+            let before =
+                self.drawn.as_ref().filter(|drawn| drawn.1 == ratio && self.ground.is_some());
+            let ground = self.ground.get_or_insert_with(Ground::new);
+            ground.update(&drawing, before.map(|drawn| &drawn.0), keeping, ratio, scratch);
+            self.canvas.draw_over(&ground.canvas, &drawing);
+        }
+        self.frame = drawing.frame;
+        self.drawn = Some(wanted);
+        self.probe(self.probe.at);
     }
 }
 

@@ -3,17 +3,20 @@
 mod clip;
 mod colour;
 mod frame;
+mod mark;
 mod pen;
 mod svg;
 mod words;
 
 pub use colour::read_colour;
 pub use frame::Frame;
-pub use pen::{Pen, Plotter, UNITS};
+pub use mark::corners;
+use pen::{Pen, Plotter, UNITS};
 pub use svg::{inline_svg, svg};
 pub use words::Words;
 
 use super::figure::{Edge, Figure, Form, Ink, Mark, Point, Raster, Space, between, distance};
+use mark::corners;
 use pen::{Lettering, Paint};
 use plotters_backend::BackendColor;
 use plotters_backend::text_anchor::HPos;
@@ -191,7 +194,7 @@ impl<'a> Drawing<'a> {
     fn marks(&self, pen: &mut dyn Pen, marks: &[Mark]) {
         for mark in marks {
             let pixels = mark.points.iter().map(|&point| self.frame.pixel(point, mark.space));
-            self.mark(pen, mark, pixels.collect(), self.frame.room(mark.space));
+            mark::draw(pen, self.style, mark, pixels.collect(), self.frame.room(mark.space));
         }
     }
 
@@ -232,7 +235,7 @@ impl<'a> Drawing<'a> {
                 Form::Line | Form::Dashed | Form::Arrow => vec![[x, y], [end, y]],
                 _ => vec![[x + 0.7 * em, y]],
             };
-            self.mark(pen, mark, sample, [(0.0, self.size[0]), (0.0, self.size[1])]);
+            mark::draw(pen, self.style, mark, sample, [(0.0, self.size[0]), (0.0, self.size[1])]);
             pen.text(&mark.name, [end + 0.4 * em, y], lettering(em, false));
         }
     }
@@ -251,76 +254,5 @@ impl<'a> Drawing<'a> {
             let y = crisp(self.frame.place(1, *value));
             pen.line(&[[left - 0.25 * em, y], [left, y]], rule);
         }
-    }
-
-    fn mark(&self, pen: &mut dyn Pen, mark: &Mark, pixels: Vec<Point>, bounds: clip::Bounds) {
-        let zoom = self.style.zoom();
-        let size = mark.size * zoom;
-        let paint = self.style.paint(mark.ink, mark.opacity, size);
-        let outline = Paint { size: (0.45 * size).clamp(zoom, 2.5 * zoom), ..paint };
-        let roomy = bounds.map(|(low, high)| (low - 0.5, high + 0.5));
-        match mark.form {
-            Form::Area => pen.area(&clip::area(bounds, pixels), paint),
-            Form::Line | Form::Arrow => {
-                clip::line(roomy, &pixels).iter().for_each(|stretch| pen.line(stretch, paint));
-                if let (Form::Arrow, &[.., from, tip]) = (mark.form, &pixels[..])
-                    && clip::contains(roomy, tip)
-                    && from != tip
-                {
-                    let length = 5.0 * zoom + 2.0 * size;
-                    let [dx, dy] =
-                        [0, 1].map(|axis| length * (tip[axis] - from[axis]) / distance(from, tip));
-                    pen.area(
-                        &[
-                            tip,
-                            [tip[0] - dx - 0.45 * dy, tip[1] - dy + 0.45 * dx],
-                            [tip[0] - dx + 0.45 * dy, tip[1] - dy - 0.45 * dx],
-                        ],
-                        paint,
-                    );
-                }
-            }
-            Form::Dashed => clip::line(roomy, &pixels)
-                .iter()
-                .for_each(|stretch| dash(pen, stretch, paint, 6.0 * zoom)),
-            Form::Dots | Form::Rings | Form::Crosses => {
-                let seen = pixels.into_iter().filter(|&pixel| clip::contains(roomy, pixel));
-                for [x, y] in seen {
-                    if mark.form == Form::Crosses {
-                        let [a, b, c, d] = corners([(x - size, x + size), (y - size, y + size)]);
-                        pen.line(&[a, c, [x, y], b, d], outline);
-                    } else {
-                        pen.circle([x, y], size, outline, mark.form == Form::Dots);
-                    }
-                }
-            }
-        }
-    }
-}
-
-fn corners([(left, right), (top, bottom)]: clip::Bounds) -> [Point; 4] {
-    [[left, top], [right, top], [right, bottom], [left, bottom]]
-}
-
-/// plotters has no dashes.
-fn dash(pen: &mut dyn Pen, points: &[Point], paint: Paint, length: f64) {
-    let (mut dash, mut left, mut is_down) = (points[..points.len().min(1)].to_vec(), length, true);
-    for pair in points.windows(2) {
-        let (total, mut done) = (distance(pair[0], pair[1]), 0.0);
-        while total - done > left {
-            done += left;
-            let end = between(pair[0], pair[1], done / total);
-            dash.push(end);
-            if is_down {
-                pen.line(&dash, paint);
-            }
-            (dash, left, is_down) =
-                (vec![end], if is_down { 0.8 * length } else { length }, !is_down);
-        }
-        left -= total - done;
-        dash.push(pair[1]);
-    }
-    if is_down {
-        pen.line(&dash, paint);
     }
 }

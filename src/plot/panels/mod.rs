@@ -15,6 +15,7 @@ pub mod rank;
 pub mod ranking;
 pub mod readouts;
 pub mod states;
+mod strokes;
 pub mod summary;
 mod throw;
 pub mod trace;

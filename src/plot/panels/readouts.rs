@@ -244,7 +244,7 @@ fn rhat(view: &View) -> Option<Readout> {
         .iter()
         .flat_map(|(column, ranks)| [worst(view, *column), ranks.window.scope(view.row())]);
     let notes: Vec<String> = notes.flatten().collect();
-    let beside = if notes.is_empty() { "aim under 1.01".into() } else { notes.join(", ") };
+    let beside = if notes.is_empty() { "aim < 1.01".into() } else { notes.join(", ") };
     let help = "Rank-normalised split R-hat compares the spread between chains with that inside them. Near 1, they agree.";
     Some(readout(
         "rhat",
