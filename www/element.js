@@ -1,7 +1,7 @@
 // <mcmc-lab>: the browser's side of the element. All that it shows and decides is in src/web.
 /* global wasm_bindgen, Guest, load, wake, sleep, until, feed */
 
-const EVENTS = ["input", "change", "click", "keydown", "focusout", "close", "transitionend", "fullscreenchange",
+const EVENTS = ["input", "change", "click", "keydown", "focusout", "toggle", "close", "transitionend", "fullscreenchange",
   "pointerdown", "pointermove", "pointerup", "pointercancel", "pointerout", "mousedown", "dragover", "dragleave", "drop"];
 
 /** @type {CSSStyleSheet | undefined} there once the wasm has loaded */

@@ -108,13 +108,29 @@ impl<'a> View<'a> {
             // The axis must not give away a target that is hidden.
             let drawn = view.draws().summary(axis);
             let is_hidden = !view.shows("target") && drawn.min < drawn.max;
-            let (low, high) = if is_hidden { (drawn.min, drawn.max) } else { marginal.bulk };
+            let (low, high) =
+                if is_hidden { (drawn.min, drawn.max) } else { view.bulk_before_cooling(marginal) };
             let start = row.start(axis);
             let (margin, unit) = (0.04 * (high - low), round_up((high - low) / 16.0));
             let low = ((low.min(start) - margin) / unit).floor() * unit;
             let high = ((high.max(start) + margin) / unit).ceil() * unit;
             (low.max(most.0), high.min(most.1))
         })
+    }
+
+    /// The inverse temperature.
+    pub fn beta(&self) -> f64 {
+        self.lab.settings_of(self.index).number(Key::Beta)
+    }
+
+    /// Roughly the bulk at β = 1, if that is wider, so that cooling is seen to narrow the peaks and not the axis.
+    fn bulk_before_cooling(&self, marginal: &Marginal) -> (f64, f64) {
+        let (low, high) = marginal.bulk;
+        let modes = if self.beta() > 1.0 { marginal.modes() } else { return marginal.bulk };
+        let middle = 0.5 * (low + high);
+        let [first, last] = [modes.first(), modes.last()]
+            .map(|mode| mode.map_or(middle, |mode| mode.centre.clamp(low, high)));
+        (first - (first - low) * self.beta().sqrt(), last + (high - last) * self.beta().sqrt())
     }
 
     /// Whether `hide` has left these marks in.

@@ -69,7 +69,9 @@ impl Marginal {
         let xs: Vec<f64> = math::spaced(bins.range(), 384).chain(near_peaks).collect();
         let mut points = Vec::with_capacity(xs.len());
         for (x, _) in math::sorted(&xs) {
-            points.push([x, density(x)]);
+            // A formula such as sin(x)/x is undefined at one round number, which is no hole in its curve.
+            let height = Some(density(x)).filter(|&height| height > 0.0);
+            points.push([x, height.unwrap_or_else(|| density(x + 1e-6 * bins.width))]);
             meter.rest().await;
         }
         Self { curve: points, ..Self::from_cdf(bins, &|x| curve.cdf(x), bulk, (mean, variance)) }

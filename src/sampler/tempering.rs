@@ -73,7 +73,11 @@ impl Sampler for Tempering {
             for (index, rung) in self.ladder.iter().enumerate() {
                 sketch.draw_at(
                     height(index),
-                    if index + 1 == rungs { "hottest replica" } else { "" },
+                    match index {
+                        0 => "coldest: the walker",
+                        _ if index + 1 == rungs => "hottest replica",
+                        _ => "",
+                    },
                     Look::Dots,
                     vec![Sketch::point(&rung.x)],
                 );

@@ -171,6 +171,13 @@ impl Controls {
         }
     }
 
+    /// Where the controls scroll by themselves, those that have just been unfolded come into view.
+    pub fn reveal_folded(&self, details: &Element) {
+        if details.matches(".controls > details[open]").unwrap_or(false) {
+            dom::find(&self.root, ".controls").set_scroll_top(self.main.element.client_height());
+        }
+    }
+
     pub fn update_play(&mut self, is_running: bool) {
         self.play.text(if is_running { "Pause" } else { "Play" }.into());
     }

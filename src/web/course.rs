@@ -72,7 +72,7 @@ impl Course {
         // A stage's title often states its point.
         let title = if self.is_asking { "A question first" } else { stage.title };
         self.prose.html(format!(
-            "<header><h2>{}</h2><small>{}, {number} of {stages}</small></header>{body}",
+            "<header><h2>{}</h2><small>{} · {number}&nbsp;of&nbsp;{stages}</small></header>{body}",
             escape(title),
             escape(lesson.title),
         ));

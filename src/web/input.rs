@@ -38,6 +38,7 @@ impl Widget {
             "click" if target.has_attribute("data-gallery") => self.open_gallery(target),
             "click" => self.click(target),
             "keydown" => self.press(event.unchecked_ref(), target),
+            "toggle" => self.controls.reveal_folded(target),
             "close" if !self.dialog.is_open() => self.dialog.close(),
             "close" => {}
             "fullscreenchange" => self.present(self.root.matches(":fullscreen").unwrap_or(false)),
@@ -177,6 +178,7 @@ impl Widget {
 
     pub fn reset(&mut self) {
         self.lab.seek(1);
+        self.messages.forget_verdicts();
         self.touch();
     }
 

@@ -108,6 +108,11 @@ impl Messages {
         self.drafts.iter().any(|draft| draft.field == *field)
     }
 
+    /// For a run that starts afresh.
+    pub fn forget_verdicts(&mut self) {
+        self.judgements.iter_mut().for_each(|judgement| judgement.sound_at = None);
+    }
+
     pub fn clear_error(&mut self) {
         self.passing.clear();
     }
@@ -179,6 +184,9 @@ impl Messages {
                 verdict.reason = "It soon speeds up.".into();
             }
             judgement.write(lab, label, &verdict, hint.filter(|_| index == 0));
+            if !settings.shows("verdict") {
+                continue;
+            }
             if let Some(conclusion) =
                 verdict.conclusion.filter(|conclusion| conclusion.tone != Tone::Waiting)
             {

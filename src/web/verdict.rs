@@ -3,6 +3,7 @@
 
 use super::dom::{self, Live};
 use super::messages::remedy_button;
+use super::pace::Pace;
 use crate::lab::{Lab, Tone, Verdict};
 use crate::settings::Key;
 use crate::text::escape;
@@ -10,10 +11,15 @@ use web_sys::Element;
 
 pub const MARKUP: &str = r#"<div class="judgement" hidden><p></p><button data-do="why" aria-expanded="false">Why?</button><span></span></div>"#;
 
+/// A running ESS may dip under its bar for so many milliseconds before the verdict is taken back.
+const LONGEST_DIP: f64 = 2000.0;
+
 pub struct Judgement {
     element: Element,
     words: Live,
     button: Live,
+    /// When these settings were last found sound.
+    pub sound_at: Option<f64>,
 }
 
 impl Judgement {
@@ -21,12 +27,18 @@ impl Judgement {
         Self {
             words: Live::find(&element, "p"),
             button: Live::find(&element, "button + span"),
+            sound_at: None,
             element,
         }
     }
 
     /// With no warning, a run is spoken of only if there is a `hint` of what to try, even an empty one.
     pub fn write(&mut self, lab: &Lab, label: &str, verdict: &Verdict, hint: Option<&str>) {
+        let is_a_dip = self.sound_at.is_some_and(|time| dom::now() - time < LONGEST_DIP);
+        if verdict.tone == Tone::Waiting && is_a_dip && Pace::is_playing(lab) {
+            return;
+        }
+        self.sound_at = (verdict.tone == Tone::Good).then(dom::now);
         let conclusion = verdict.conclusion.as_ref();
         let has_warnings = !verdict.warnings.is_empty();
         let is_shown = (conclusion.is_some() || has_warnings || hint.is_some())

@@ -138,6 +138,7 @@ impl Widget {
         self.pace.end_opening();
         self.pace.forget_cost();
         self.messages.clear_error();
+        self.messages.forget_verdicts();
         self.show_settings(source);
     }
 

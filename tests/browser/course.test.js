@@ -140,6 +140,13 @@ test("a presenter's clicker runs a question, and goes on into the next lesson", 
   assert.equal(await setting(page, "lesson"), "mode-collapse");
 });
 
+test("a hidden verdict is hidden from screen readers too", async () => {
+  const page = await site.open("?lesson=diagnostics-can-lie");
+  assert.equal((await page.evaluate(() => lab.verdict())).warnings[0].code, "missed-mode");
+  await page.waitForTimeout(1800);
+  assert.doesNotMatch(await page.evaluate(() => lab.shadowRoot.textContent), /missed a mode/);
+});
+
 test("a stage shows the controls that it talks about, and keeps the others under More", async () => {
   const page = await site.open("?lesson=temperature&paused");
   const shown = () => page.locator(".control:visible").evaluateAll((all) => all.map((control) => control.dataset.control));

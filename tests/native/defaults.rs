@@ -181,3 +181,13 @@ fn gibbs_seldom_repeats_a_draw_and_exports_a_repeat_as_rejected() {
         );
     }
 }
+
+#[test]
+fn a_chain_does_not_start_on_a_pole_at_the_median() {
+    for density in
+        ["exp(-abs(x))/sqrt(abs(x))", "exp(-x^2)*abs(x)^-0.3", "exp(-abs(x-2))/sqrt(abs(x-2))"]
+    {
+        let mut lab = open(&format!("density={density}&at=20000"));
+        assert!(lab.stats(0).distance[0].unwrap() < 0.1, "{density}: {}", lab.link());
+    }
+}

@@ -94,6 +94,28 @@ fn the_energy_has_a_plot_of_its_own_that_ignores_beta() {
 }
 
 #[test]
+fn cooling_raises_and_narrows_the_peaks_on_axes_that_stay() {
+    for target in ["wells", "normal"] {
+        let [hot, usual, cold] = [0.5, 1.0, 3.0]
+            .map(|beta| figure(&open(&format!("target={target}&beta={beta}")), "histogram"));
+        let height = |figure: &Figure| {
+            let curve = figure.marks.iter().find(|mark| mark.name == "true density").unwrap();
+            curve.points.iter().map(|point| point[1]).fold(0.0, f64::max) / figure.y.range.1
+        };
+        assert!(height(&hot) < height(&usual) && height(&usual) <= height(&cold), "{target}");
+        assert_close(cold.x.range.1, usual.x.range.1, 0.1, target);
+    }
+}
+
+#[test]
+fn a_formula_that_is_undefined_at_one_point_has_no_spike_in_its_curve() {
+    let figure = figure(&open("density=sin(x)^2/x^2,-9<x<9"), "histogram");
+    let curve = figure.marks.iter().find(|mark| mark.name == "true density").unwrap();
+    let near_zero = curve.points.iter().filter(|point| point[0].abs() < 0.5);
+    assert!(near_zero.map(|point| point[1]).fold(1.0, f64::min) > 0.25);
+}
+
+#[test]
 fn a_dense_trace_reads_off_values_that_draws_had() {
     let lab = open("density=dgamma(x,0.5,1)&step=2&chains=3&at=5000");
     let (trace, chain) = (figure(&lab, "trace"), &lab.rows()[0].draws().chains[2]);

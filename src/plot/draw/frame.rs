@@ -129,7 +129,7 @@ impl Frame {
 pub fn has_line_of_names(figure: &Figure, width: f64, em: f64) -> bool {
     match &figure.x.labels[..] {
         [] => false,
-        [name] => matches!(figure.x.scale, Scale::Named(_)) || ems(name) * em > 0.2 * width,
+        [name] => matches!(figure.x.scale, Scale::Named(_)) || ems(name) * em > 0.3 * width,
         _ => true,
     }
 }

@@ -10,8 +10,7 @@ mod words;
 
 pub use colour::read_colour;
 pub use frame::Frame;
-pub use mark::corners;
-use pen::{Pen, Plotter, UNITS};
+pub use pen::{Pen, Plotter, UNITS};
 pub use svg::{inline_svg, svg};
 pub use words::Words;
 

@@ -15,6 +15,8 @@ pub const TRIED: f64 = 0.34;
 pub const COMPARED: f64 = 0.44;
 pub const VERDICT: f64 = 0.66;
 pub const ARRIVED: f64 = 0.78;
+/// After this many draws the walker needs no label at each step.
+const INTRODUCED: u64 = 20;
 
 /// How far, from 0 to 1, the phase has come between these two.
 pub fn progress(phase: f64, from: f64, to: f64) -> f64 {
@@ -125,18 +127,23 @@ impl Scene<'_> {
             let label = figure.label(words, ink, at, side);
             label.gap(self.radius + 7.0).strong().enlarged(throw::emphasis(view)).dodging();
         };
+        // It comes first, and so must keep its place when the verdict comes.
+        if let Some(words) = comparison(view, step).filter(|_| phase >= TRIED) {
+            let outward = if candidate[0] < from[0] { Side::Left } else { Side::Right };
+            say(&words, Ink::Proposal, candidate, outward);
+        }
         let (ink, word, judged) = self.verdict();
         if phase >= VERDICT && (shows_throw || !self.has_throw()) {
             say(word, ink, judged, Side::Above);
         } else if phase >= VERDICT {
             let chance = throw::percentage(Step::alpha(step.step.log_ratio));
             say(&format!("{word}\nchance {chance}"), ink, judged, Side::Above);
-        } else if phase < TRIED && is_a_jump(step) {
+        } else if phase < TRIED && is_a_jump(step) && step.draw <= INTRODUCED {
             say("the walker", DRAWS, from, Side::Above);
         }
-        if let Some(words) = comparison(view, step).filter(|_| phase >= TRIED) {
-            let outward = if candidate[0] < from[0] { Side::Left } else { Side::Right };
-            say(&words, Ink::Proposal, candidate, outward);
+        if phase >= ARRIVED && self.has_throw() && step.to != step.candidate && step.to != step.from
+        {
+            say("swapped in", DRAWS, self.to, Side::Above);
         }
     }
 }

@@ -159,10 +159,12 @@ fn ceiling(view: &View) -> f64 {
         return 1.08 * peak.max(tallest_drawn).max(flat);
     }
     let valley = |mode: &Mode| marginal.mass[mode.slots.start] / marginal.bins.width;
+    // The room is that which β = 1 would have, so that cooling is seen to raise the peaks.
+    let beta = view.beta();
     let room = match marginal.modes().iter().skip(1).map(valley).reduce(f64::min) {
-        None => 1.35_f64,
-        Some(valley) if valley > DEEP_VALLEY * peak => 1.62,
+        None => 1.35,
+        Some(valley) if (valley / peak).powf(1.0 / beta) > DEEP_VALLEY => 1.62,
         Some(_) => 2.3,
     };
-    peak * throw::room_above(view).map_or(room, |needed| needed.max(room))
+    peak * (room / beta.sqrt()).max(throw::room_above(view).unwrap_or(1.15))
 }

@@ -96,11 +96,12 @@ impl Flanks<'_> {
         if is_beside {
             figure.label(name, DRAWS, self.flip(at), self.sides()[1]).strong().backed();
         } else if self.view.phase.is_none() || self.view.size[0] > 520.0 {
-            at = [self.range.1 - 0.1 * (self.range.1 - self.range.0), 0.8 * self.top];
+            let (width, height) = (self.range.1 - self.range.0, 0.8 * self.top);
             end = bars
                 .iter()
                 .rfind(|point| point[1] > 0.8 * tallest)
-                .map_or(end, |&[x, y]| [x, y.min(at[1])]);
+                .map_or(end, |&[x, y]| [x, y.min(height)]);
+            at = [(end[0] + 0.2 * width).min(self.range.1 - 0.1 * width), height];
             figure.label(name, DRAWS, self.flip(at), Side::Above).gap(2.0).strong().backed();
         } else {
             return;

@@ -32,17 +32,20 @@ pub fn html(view: &View) -> String {
         facts.extend(inspection.sketch.energies.iter().cloned());
     }
     facts.extend(inspection.sketch.facts.iter().cloned());
+    // A step that plays by itself must not be given away; one taken by hand is there to be read.
+    let is_open =
+        !view.lab.settings().is_set(Key::Paused) && view.phase.is_some_and(|phase| phase < VERDICT);
     if let Some(log_u) = step.log_u {
         let log_alpha = if Step::alpha(step.log_ratio) < 1.0 { step.log_ratio } else { 0.0 };
         facts.push(("chance to move, α".into(), text::from_log(log_alpha, 4)));
-        facts.push(("random number u".into(), text::from_log(log_u, 4)));
+        facts.push((
+            "random number u".into(),
+            if is_open { String::new() } else { text::from_log(log_u, 4) },
+        ));
     }
     let line = |(label, value): &(String, String)| {
         format!("<div><dt>{}</dt><dd>{}</dd></div>", escape(label), escape(value))
     };
-    // A step that plays by itself must not be given away; one taken by hand is there to be read.
-    let is_open =
-        !view.lab.settings().is_set(Key::Paused) && view.phase.is_some_and(|phase| phase < VERDICT);
     let (class, verdict) = if is_open {
         ("", "")
     } else if step.divergent {

@@ -4,6 +4,7 @@ use crate::finite::Finite;
 use crate::plot::View;
 use crate::run::Row;
 use crate::sampler::{Acceptance, Setting};
+use crate::settings::Key;
 use crate::text::{self, percent, significant};
 use crate::theory::{Exact, Kernel};
 use crate::unknown::{Known, Unknown};
@@ -90,7 +91,10 @@ fn exactly(view: &View, figure: fn(&Exact) -> Known, show: Show) -> String {
         _ if matches!(view.row().kernel(), Kernel::Other) => String::new(),
         None => "exact …".into(),
         Some(Ok(value)) => show(value),
-        Some(Err(reason)) => format!("exact –: {reason}"),
+        Some(Err(reason)) if view.lab.settings().is_set(Key::AllFigures) => {
+            format!("exact –: {reason}")
+        }
+        Some(Err(_)) => "exact –".into(),
     }
 }
 
