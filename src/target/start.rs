@@ -58,7 +58,7 @@ impl Target {
         if self.dimension() == 1 {
             let line = scout::Line::survey(&|x| probe.log_pi(&[x]), &landmarks, &probe.meter).await;
             let line = line.filter(|_| !probe.meter.is_spent());
-            return line.map(|line| (vec![line.start], vec![line.bulk()])).unzip();
+            return line.map(|line| (vec![self.off_any_pole(&line)], vec![line.bulk()])).unzip();
         }
         let log_pi = |point: [f64; 2]| probe.log_pi(&point);
         let (mut start, mut spread) = (None, None);
@@ -73,6 +73,15 @@ impl Target {
             spread = ranges.filter(|_| !probe.meter.is_spent()).map(Vec::from);
         }
         (start, spread)
+    }
+
+    /// The scout may take a pole for the heaviest peak, and no chain would ever leave it.
+    fn off_any_pole(&self, line: &scout::Line) -> f64 {
+        let (low, high) = line.bulk();
+        let log_pi = |x: f64| self.log_pi(&[x]);
+        let aside = text::round_to(line.start + 0.02 * (high - low), 0.005 * (high - low));
+        let is_a_pole = log_pi(line.start) - log_pi(line.start + 1e-12 * (high - low)) > 3.0;
+        if is_a_pole && log_pi(aside).is_finite() { aside } else { line.start }
     }
 
     pub fn own_start(&self) -> &[f64] {

@@ -19,34 +19,28 @@ impl Target {
         }
         let is_inside = |point: &[f64]| self.log_pi(point).is_finite();
         let start = Some(&self.own_start[..]).filter(|start| is_inside(start));
-        let (reference, bins, typical): (_, Vec<Bins>, _) =
-            match Reference::by_integration(&self.probe(), start).await {
-                Surveyed::Checked(reference, typical) => {
-                    let bins =
-                        (0..self.dimension()).map(|axis| reference.marginal(axis).bins).collect();
-                    (Ok(reference), bins, Some(typical))
-                }
-                Surveyed::Unsettled { bulks, typical } => {
-                    let Some(point) =
-                        start.or(typical.as_deref().filter(|typical| is_inside(typical)))
-                    else {
-                        return Err(Improper::Empty);
-                    };
-                    let bulks = bulks
-                        .unwrap_or_else(|| start::surroundings(&*self.density, self.beta, point));
-                    (
-                        Err(Unknown::Unsettled),
-                        bulks.into_iter().map(Bins::around).collect(),
-                        typical,
-                    )
-                }
-                Surveyed::Improper(improper) => return Err(improper),
-            };
+        let (reference, bins, typical) = match Reference::by_integration(&self.probe(), start).await
+        {
+            Surveyed::Checked(reference, typical) => {
+                let bins =
+                    (0..self.dimension()).map(|axis| reference.marginal(axis).bins).collect();
+                (Ok(reference), bins, Some(typical))
+            }
+            Surveyed::Unsettled { bulks, typical } => {
+                let Some(point) = start.or(typical.as_deref().filter(|typical| is_inside(typical)))
+                else {
+                    return Err(Improper::Empty);
+                };
+                let bulks =
+                    bulks.unwrap_or_else(|| start::surroundings(&*self.density, self.beta, point));
+                (Err(Unknown::Unsettled), bulks.into_iter().map(Bins::around).collect(), typical)
+            }
+            Surveyed::Improper(improper) => return Err(improper),
+        };
         if !self.is_scouted {
             let middle = |axis: usize| reference.as_ref().ok()?.marginal(axis).median();
             let median: Option<Vec<f64>> = (0..self.dimension()).map(middle).collect();
-            let median = median.map(|median| self.off_any_pole(median, &bins));
-            // A ring has its median in its hole.
+            // The median keeps clear of poles, but a ring has it in its hole.
             let level =
                 typical.as_ref().map_or(f64::NEG_INFINITY, |typical| self.log_pi(typical) - 1e3);
             let median = median.filter(|median| self.log_pi(median) > level);
@@ -61,15 +55,6 @@ impl Target {
             self.contours = Rc::new(OnceCell::from(self.make_contours().await));
         }
         Ok(self)
-    }
-
-    /// A pole in the middle holds the median, and no chain would ever leave it.
-    fn off_any_pole(&self, point: Vec<f64>, bins: &[Bins]) -> Vec<f64> {
-        let moved = |share: f64| -> Vec<f64> {
-            point.iter().zip(bins).map(|(x, bins)| x + share * bins.width).collect()
-        };
-        let is_a_pole = self.log_pi(&point) - self.log_pi(&moved(1e-9)) > 3.0;
-        if is_a_pole && self.log_pi(&moved(1.0)).is_finite() { moved(1.0) } else { point }
     }
 
     /// The same target on the same bins, with nothing called true.

@@ -183,7 +183,7 @@ fn gibbs_seldom_repeats_a_draw_and_exports_a_repeat_as_rejected() {
 }
 
 #[test]
-fn a_chain_does_not_start_on_a_pole_at_the_median() {
+fn a_chain_does_not_start_on_a_pole() {
     for density in
         ["exp(-abs(x))/sqrt(abs(x))", "exp(-x^2)*abs(x)^-0.3", "exp(-abs(x-2))/sqrt(abs(x-2))"]
     {

@@ -102,7 +102,7 @@ fn cooling_raises_and_narrows_the_peaks_on_axes_that_stay() {
             let curve = figure.marks.iter().find(|mark| mark.name == "true density").unwrap();
             curve.points.iter().map(|point| point[1]).fold(0.0, f64::max) / figure.y.range.1
         };
-        assert!(height(&hot) < height(&usual) && height(&usual) <= height(&cold), "{target}");
+        assert!(height(&hot) < height(&usual) && height(&usual) < height(&cold), "{target}");
         assert_close(cold.x.range.1, usual.x.range.1, 0.1, target);
     }
 }

@@ -10,6 +10,8 @@ use crate::unknown::Unknown;
 
 /// Under this share of the peaks, the valley between two is seldom crossed.
 const DEEP_VALLEY: f64 = 0.02;
+/// The least height of the plot, as a multiple of the peak.
+const LEAST_ROOM: f64 = 1.12;
 /// Narrower bars are not parted by lines, in pixels.
 const NARROWEST_PARTED: f64 = 7.0;
 
@@ -166,5 +168,7 @@ fn ceiling(view: &View) -> f64 {
         Some(valley) if (valley / peak).powf(1.0 / beta) > DEEP_VALLEY => 1.62,
         Some(_) => 2.3,
     };
-    peak * (room / beta.sqrt()).max(throw::room_above(view).unwrap_or(1.15))
+    let for_throw = throw::room_above(view).unwrap_or(LEAST_ROOM);
+    let least = if view.phase.is_some() { for_throw } else { LEAST_ROOM };
+    peak * (for_throw.max(room) / beta.sqrt()).max(least)
 }
