@@ -123,7 +123,7 @@ impl Plot {
             Age::Behind if Pace::is_playing(lab) => Keeping::WithLag,
             _ => Keeping::Exactly,
         };
-        self.age = Age::Current;
+        let was_wrong = std::mem::replace(&mut self.age, Age::Current) == Age::Wrong;
         if self.size[0] < 1.0 || self.size[1] < 1.0 {
             return;
         }
@@ -137,7 +137,10 @@ impl Plot {
         }
         self.caption.html(caption(&figure));
         let words = std::mem::take(&mut figure.description);
-        if !Pace::is_playing(lab) || dom::now() - self.described_at > DESCRIPTION_PERIOD {
+        if was_wrong
+            || !Pace::is_playing(lab)
+            || dom::now() - self.described_at > DESCRIPTION_PERIOD
+        {
             self.description.show(words, |canvas, words| dom::set(canvas, "aria-label", words));
             self.described_at = dom::now();
         }

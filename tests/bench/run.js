@@ -95,6 +95,8 @@ await table("Running", ["Settings", ...FRAME_HEADS], [
   running("walkers=100000&speed=60"),
   running("walkers=100000&speed=max"),
   running("target=finite&speed=3"),
+  running("speed=1"),
+  running("target=donut&sampler=hmc&speed=1&at=2000"),
   running("target=squiggle&at=1000000"),
   running("target=normal&dimension=100&sampler=nuts&warm-up=0&step=0.001"),
   running("target=funnel&compare=sampler:metropolis,hmc,nuts,slice&speed=max"),

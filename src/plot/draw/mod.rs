@@ -135,6 +135,12 @@ impl<'a> Drawing<'a> {
 
     /// Every word in the picture but its heading's, where it will stand.
     pub fn words(&self) -> Vec<Words> {
+        let mut typesetter = self.with_axes_set();
+        self.set_labels(&mut typesetter);
+        typesetter.set
+    }
+
+    fn with_axes_set(&self) -> Typesetter {
         // A file may be set in a wider font.
         let margin = if self.legend.is_some() { 0.5 * self.style.type_size } else { 0.0 };
         let room = [(margin, self.size[0] - margin), (self.heading, self.size[1])];
@@ -142,13 +148,16 @@ impl<'a> Drawing<'a> {
         if !self.figure.bare {
             typesetter.axes(self.figure, &self.frame);
         }
+        typesetter
+    }
+
+    fn set_labels(&self, typesetter: &mut Typesetter) {
         typesetter.note(&self.figure.note, self.frame.bounds);
         let is_dodging = self.figure.labels.iter().any(|label| label.dodges);
         let lines = if is_dodging { self.points_on_bold_lines() } else { Vec::new() };
         for label in &self.figure.labels {
             typesetter.label(label, &self.frame, self.style.zoom(), &lines);
         }
-        typesetter.set
     }
 
     /// A few pixels apart.
@@ -188,6 +197,7 @@ impl<'a> Drawing<'a> {
             self.rules(pen);
         }
         self.marks(pen, &self.figure.marks[..self.figure.ground]);
+        self.write(pen, &self.with_axes_set().set);
     }
 
     fn marks(&self, pen: &mut dyn Pen, marks: &[Mark]) {
@@ -199,7 +209,17 @@ impl<'a> Drawing<'a> {
 
     pub fn draw_over_ground(&self, pen: &mut dyn Pen) {
         self.marks(pen, &self.figure.marks[self.figure.ground..]);
-        for words in self.words() {
+        let mut typesetter = self.with_axes_set();
+        let on_ground = typesetter.set.len();
+        self.set_labels(&mut typesetter);
+        self.write(pen, &typesetter.set[on_ground..]);
+        if let Some(legend) = &self.legend {
+            self.heading(pen, legend);
+        }
+    }
+
+    fn write(&self, pen: &mut dyn Pen, all: &[Words]) {
+        for words in all {
             let [(left, right), (top, bottom)] = words.bounds;
             if words.is_backed {
                 let patch = corners([(left - 2.0, right + 2.0), (top, bottom)]);
@@ -212,9 +232,6 @@ impl<'a> Drawing<'a> {
                 is_strong: words.is_strong,
             };
             pen.text(&words.text, words.centre(), lettering);
-        }
-        if let Some(legend) = &self.legend {
-            self.heading(pen, legend);
         }
     }
 

@@ -60,9 +60,6 @@ pub fn figure(view: &View) -> Figure {
         let name = view.shows("draws").then(|| format!("{name}{astray}"));
         histogram_labels::add(&mut figure, view, (&outline, name), &curve);
     }
-    if view.phase.is_some() {
-        figure.ground = figure.marks.len();
-    }
     if line.is_some() {
         figure.gesture = Gesture::SetsStart;
     }

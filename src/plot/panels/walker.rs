@@ -77,6 +77,9 @@ pub fn add(figure: &mut Figure, view: &View, target: &Target, pile: Option<&Pile
     if view.shows("proposal") && view.size[1] > 130.0 {
         add_proposal(figure, view, act.as_ref().map(|act| &*act.0));
     }
+    if act.is_some() {
+        figure.ground = figure.marks.len();
+    }
     if !view.shows("walker") {
         return;
     }

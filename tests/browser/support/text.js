@@ -3,14 +3,19 @@
 /** To run before the page: keeps the box of each text that a canvas has had since it was cleared. */
 export function recordCanvasText() {
   const pen = CanvasRenderingContext2D.prototype;
-  const { fillText, clearRect } = pen;
+  const { fillText, clearRect, drawImage } = pen;
+  // A plot's ground is drawn on a canvas of the same size, outside the page.
+  pen.drawImage = function (source, ...place) {
+    this.canvas.texts?.push(...(source.texts ?? []));
+    drawImage.call(this, source, ...place);
+  };
   pen.clearRect = function (...area) {
     this.canvas.texts = [];
     clearRect.apply(this, area);
   };
   pen.fillText = function (text, x, y) {
     const size = this.measureText(text);
-    const scale = this.canvas.clientWidth / this.canvas.width;
+    const scale = 1 / devicePixelRatio;
     const [first, last] = [[x - size.actualBoundingBoxLeft, y - size.actualBoundingBoxAscent], [x + size.actualBoundingBoxRight, y + size.actualBoundingBoxDescent]]
       .map(([x, y]) => this.getTransform().transformPoint({ x, y }));
     const [left, right, top, bottom] = ["x", "y"].flatMap((axis) => [Math.min, Math.max].map((end) => scale * end(first[axis], last[axis])));
