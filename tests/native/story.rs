@@ -116,6 +116,16 @@ fn a_formula_that_is_undefined_at_one_point_has_no_spike_in_its_curve() {
 }
 
 #[test]
+fn a_mean_from_a_far_start_is_in_view_with_its_band() {
+    for burn_in in [0, 50, 400] {
+        let mean = figure(&open(&format!("lesson=burn-in&at=1500&burn-in={burn_in}")), "mean");
+        let line = &mean.marks.iter().find(|mark| mark.name == "mean so far").unwrap().points;
+        assert!(line[line.len() / 2..].iter().all(|point| point[1] < mean.y.range.1), "{burn_in}");
+        assert!(mean.y.range.1 <= 5.0, "{burn_in}");
+    }
+}
+
+#[test]
 fn a_dense_trace_reads_off_values_that_draws_had() {
     let lab = open("density=dgamma(x,0.5,1)&step=2&chains=3&at=5000");
     let (trace, chain) = (figure(&lab, "trace"), &lab.rows()[0].draws().chains[2]);

@@ -92,9 +92,13 @@ fn range(view: &View) -> (f64, f64) {
     let (row, axis) = (view.row(), view.axis());
     // A young mean strays anyway, and the axis follows it only from a far-out start.
     let first = row.draws().chains[0].counted[axis].closed().first();
-    let is_followed =
-        row.length() > 1000 || first.is_some_and(|first| !(low..=high).contains(&first.mean));
-    let stray = row.draws().summary(axis).mean().filter(|_| is_followed);
+    let stray = match row.draws().summary(axis).mean() {
+        // With room above it for the latter part of its way in.
+        Some(mean) if first.is_some_and(|first| !(low..=high).contains(&first.mean)) => {
+            Some(centre + 2.5 * (mean - centre))
+        }
+        mean => mean.filter(|_| row.length() > 1000),
+    };
     stray
         .filter(|mean| (mean - centre).abs() > half)
         .map_or(usual, |mean| trace::widened(usual, mean))

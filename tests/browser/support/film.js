@@ -33,5 +33,5 @@ await page.evaluate(() => lab.set({ target: "donut", sampler: "hmc", step: 0.15,
 await film(5);
 await site.stop();
 
-const palette = "scale=960:-1:flags=lanczos,split[a][b];[a]palettegen=160[p];[b][p]paletteuse=dither=none:diff_mode=rectangle";
+const palette = "scale=960:-1:flags=lanczos,split[a][b];[a]palettegen=stats_mode=diff[p];[b][p]paletteuse=dither=none:diff_mode=rectangle";
 execFileSync("ffmpeg", ["-y", "-loglevel", "error", "-framerate", `${RATE}`, "-i", "-", "-vf", palette, `${ROOT}docs/first-minute.gif`], { input: Buffer.concat(frames) });
