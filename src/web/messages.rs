@@ -51,8 +51,8 @@ pub struct Messages {
     judgements: Vec<Judgement>,
     aside: Live,
     announcer: Live,
-    /// The explanation that was asked for, if any.
-    explanation: String,
+    /// Under the read-outs, of the one that was asked about.
+    explanation: Live,
     /// The present warning codes, and since when; infinite once they have been announced.
     codes: (Vec<&'static str>, f64),
 }
@@ -76,7 +76,7 @@ impl Messages {
             judgements: children.skip(1).map(Judgement::new).collect(),
             aside,
             announcer,
-            explanation: String::new(),
+            explanation: Live::find(root, ".explanation"),
             codes: (Vec::new(), f64::INFINITY),
         }
     }
@@ -161,8 +161,11 @@ impl Messages {
 
     /// Asking again puts the explanation away.
     pub fn explain(&mut self, text: String) {
-        self.explanation = if self.explanation == text { String::new() } else { text };
-        self.announcer.text(self.explanation.clone());
+        let is_new = self.explanation.text(text.clone());
+        if !is_new {
+            self.explanation.text(String::new());
+        }
+        self.announcer.text(if is_new { text } else { String::new() });
     }
 
     pub fn has_news(&self) -> bool {
@@ -205,8 +208,6 @@ impl Messages {
         self.aside.html(if lab.seconds_behind() > pace::NOTICED {
             let (done, all) = (text::count(lab.run().length()), text::count(lab.length()));
             format!("<p>Replaying the seed: {done} of {all}. Pause stops here.</p>")
-        } else if !self.explanation.is_empty() {
-            format!("<p>{}</p>", escape(&self.explanation))
         } else {
             String::new()
         });

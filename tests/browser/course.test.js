@@ -1,7 +1,7 @@
 // The whole course, as a reader takes it: predict, do the Try with what is on screen, see its outcome, press Next.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, drag, frames, setting, settled, startForTests, stats } from "./support/harness.js";
+import { BROWSER, PHONE, drag, frames, setting, settled, startForTests, stats } from "./support/harness.js";
 import { STAGES } from "./support/lessons.js";
 
 const site = await startForTests();
@@ -160,7 +160,9 @@ test("a stage shows the controls that it talks about, and keeps the others under
 for (const key of ["target", "sampler", "lesson"]) {
   test(`each ${key} is picked from a card with its own picture and line`, async () => {
     const page = await site.open("?paused", PHONE);
-    await page.tap(`[name=${key}]`);
+    // Firefox's driver sends no events for a tap.
+    const press = (selector) => (BROWSER === "firefox" ? page.click(selector) : page.tap(selector));
+    await press(`[name=${key}]`);
     const choices = await page.locator(`[name=${key}] option:not([value=""])`).evaluateAll((all) => all.map((option) => option.value));
     await page.waitForFunction(() => !lab.shadowRoot.querySelector(".card canvas:not([width])"));
     const cards = await page.locator(".card").evaluateAll((all) => all.map((card) => {
@@ -170,7 +172,7 @@ for (const key of ["target", "sampler", "lesson"]) {
     }));
     assert.deepEqual(cards.filter((card) => card.hasInk && card.line).map((card) => card.value), choices);
     assert.equal(new Set(cards.map((card) => card.picture)).size, choices.length);
-    await page.tap(".card >> nth=3");
+    await press(".card >> nth=3");
     await settled(page);
     assert.deepEqual([await setting(page, key), await page.locator("dialog[open]").count()], [choices[3], 0]);
   });

@@ -64,6 +64,19 @@ test("the search for faulty text finds each kind", async () => {
   for (const fault of ["“mcmc-lab” lies on “Explore”", "“Help” is off the screen", "“New seed” is clipped", "“stray” is off its plot"]) assert.ok(faults.includes(fault), faults);
 });
 
+test("a read-out's explanation comes under it, and over nothing", async () => {
+  for (const size of [[1280, 720], ...PHONES]) {
+    const page = await open("?paused&at=4000", size);
+    const asked = page.getByRole("button", { name: "Effective draws" });
+    await asked.click();
+    const [results, words] = [await page.locator(".results").boundingBox(), await page.locator(".explanation").boundingBox()];
+    assert.ok(Math.abs(words.y - results.y - results.height) < 1 && words.height > 30, size.join());
+    assert.deepEqual(await page.evaluate(textFaults), []);
+    await asked.click();
+    assert.equal(await page.textContent(".explanation"), "");
+  }
+});
+
 test("an embedded figure fits a laptop's screen, and holds its height while it runs", async () => {
   for (const width of [760, 1100]) {
     const page = await site.embed(`<mcmc-lab paused style="width: ${width}px"></mcmc-lab>`);
