@@ -136,10 +136,9 @@ fn add_proposal(figure: &mut Figure, view: &View, step: Option<&Inspection>) {
         let ((low, high), mean) = (figure.x.range, view.draws().mean(0).unwrap_or(0.0));
         let is_left = view.size[0] < 700.0 && mean > low + 0.62 * (high - low);
         let (x, side) = if is_left { (low, Side::Right) } else { (high, Side::Left) };
-        figure
-            .label("where it may try next", Ink::Proposal, [x, 0.58], side)
-            .within(STRIP)
-            .backed();
+        let label = figure.label("where it may try next", Ink::Proposal, [x, 0.58], side);
+        // On a narrow plot, a patch behind it would hide most of the proposal.
+        label.within(STRIP).is_backed = view.size[0] > 520.0;
     }
 }
 
