@@ -44,6 +44,13 @@ impl Bins {
         (self.low, self.edge(self.count))
     }
 
+    /// Of these values, in each slot.
+    pub fn shares(self, values: &[f64]) -> Vec<f64> {
+        let (mut shares, slot) = (vec![0.0; self.slots()], self.slot());
+        values.iter().for_each(|&value| shares[slot(value)] += 1.0 / values.len() as f64);
+        shares
+    }
+
     /// The function from a point to its slot.
     #[inline(always)]
     pub fn slot(self) -> impl Fn(f64) -> usize {

@@ -24,6 +24,7 @@ pub mod lab;
 pub mod language;
 pub mod lesson;
 pub mod math;
+pub mod model;
 pub mod number;
 pub mod plot;
 pub mod reference;

@@ -14,6 +14,8 @@ pub enum Unknown {
     NoVariance,
     TooLarge,
     NoUniqueStationary,
+    TooManyDimensions,
+    Improper,
 
     // Of what the draws show.
     NoDraws,
@@ -21,6 +23,7 @@ pub enum Unknown {
     TooFewDraws,
     Constant,
     NotFinite,
+    Undefined,
     FewValues,
     Independent,
     NoAcceptStep,
@@ -55,6 +58,9 @@ impl std::fmt::Display for Unknown {
             Self::TooLarge => "it is too large to compute",
             Self::NoUniqueStationary => "there is no unique stationary distribution",
 
+            Self::TooManyDimensions => "it is integrated only in one or two dimensions",
+            Self::Improper => "the posterior seems to have no finite mass",
+            Self::Undefined => "it is undefined or infinite at some of the draws",
             Self::NoDraws => "no draw has been counted yet",
             Self::NoSteps => "no step has been counted yet",
             Self::TooFewDraws => "too few draws so far",

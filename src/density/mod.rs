@@ -7,7 +7,7 @@ pub use curves::{Curve, Lanes, Standard, Wells};
 use crate::text;
 use std::rc::Rc;
 
-/// A density p at β = 1. Only the first three methods are needed.
+/// A density p at β = 1. Only the first two methods are needed, and the gradient for samplers that use it.
 pub trait Density {
     fn dimension(&self) -> usize;
 
@@ -15,11 +15,21 @@ pub trait Density {
     fn log_p(&self, x: &[f64]) -> f64;
 
     /// Writes the gradient of log p, and returns log p.
-    fn gradient(&self, x: &[f64], gradient: &mut [f64]) -> f64;
+    fn gradient(&self, x: &[f64], gradient: &mut [f64]) -> f64 {
+        gradient.fill(0.0);
+        self.log_p(x)
+    }
 
     /// What the first two coordinates are called.
     fn names(&self) -> [&'static str; 2] {
         ["x", "y"]
+    }
+
+    fn name(&self, coordinate: usize) -> String {
+        match self.dimension() {
+            1 | 2 => self.names()[coordinate].into(),
+            _ => format!("x{}", text::subscript(coordinate + 1)),
+        }
     }
 
     /// The mean and standard deviation at β = 1 of one coordinate given the rest, if it is normal.
@@ -58,9 +68,6 @@ impl Tempered {
     }
 
     pub fn name(&self, coordinate: usize) -> String {
-        match self.density.dimension() {
-            1 | 2 => self.density.names()[coordinate].into(),
-            _ => format!("x{}", text::subscript(coordinate + 1)),
-        }
+        self.density.name(coordinate)
     }
 }

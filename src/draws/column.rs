@@ -23,6 +23,26 @@ impl Column {
         Self { name, bins, is_discrete: false, is_finite: true }
     }
 
+    /// From a few early values, with room for the many to come.
+    pub fn roomy_bins(values: &[f64]) -> Bins {
+        let order = math::sorted(
+            &values.iter().copied().filter(|value| value.abs() < 1e300).collect::<Vec<f64>>(),
+        );
+        let at = |share: f64| quantile(&order, share);
+        let (least, low, median, high, most) = (at(0.0), at(0.04), at(0.5), at(0.96), at(1.0));
+        let spare = if high > low {
+            0.1 * (high - low)
+        } else {
+            0.1 * median.abs().max(most - least).max(1e-3)
+        }
+        .max(1e-13 * median.abs())
+        .max(1e-200);
+        // Each side goes as far again as it takes to get from the median to its quantile.
+        let (from, to) = (low - 0.8 * (median - low) - spare, high + 0.8 * (high - median) + spare);
+        // Values that keep to one side of 0 have an edge there.
+        Bins::new((if least >= 0.0 && most > 0.0 { from.max(0.0) } else { from }, to), 48)
+    }
+
     /// With bins that suit these values, for want of a target to take them from.
     pub fn fitted(name: String, values: &[f64]) -> Self {
         let is_finite = values.iter().all(|value| value.is_finite());
@@ -30,11 +50,7 @@ impl Column {
         let glance =
             values.iter().step_by((values.len() / GLANCE) | 1).filter(|value| value.is_finite());
         let order = math::sorted(&glance.copied().collect::<Vec<f64>>());
-        let at = |share: f64| {
-            order
-                .get((share * (order.len() as f64 - 1.0)).round() as usize)
-                .map_or(0.0, |entry| entry.0)
-        };
+        let at = |share: f64| quantile(&order, share);
         let (least, most) = (at(0.0), at(1.0));
         if most - least < MOST_WHOLE_BINS
             && most.abs() < 1e9
@@ -54,4 +70,8 @@ impl Column {
         let bins = Bins::new((from.max(-1e300), (high + margin).min(1e300)), count);
         Self { name, bins, is_discrete: false, is_finite }
     }
+}
+
+fn quantile(order: &[(f64, u32)], share: f64) -> f64 {
+    order.get((share * (order.len() as f64 - 1.0)).round() as usize).map_or(0.0, |entry| entry.0)
 }

@@ -7,6 +7,7 @@ mod cloud;
 mod column;
 mod history;
 mod record;
+mod refit;
 mod table;
 
 pub use blocks::{Blocks, Summary};
@@ -98,6 +99,12 @@ impl Draws {
         let counts = &self.tally.histograms[column];
         let total: u64 = counts.iter().sum();
         counts.iter().filter(|_| total > 0).map(|&count| count as f64 / total as f64).collect()
+    }
+
+    /// A cloud cannot follow bins that change.
+    pub fn without_cloud(mut self) -> Self {
+        self.tally.cloud = None;
+        self
     }
 
     pub fn cloud(&self) -> Option<&Cloud> {

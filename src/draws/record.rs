@@ -2,6 +2,7 @@
 
 use super::chain::{ChainMark, Storage};
 use super::{Blocks, Chain, Cloud, Column, Divergence, Draws, History, Table, Tally};
+use crate::bins::Bins;
 use crate::diagnostics::Chains;
 use crate::sampler::{DIVERGENT, LEFT_SUPPORT, Records, Sketch, count_flag};
 use std::rc::Rc;
@@ -14,6 +15,7 @@ const BLOCKS_OF_A_TABLE: usize = 1 << 18;
 pub struct DrawsMark {
     chains: Vec<ChainMark>,
     tally: Tally,
+    bins: Vec<Bins>,
 }
 
 /// Takes every `stride`th value into one column's summaries, and into its histogram if they count.
@@ -104,7 +106,7 @@ impl Draws {
             for (draw, (_, candidate)) in
                 (first..).zip(steps).filter(|(_, step)| step.0 & DIVERGENT != 0)
             {
-                divergences.push(Divergence { draw, place: Some(Sketch::point(candidate)) });
+                divergences.push(Divergence { draw, place: Some(Sketch::first_two(candidate)) });
             }
         }
         Some(records)
@@ -160,12 +162,14 @@ impl Draws {
         DrawsMark {
             chains: self.chains.iter().map(Chain::mark).collect(),
             tally: self.tally.clone(),
+            bins: self.columns.iter().map(|column| column.bins).collect(),
         }
     }
 
     /// False if the mark is too long ago. The steps that follow have to be the same as before.
     pub fn rewind(&mut self, mark: &DrawsMark) -> bool {
         self.tally.clone_from(&mark.tally);
+        self.columns.iter_mut().zip(&mark.bins).for_each(|(column, &bins)| column.bins = bins);
         self.chains.iter_mut().zip(&mark.chains).all(|(chain, mark)| chain.rewind(mark))
     }
 

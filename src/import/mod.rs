@@ -20,6 +20,7 @@ mod assemble;
 mod cells;
 mod chains;
 mod corrections;
+pub mod data;
 mod dialect;
 mod error;
 mod grid;

@@ -3,7 +3,9 @@
 
 use super::Estimates;
 use super::estimates::LAST_LAG;
+use super::of_model::OfModel;
 use super::plan::{PlannedRow, is_same};
+use super::question::{Estimate, estimand, exact_estimate};
 use super::verdict::{Advice, Evidence, Finding, Trouble, advise, findings};
 use crate::check::{self, Judgement};
 use crate::run::pilot::Fit;
@@ -32,6 +34,10 @@ impl Needs {
     pub const SPECTRUM: Self = Self(128);
     /// The median, interval and R-hat of every column.
     pub const ALL_COLUMNS: Self = Self(256);
+    /// A model's prior; and that with its likelihood and posterior.
+    pub const PRIOR: Self = Self(512);
+    pub const UPDATE: Self = Self(1024);
+    pub const ESTIMATE: Self = Self(2048);
     pub(super) const OF_DETAILS: Self =
         Self::SUMMARY.and(Self::RANKS).and(Self::AUTOCORRELATION).and(Self::SPECTRUM);
 
@@ -66,14 +72,19 @@ pub struct Analysis {
     pub fit: Job<Fit>,
     /// Of loaded draws, against the target.
     pub judgement: Job<Judgement>,
+    pub of_model: OfModel,
+    /// Of what `estimate` asks.
+    pub estimate: Job<Estimate>,
+    pub exact_estimate: Job<Known>,
     advice: Job<Advice>,
     /// What that advice is for.
     trouble: Option<Trouble>,
-    inspection: RefCell<Option<Rc<Inspection>>>,
+    /// With the pair that it is shown on.
+    inspection: RefCell<Option<([usize; 2], Rc<Inspection>)>>,
 }
 
 impl Analysis {
-    pub(super) const JOBS: usize = 10;
+    pub(super) const JOBS: usize = 15;
 
     /// What still holds when one row replaces another.
     pub(super) fn carried(self, before: &Row, after: &Row) -> Self {
@@ -88,9 +99,13 @@ impl Analysis {
         let (Some(old), Some(new)) = (&before.configuration, &after.configuration) else {
             return kept;
         };
-        if !is_same(&before.subject, &after.subject) {
+        if before.posterior().zip(after.posterior()).is_some_and(|(old, new)| Rc::ptr_eq(old, new))
+        {
+            return Self { of_model: self.of_model, exact_estimate: self.exact_estimate, ..kept };
+        } else if !is_same(&before.subject, &after.subject) {
             return kept;
         }
+        kept.exact_estimate = self.exact_estimate;
         let mut but_for_step = old.options;
         but_for_step.proposal.step = new.options.step();
         if old.sampler.name == new.sampler.name && but_for_step == new.options {
@@ -114,6 +129,38 @@ impl Analysis {
     pub(super) fn forget_theory(&mut self) {
         let Self { estimates, fit, .. } = std::mem::take(self);
         *self = Self { estimates, fit, ..Self::default() };
+    }
+
+    pub(super) fn forget_question(&mut self) {
+        (self.estimate, self.exact_estimate) = Default::default();
+    }
+
+    /// With `renew`, an outdated estimate is worked out again.
+    pub(super) fn plan_estimate(&mut self, row: &Row, settings: &Settings, renew: bool) {
+        let will_do = |estimate: &Estimate| !renew || estimate.window.length == row.length();
+        if !self.estimate.is_running()
+            && !self.estimate.result.as_ref().is_some_and(will_do)
+            && let Ok(Some(estimand)) = estimand(settings, row)
+        {
+            self.estimate.start(Estimate::of(row, estimand));
+        }
+    }
+
+    pub(super) fn plan_exact_estimate(
+        &mut self,
+        row: &Row,
+        planned: &PlannedRow,
+        settings: &Settings,
+    ) {
+        if !self.exact_estimate.was_started()
+            && let Ok(Some(estimand)) = estimand(settings, row)
+        {
+            self.exact_estimate.start(exact_estimate(
+                planned.clone(),
+                row.matched.clone(),
+                estimand,
+            ));
+        }
     }
 
     pub fn findings(&self, row: &Row) -> Vec<Finding> {
@@ -148,7 +195,9 @@ impl Analysis {
     /// `fixed` is the key that a comparison holds.
     pub(super) fn plan_advice(&mut self, row: &Row, planned: &PlannedRow, fixed: Option<Key>) {
         let trouble = Trouble::of(&self.findings(row));
-        if let Some(trouble) = trouble.filter(|_| trouble != self.trouble) {
+        // Trial runs of a large model would take longer than anyone would wait for advice.
+        if let Some(trouble) = trouble.filter(|_| trouble != self.trouble && !row.process.is_dear())
+        {
             (self.trouble, self.advice) = (Some(trouble), Job::default());
             self.advice.start(advise(planned.clone(), trouble, fixed));
         }
@@ -182,6 +231,9 @@ impl Analysis {
     /// From the most pressing.
     pub(super) fn jobs(&mut self) -> [&mut dyn Task; Self::JOBS] {
         [
+            &mut self.of_model.prior,
+            &mut self.of_model.update,
+            &mut self.estimate,
             &mut self.estimates.mean_errors,
             &mut self.judgement,
             &mut self.exact,
@@ -191,6 +243,8 @@ impl Analysis {
             &mut self.tuning,
             &mut self.estimates.ranks,
             &mut self.estimates.details,
+            &mut self.of_model.exact,
+            &mut self.exact_estimate,
             &mut self.advice,
         ]
     }
@@ -200,11 +254,14 @@ impl Analysis {
     }
 
     /// The latest step of the row's first chain.
-    pub fn inspection(&self, row: &Row) -> Option<Rc<Inspection>> {
+    pub fn inspection(&self, row: &Row, pair: [usize; 2]) -> Option<Rc<Inspection>> {
         let mut cached = self.inspection.borrow_mut();
-        if cached.as_ref().is_none_or(|inspection| inspection.draw != row.length()) {
-            *cached = row.process.inspect().map(Rc::new);
+        if cached
+            .as_ref()
+            .is_none_or(|(shown, inspection)| (*shown, inspection.draw) != (pair, row.length()))
+        {
+            *cached = row.process.inspect_on(pair).map(|inspection| (pair, Rc::new(inspection)));
         }
-        cached.clone()
+        cached.clone().map(|cached| cached.1)
     }
 }

@@ -1,10 +1,14 @@
 //! What else changes when a user, and not a script, changes a setting.
 
 use super::Lab;
-use crate::settings::{Change, Error, Key, ROW_STEPS, change, formula_key_named, target_named};
+use crate::settings::{
+    Change, Error, Key, MODEL_KEYS, ROW_STEPS, change, formula_key_named, target_named,
+};
 
 /// Settings that are reset, rather than stand in the way of a user's change.
-const GIVE_WAY: [Key; 9] = [
+const GIVE_WAY: [Key; 11] = [
+    Key::Estimate,
+    Key::Metric,
     Key::Start,
     Key::Sampler,
     Key::Walkers,
@@ -41,7 +45,11 @@ impl Lab {
     /// The change, followed by those that go with it.
     pub fn with_companions(&self, asked: Change) -> Vec<Change> {
         let (key, value) = (Key::named(&asked.0), asked.1.clone().unwrap_or_default());
-        let mut changes = vec![asked];
+        let mut changes = if key == Some(Key::Model) {
+            self.settings.with_model_text(&value)
+        } else {
+            vec![asked]
+        };
         if let Some(key) = key.filter(|_| self.plan.loaded.is_none()) {
             changes.extend(self.new_scene(key, value.trim()));
             changes.extend(self.new_steps(key, value.trim()));
@@ -63,10 +71,23 @@ impl Lab {
                     change(Key::Panels, ""),
                     change(Key::Inspect, "false"),
                     change(Key::Pairs, ""),
+                    change(Key::Estimate, ""),
                 ],
                 self.settings.target().speed.is_some(),
                 target_named(value).speed,
             ),
+            Key::Example => {
+                let own = [
+                    Key::Model,
+                    Key::Data,
+                    Key::Start,
+                    Key::Pairs,
+                    Key::Estimate,
+                    Key::Coordinate,
+                    Key::FirstRow,
+                ];
+                return own.map(|key| change(key, "")).into();
+            }
             Key::Walkers if has_walkers == value.is_empty() => {
                 (vec![change(Key::Panels, "")], has_walkers, (!has_walkers).then_some("20"))
             }
@@ -74,6 +95,19 @@ impl Lab {
             Key::Start if has_walkers => return vec![change(Key::At, "1")],
             _ => return Vec::new(),
         };
+        if key == Key::Target && (value == "model") != self.settings.is_model() {
+            let own = [
+                Key::Sampler,
+                Key::Chains,
+                Key::Metric,
+                Key::WarmUp,
+                Key::Compare,
+                Key::Walkers,
+                Key::Coordinate,
+                Key::At,
+            ];
+            changes.extend(own.map(|key| change(key, "")));
+        }
         if was_slowed || slow_speed.is_some() {
             changes.extend([change(Key::Speed, slow_speed.unwrap_or("")), change(Key::At, "1")]);
         }
@@ -84,12 +118,12 @@ impl Lab {
     fn new_steps(&self, key: Key, value: &str) -> Vec<Change> {
         let has_row_steps = ROW_STEPS.iter().any(|&key| self.settings.is_set(key));
         let refits = match key {
-            Key::Target | Key::Sampler => true,
+            Key::Target | Key::Sampler | Key::Example | Key::Metric => true,
             Key::Compare => {
                 has_row_steps || value.to_ascii_lowercase().starts_with(Key::Sampler.name())
             }
             Key::Step => false,
-            _ if key.form().is_some() && !self.has_own_step => true,
+            _ if (key.form().is_some() || MODEL_KEYS.contains(&key)) && !self.has_own_step => true,
             _ => return Vec::new(),
         };
         let mut changes = ROW_STEPS.map(|key| change(key, "")).to_vec();

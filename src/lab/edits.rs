@@ -57,16 +57,16 @@ pub struct Edits {
 
 impl Edits {
     /// Shows what a draft would do. A refusal leaves the earlier preview.
-    pub fn preview(&mut self, lab: &mut Lab, draft: Change) -> Result<(), Error> {
-        if lab.has_already(&draft) {
+    pub fn preview(&mut self, lab: &mut Lab, changes: Vec<Change>) -> Result<(), Error> {
+        if lab.has_already(&changes[0]) {
             return Ok(());
         }
-        let changes = lab.with_companions(draft);
         if self.before_draft.is_some() {
-            return lab.set(&changes);
+            return lab.set(&changes).map(|()| lab.skip_ahead());
         }
         let mut preview = lab.fork()?;
         preview.set(&changes)?;
+        preview.skip_ahead();
         self.before_draft = Some(Box::new(std::mem::replace(lab, preview)));
         Ok(())
     }
@@ -100,6 +100,11 @@ impl Edits {
         if outcome.is_err() {
             self.cancel(lab);
         } else if before.differs_from(lab) {
+            if before.settings.get(Key::Lesson) == lab.settings.get(Key::Lesson)
+                && before.settings.get(Key::Stage) == lab.settings.get(Key::Stage)
+            {
+                lab.skip_ahead();
+            }
             if !self.is_in_drag {
                 self.past.drain(..self.past.len().saturating_sub(MOST_UNDONE - 1));
                 self.past.push(before);

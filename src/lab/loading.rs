@@ -70,7 +70,14 @@ impl Lab {
     pub fn uses(&self, key: Key) -> bool {
         let parameter = key.parameter();
         if self.loaded().is_none() {
-            let is_idle = key == Key::Coordinate && self.rows()[0].draws().columns.len() == 1;
+            let has_law = || {
+                self.rows()[0]
+                    .posterior()
+                    .and_then(|posterior| posterior.observed())
+                    .is_some_and(|observed| observed.has_law())
+            };
+            let is_idle = key == Key::Coordinate && self.rows()[0].draws().columns.len() == 1
+                || key == Key::Predict && !has_law();
             return parameter.serves != Serves::Loaded
                 && !is_idle
                 && self.settings_of_rows().any(parameter.applies);
@@ -92,9 +99,16 @@ impl Lab {
     /// For draws that a user has just brought: drops what was set for the picture before them. The
     /// target stays if she was already checking draws against it, or if these look like its own.
     pub fn start_afresh(&mut self, was_loaded: bool) {
-        let mut reset =
-            vec![Key::Lesson, Key::Panels, Key::BurnIn, Key::Coordinate, Key::FirstRow, Key::Pairs];
-        if !was_loaded && !self.draws_suit_target() {
+        let mut reset = vec![
+            Key::Lesson,
+            Key::Panels,
+            Key::BurnIn,
+            Key::Coordinate,
+            Key::FirstRow,
+            Key::Pairs,
+            Key::Estimate,
+        ];
+        if !was_loaded && !self.draws_suit_target() || self.settings.is_model() {
             reset.push(Key::Target);
         }
         let changes =

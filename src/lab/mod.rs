@@ -5,11 +5,14 @@ mod columns;
 mod companions;
 mod edits;
 mod estimates;
+mod exact_posterior;
 mod improper;
 mod loading;
 mod matching;
+mod of_model;
 mod plan;
 mod preparation;
+mod question;
 mod report;
 mod schedule;
 mod verdict;
@@ -18,11 +21,14 @@ pub use analysis::{Analysis, Needs};
 pub use columns::Estimates;
 pub use edits::Edits;
 pub use estimates::{Details, EssOf, MeanError, RankSummary, Window};
+pub use exact_posterior::{Update, has_exact_form};
 pub use matching::COLUMN_KEYS;
 pub use plan::{Plan, PlannedRow};
+pub use question::Estimate;
 pub use report::{Answers, Stats};
 pub use verdict::{Conclusion, Evidence, Finding, Tone, Verdict, Warning, findings};
 
+use crate::density::Density;
 use crate::run::{Loaded, Row, Run};
 use crate::settings::{Change, Effect, Error, Key, ROW_STEPS, Settings, link};
 use preparation::{Preparing, prepare, with_fitted_steps};
@@ -30,6 +36,8 @@ use std::rc::Rc;
 
 /// A change of settings replays at most this many draws, or this many steps of all walkers.
 const MOST_REPLAYED: u64 = 100_000;
+/// Of a model, so many are replayed after the warm-up: a user's change gets the first at least.
+const REPLAYED_OF_A_MODEL: (u64, u64) = (250, 1000);
 const MOST_WALKER_STEPS: u64 = 50_000_000;
 
 pub struct Lab {
@@ -117,6 +125,17 @@ impl Lab {
         &self.analyses[row]
     }
 
+    /// The two columns that a model's plane shows. Only a parameter has a part in a step.
+    pub fn pair(&self, is_acting: bool) -> [usize; 2] {
+        let Some(posterior) = self.rows()[0].posterior() else { return [0, 1] };
+        let most = if is_acting { posterior.dimension() } else { posterior.names.len() };
+        let given = self.settings.paired().ok().flatten().unwrap_or_default();
+        let mut columns =
+            given.into_iter().filter(|&column| column < most).chain(posterior.leading_parameters());
+        let first = columns.next().unwrap_or(0);
+        [first, columns.find(|&column| column != first).unwrap_or(1)]
+    }
+
     /// The coordinate that one-dimensional views follow, counted from 0.
     pub fn axis(&self) -> usize {
         self.settings.count(Key::Coordinate) as usize - 1
@@ -140,6 +159,11 @@ impl Lab {
             1
         } else if let Some(walkers) = next.given(Key::Walkers) {
             self.length().min(MOST_REPLAYED).min(MOST_WALKER_STEPS / walkers as u64)
+        } else if next.is_model()
+            && next.text(Key::Compare) == self.settings.text(Key::Compare)
+            && !self.run.is_race
+        {
+            self.length().min(skipped(next) + REPLAYED_OF_A_MODEL.1)
         } else {
             self.length().min(MOST_REPLAYED)
         }
@@ -163,6 +187,9 @@ impl Lab {
             self.analyses
                 .iter_mut()
                 .for_each(|analysis| analysis.estimates.details = Default::default());
+        }
+        if next.get(Key::Estimate) != self.settings.get(Key::Estimate) {
+            self.analyses.iter_mut().for_each(Analysis::forget_question);
         }
         if [Key::Step]
             .into_iter()
@@ -246,6 +273,22 @@ impl Lab {
         self.length() == self.settings.count(Key::At).min(self.run.limit.unwrap_or(u64::MAX))
     }
 
+    /// Does a moment's work toward the next step, where one may take long. True once it will be quick.
+    pub fn rehearse(&mut self) -> bool {
+        self.run.rehearse()
+    }
+
+    /// Whoever changes a running model wants to see its new posterior, and not its warm-up.
+    pub fn skip_ahead(&mut self) {
+        if self.rows()[0].posterior().is_some()
+            && !self.settings.is_set(Key::Paused)
+            && !self.run.is_race
+            && self.run.length() == 1
+        {
+            self.goal = self.goal.max(skipped(&self.settings) + REPLAYED_OF_A_MODEL.0);
+        }
+    }
+
     pub fn catch_up(&mut self, most: u64) {
         self.run.advance(self.backlog().min(most));
     }
@@ -278,6 +321,10 @@ impl Lab {
     }
 }
 
+fn skipped(settings: &Settings) -> u64 {
+    settings.options().warm_up.max(settings.count(Key::BurnIn))
+}
+
 fn gives_step(settings: &Settings) -> bool {
     let is_number = |key: Key| settings.given(key).is_some();
     is_number(Key::Step) || ROW_STEPS.into_iter().any(is_number)
@@ -295,6 +342,9 @@ fn check_coordinate(settings: &Settings, run: &Run) -> Result<(), Error> {
         return refuse(Key::Coordinate);
     } else if settings.paired()?.is_some_and(|paired| paired.iter().any(|&column| column >= most)) {
         return refuse(Key::Pairs);
+    }
+    for row in &run.rows {
+        question::estimand(settings, row)?;
     }
     Ok(())
 }

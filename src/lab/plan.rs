@@ -2,8 +2,9 @@
 //! at once, and is then improved, in the background if that takes long.
 
 use super::{improper, matching};
+use crate::density::Density;
 use crate::run::pilot::Pilot;
-use crate::run::{self, Loaded, Row, Run, Subject, Supplies};
+use crate::run::{self, Fitting, Loaded, Row, Run, Subject, Supplies};
 use crate::sampler::noise::RStream;
 use crate::sampler::{Setting, USUAL_STEP};
 use crate::settings::{Comparison, Effect, Error, Key, ROW_STEPS, Settings, Value};
@@ -12,6 +13,8 @@ use std::rc::Rc;
 
 /// R's stream cannot skip ahead, so setting it up takes time in proportion to all its draws.
 const MOST_R_DRAWS: f64 = 2e6;
+/// However many parameters it has, each chain keeps the usual thousand draws.
+const KEPT_OF_A_MODEL: usize = 1024;
 
 #[derive(Clone)]
 pub struct Plan {
@@ -72,8 +75,7 @@ impl Plan {
         earlier: &[PlannedRow],
     ) -> Result<Self, Error> {
         if loaded.is_some() {
-            let subject = settings
-                .is_set(Key::Target)
+            let subject = (settings.is_set(Key::Target) && !settings.is_model())
                 .then(|| subject(settings, earlier.iter(), earlier.first()));
             let row = PlannedRow::as_given(String::new(), settings.clone(), subject.transpose()?);
             return Ok(Self { compared: String::new(), rows: vec![row], loaded });
@@ -82,8 +84,22 @@ impl Plan {
         let mut rows: Vec<PlannedRow> = Vec::new();
         for (index, (label, mut row)) in comparison.rows.into_iter().enumerate() {
             let before = earlier.get(index);
-            let subject = subject(&row, earlier.iter().chain(&rows), before)?;
-            row.check(subject.columns().len())?;
+            let mut subject = subject(&row, earlier.iter().chain(&rows), before)?;
+            let fitting = subject.of_kind::<Fitting>();
+            row.check(
+                fitting.map_or_else(
+                    || subject.columns().len(),
+                    |fitting| fitting.posterior.dimension(),
+                ),
+            )?;
+            // A model's starts are for so many chains, and are scouted only for samplers that need it.
+            let is_unfit = |fitting: &&Fitting| {
+                fitting.chains() as u64 != row.count(Key::Chains)
+                    || fitting.is_scouted() && row.tunes_metric()
+            };
+            if let Some(fitting) = fitting.filter(is_unfit) {
+                subject = Rc::new(row.fitting_of(fitting.posterior.clone())?);
+            }
             let has_own_step = !comparison.key.is_empty() && comparison.key != Key::Step.name();
             if let Some(step) = row.given(ROW_STEPS[index]).filter(|_| has_own_step) {
                 row.set_number(Key::Step, step);
@@ -93,6 +109,11 @@ impl Plan {
         if rows.iter().any(|row| row.settings.has_density() != rows[0].settings.has_density()) {
             return Err(
                 settings.refuse(Key::Compare, "a finite chain cannot share axes with a density.")
+            );
+        }
+        if rows.iter().any(|row| row.settings.is_model() != rows[0].settings.is_model()) {
+            return Err(
+                settings.refuse(Key::Compare, "a model cannot share axes with another target.")
             );
         }
         Ok(Self { compared: comparison.key, rows, loaded })
@@ -120,6 +141,7 @@ impl Plan {
         }
         let configurations = || configured.iter().map(|row| &row.2);
         let kept = run::kept_draws(configurations().map(|row| row.chains * row.start.len()).sum());
+        let kept = if settings.is_model() { kept.max(KEPT_OF_A_MODEL) } else { kept };
         let r_draws = limit.filter(|_| settings.text(Key::Rng) == "r");
         let chains: usize = configurations().map(|row| row.chains).sum();
         if r_draws.is_some_and(|draws| draws * chains as f64 > MOST_R_DRAWS) {
@@ -143,7 +165,7 @@ impl Plan {
         let has_starts = |row: &PlannedRow| {
             row.target().is_none_or(|target| !target.needs_scouting(row.has_several_chains))
         };
-        self.rows.iter().all(|row| row.has_step && has_starts(row))
+        self.rows.iter().all(|row| row.has_step && has_starts(row) && row.unscouted().is_none())
     }
 
     pub fn is_complete(&self) -> bool {
@@ -156,6 +178,15 @@ impl Plan {
         let has_draws = self.has_draws();
         for index in 0..self.rows.len() {
             let row = self.rows[index].clone();
+            if let Some(fitting) = row.unscouted() {
+                let scouted = Rc::new(fitting.clone().scouted(row.settings.options()).await);
+                for other in self.rows.iter_mut().filter(|other| {
+                    other.unscouted().is_some() && is_same(&other.subject, &row.subject)
+                }) {
+                    other.subject = Some(scouted.clone());
+                }
+            }
+            self.rows[index].take_suitable_step();
             let Some(target) = row.target() else { continue };
             let better = if has_draws && target.needs_survey() {
                 Some(target.clone().surveyed().await)
@@ -262,6 +293,27 @@ impl PlannedRow {
     /// The subject, if it is a density.
     pub fn target(&self) -> Option<&Target> {
         self.subject.as_deref()?.of_kind()
+    }
+
+    /// The subject, if it is a model's.
+    pub fn fitting(&self) -> Option<&Fitting> {
+        self.subject.as_deref()?.of_kind()
+    }
+
+    /// The same, if its starts have yet to be brought in. A tuned metric finds its own way.
+    fn unscouted(&self) -> Option<&Fitting> {
+        self.fitting().filter(|fitting| !fitting.is_scouted() && !self.settings.tunes_metric())
+    }
+
+    fn take_suitable_step(&mut self) {
+        if let Some(step) = self
+            .fitting()
+            .filter(|_| !self.has_step)
+            .and_then(|fitting| fitting.suitable_step(self.settings.sampler()))
+        {
+            self.settings.set_number(Key::Step, step);
+            self.has_step = true;
+        }
     }
 
     pub fn pilot(&self) -> Option<Pilot> {

@@ -1,5 +1,7 @@
 //! What a script asks of a lab. Each answer is up to date, whatever the background has reached.
 
+use super::exact_posterior::ExactPosterior;
+use super::question::{Estimate, estimand, exact_estimate};
 use super::{Lab, Needs, Verdict};
 use crate::reference::Marginal;
 use crate::run::{self, Subject};
@@ -23,6 +25,8 @@ pub struct Stats {
     pub mcse: Vec<Known>,
     pub rhat: Vec<Known>,
     pub distance: Vec<Known>,
+    /// The value and the Monte Carlo standard error of what `estimate` asks, if it is given.
+    pub estimate: Option<(Known, Known)>,
     pub warnings: Vec<&'static str>,
 }
 
@@ -58,7 +62,12 @@ impl Lab {
         }
         let (row, estimates) = (&self.run.rows[index], &self.analyses[index].estimates);
         let (draws, columns) = (row.draws(), || 0..row.draws().columns.len());
+        let asked = estimand(&self.settings, row)
+            .ok()
+            .flatten()
+            .map(|estimand| finish(Estimate::of(row, estimand)));
         Stats {
+            estimate: asked.map(|estimate| (estimate.value, estimate.mcse)),
             names: draws.columns.iter().map(|column| column.name.clone()).collect(),
             chains: if draws.are_independent {
                 draws.length() as usize
@@ -93,6 +102,7 @@ impl Lab {
         let (plan, row) = (self.plan.clone(), &self.run.rows[index]);
         let (as_now, configuration) = (plan.rows[index].clone(), row.configuration.clone());
         let (matched, columns) = (row.matched.clone(), row.draws().columns.len());
+        let asked = estimand(&self.settings, row).ok().flatten();
         async move {
             let planned = plan.completed().await.map_or(as_now, |plan| plan.rows[index].clone());
             let kernel = match (&planned.subject, configuration) {
@@ -103,7 +113,21 @@ impl Lab {
                 }
                 _ => Kernel::Other,
             };
-            Answers { subject: planned.subject, matched, columns, theory: kernel.exact().await }
+            let mut answers = Answers {
+                subject: planned.subject.clone(),
+                posterior: None,
+                estimate: None,
+                matched: matched.clone(),
+                columns,
+                theory: kernel.exact().await,
+            };
+            if let Some(fitting) = planned.fitting() {
+                answers.posterior = ExactPosterior::of(fitting.posterior.clone()).await.ok();
+            }
+            if let Some(estimand) = asked {
+                answers.estimate = exact_estimate(planned, matched, estimand).await.ok();
+            }
+            answers
         }
     }
 
@@ -115,6 +139,9 @@ impl Lab {
 /// All that is known exactly about a row.
 pub struct Answers {
     pub subject: Option<Rc<dyn Subject>>,
+    posterior: Option<ExactPosterior>,
+    /// Of what `estimate` asks.
+    pub estimate: Option<f64>,
     matched: Vec<usize>,
     columns: usize,
     pub theory: Exact,
@@ -125,6 +152,9 @@ impl Answers {
     pub fn marginals(&self) -> impl Iterator<Item = Option<&Marginal>> {
         let reference = self.subject.as_ref().and_then(|subject| subject.reference().ok());
         let axis = |column: usize| self.matched.iter().position(|&matched| matched == column);
-        (0..self.columns).map(move |column| Some(reference?.marginal(axis(column)?)))
+        (0..self.columns).map(move |column| match &self.posterior {
+            Some(posterior) => posterior.marginal(column).ok(),
+            None => Some(reference?.marginal(axis(column)?)),
+        })
     }
 }

@@ -1,8 +1,9 @@
 //! Which background calculation is started, and which gets the next moment.
 
 use super::{Analysis, Lab, Needs};
+use crate::density::Density;
 use crate::settings::Key;
-use crate::task::Urgency;
+use crate::task::{Task, Urgency};
 
 impl Lab {
     /// Starts the calculations that are needed and missing; with `renew`, the outdated ones too.
@@ -24,8 +25,15 @@ impl Lab {
         for ((analysis, row), planned) in
             self.analyses.iter_mut().zip(&self.run.rows).zip(&self.plan.rows)
         {
+            analysis.of_model.plan(row, needs, is_settled);
             if is_prepared {
                 analysis.plan_theory(row, needs);
+            }
+            if needs.has(Needs::ESTIMATE) && is_settled {
+                analysis.plan_estimate(row, &self.settings, renew);
+            }
+            if needs.has(Needs::ESTIMATE) && is_prepared {
+                analysis.plan_exact_estimate(row, planned, &self.settings);
             }
             if is_settled {
                 analysis.estimates.plan(row, axis, needs, renew, is_growing);
@@ -70,6 +78,24 @@ impl Lab {
     /// Whether a figure that was asked for has no value at all yet.
     pub fn is_waiting(&mut self) -> bool {
         self.is_preparing() || self.urgency_of_analyses() == Urgency::Awaited
+    }
+
+    /// Whether a model's plots and rows have all that they show, but for what takes long to integrate.
+    pub fn is_fit_to_show(&mut self) -> bool {
+        let is_on_a_line =
+            self.rows()[0].posterior().is_some_and(|posterior| posterior.dimension() == 1);
+        let has_all = |analysis: &mut Analysis| {
+            let (model, estimates) = (&analysis.of_model, &analysis.estimates);
+            let quick = [
+                model.prior.urgency(),
+                model.update.urgency(),
+                analysis.estimate.urgency(),
+                estimates.mean_errors.urgency(),
+                estimates.ranks.urgency(),
+            ];
+            !quick.contains(&Urgency::Awaited) && !(is_on_a_line && model.exact.is_running())
+        };
+        self.backlog() == 0 && !self.is_preparing() && self.analyses.iter_mut().all(has_all)
     }
 
     pub fn is_busy(&mut self) -> bool {

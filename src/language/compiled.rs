@@ -122,6 +122,6 @@ impl Compiled {
 
 /// A pole would trap a chain for ever, so its one point counts as outside the support.
 #[inline(always)]
-fn finite_or_outside(log_p: f64) -> f64 {
+pub fn finite_or_outside(log_p: f64) -> f64 {
     if log_p < f64::INFINITY { log_p } else { f64::NEG_INFINITY }
 }

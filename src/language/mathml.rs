@@ -3,6 +3,7 @@
 use super::distributions::Distribution;
 use super::functions::Function;
 use super::letters;
+use super::model::{Mention, Model, Part, Says};
 use super::print::Binding;
 use super::syntax::{Factor, Form, Formula, Name, Node, Scale};
 use crate::text::{self, escape};
@@ -67,6 +68,11 @@ fn number(value: f64) -> String {
 }
 
 fn name(name: &Name) -> String {
+    if let Some((stem, index)) = name.symbol.split_once('[') {
+        return element("msub", &(element("mi", &escape(stem)) + &word(index)));
+    } else if name.key.is_empty() {
+        return element("mi", &escape(&name.symbol));
+    }
     let (stem, subscript) = letters::parts(&name.key);
     let stem = element("mi", &escape(&name.symbol[..stem.len()]));
     if subscript.is_empty() { stem } else { element("msub", &(stem + &word(subscript))) }
@@ -310,13 +316,17 @@ impl Formula {
         title + &fenced("(", &arguments.join(&operator(",")), ")")
     }
 
-    fn density(&self, distribution: &Distribution, arguments: &[Node], scale: Scale) -> String {
+    /// Each with its name, where other programs would mean something else by it.
+    fn parameters(&self, distribution: &Distribution, arguments: &[Node]) -> Vec<String> {
         let parameter = |((name, _), node): (&(&str, _), &Node)| {
             let value = self.argument(node);
             if NAMED_PARAMETERS.contains(name) { labelled(name, &value) } else { value }
         };
-        let parameters: Vec<String> =
-            distribution.parameters.iter().zip(&arguments[1..]).map(parameter).collect();
+        distribution.parameters.iter().zip(arguments).map(parameter).collect()
+    }
+
+    fn density(&self, distribution: &Distribution, arguments: &[Node], scale: Scale) -> String {
+        let parameters = self.parameters(distribution, &arguments[1..]);
         let bar = if parameters.is_empty() {
             ""
         } else {
@@ -325,6 +335,79 @@ impl Formula {
         let inside = self.argument(&arguments[0]) + bar + &parameters.join(&operator(","));
         let log = if scale == Scale::Log { word("log") + THIN_SPACE } else { String::new() };
         log + &word(distribution.title) + &fenced("(", &inside, ")")
+    }
+}
+
+/// Of a longer model, or column, only the beginning is set.
+const MOST_STATEMENTS: usize = 24;
+const MOST_ENTRIES: usize = 5;
+
+/// It has no key, and its subscript follows a bracket.
+fn in_model(mention: &Mention) -> Name {
+    let is_plain = mention.name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit());
+    let is_a_letter = is_plain
+        && letters::leading(&mention.name).is_some_and(|found| found.length == mention.name.len());
+    let stem = if is_a_letter { letters::symbol(&mention.name) } else { mention.name.clone() };
+    let symbol = match &mention.part {
+        Part::Whole => stem,
+        Part::Index(index) => format!("{stem}[{index}"),
+        Part::Lag(lag) => format!("{stem}[t−{lag}"),
+        Part::Mean | Part::Sd => mention.text(),
+    };
+    Name { key: String::new(), symbol }
+}
+
+impl Model {
+    /// One `<math>` element for each statement.
+    pub fn to_mathml(&self) -> String {
+        let printer = self.printer(in_model);
+        let list = |nodes: &[Node]| {
+            nodes
+                .iter()
+                .map(|node| printer.set(node, Binding::Any))
+                .collect::<Vec<_>>()
+                .join(&operator(","))
+        };
+        let statement = |says: &Says| match says {
+            Says::Follow { outcomes, law, bounds } => {
+                let parameters =
+                    printer.parameters(law.distribution, &law.arguments).join(&operator(","));
+                let bounds = if bounds.is_empty() {
+                    String::new()
+                } else {
+                    operator(",") + SPACE + &list(bounds)
+                };
+                list(outcomes)
+                    + &infix("∼")
+                    + &word(law.distribution.title)
+                    + &fenced("(", &parameters, ")")
+                    + &bounds
+            }
+            Says::Define { name: defined, value, .. } => {
+                name(&printer.variables[*defined])
+                    + &infix("=")
+                    + &printer.set(value, Binding::Choice)
+            }
+            Says::Column { name: defined, entries } => {
+                let some: Vec<&str> = entries
+                    .iter()
+                    .take(MOST_ENTRIES)
+                    .map(|entry| &entry.0[..])
+                    .chain((entries.len() > MOST_ENTRIES).then_some("…"))
+                    .collect();
+                name(&printer.variables[*defined])
+                    + &infix("=")
+                    + &word(&some.join(", ").replace('-', "−"))
+            }
+            Says::Target(node) => {
+                word("target") + &infix("+=") + &printer.set(node, Binding::Choice)
+            }
+        };
+        let shown = self.statements.iter().take(MOST_STATEMENTS).map(|line| statement(&line.says));
+        shown
+            .chain((self.statements.len() > MOST_STATEMENTS).then(|| word("…")))
+            .map(|line| element("math", &line))
+            .collect()
     }
 }
 

@@ -1,5 +1,5 @@
-//! The language of formulas: text → syntax tree → tape. A formula is evaluated and differentiated
-//! here, and never run as JavaScript.
+//! The language of formulas and models: text → syntax tree. A formula goes on to a tape, on which
+//! it is evaluated and differentiated. No text is ever run as JavaScript.
 
 mod compile;
 mod compiled;
@@ -11,15 +11,19 @@ mod log_space;
 mod looks;
 mod mathml;
 mod mistake;
+pub mod model;
 mod print;
 mod read;
 pub mod syntax;
 mod tape;
 
 pub use compile::BadValue;
-pub use compiled::Compiled;
+pub use compiled::{Compiled, finite_or_outside};
 pub use mistake::{Mistake, Reading};
+pub use print::Binding;
+pub use read::{definition, expression};
 pub use syntax::{Form, Formula, Scale};
+pub use tape::Op;
 
 impl Formula {
     pub fn read(typed: &str, form: Form) -> Result<Self, Mistake> {
@@ -29,5 +33,11 @@ impl Formula {
     /// `letter` gives the value of each letter, by its key.
     pub fn compile(&self, letter: &dyn Fn(&str) -> f64) -> Result<Compiled, BadValue> {
         compile::compile(self, letter)
+    }
+}
+
+impl model::Model {
+    pub fn read(typed: &str) -> Result<Self, Mistake> {
+        read::model(typed)
     }
 }

@@ -44,7 +44,7 @@ pub struct Name {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Node {
     Number(f64),
-    /// An index into the formula's variables.
+    /// An index into a formula's variables, or a model's mentions.
     Variable(usize),
     /// The key of a letter.
     Letter(String),
@@ -94,6 +94,9 @@ pub enum Relation {
     AtMost,
     Above,
     AtLeast,
+    /// Only a model can say these two.
+    Equal,
+    Unequal,
 }
 
 impl Relation {
@@ -103,6 +106,8 @@ impl Relation {
             Relation::AtMost => '≤',
             Relation::Above => '>',
             Relation::AtLeast => '≥',
+            Relation::Equal => '=',
+            Relation::Unequal => '≠',
         }
     }
 

@@ -1,6 +1,8 @@
 //! Small numerical helpers.
 
+pub mod double;
 pub mod lanes;
+pub mod matrix;
 mod real;
 
 pub use real::Real;

@@ -15,8 +15,10 @@ pub use steady::Steady;
 pub use story::story;
 pub use view::View;
 
+use crate::density::Density;
 use crate::finite::Finite;
-use crate::lab::{Lab, Needs};
+use crate::lab::{Lab, Needs, has_exact_form};
+use crate::language::model::Model;
 use crate::run::Row;
 use crate::settings::{AUTO_INSPECTOR, Key};
 use crate::theory::Kernel;
@@ -51,6 +53,12 @@ pub struct Situation {
     pub races: bool,
     pub speaks_of_energy: bool,
     pub all_figures: bool,
+    /// `estimate` is given.
+    pub asks: bool,
+    pub model: bool,
+    /// The panel that shows a model's data, if one does; and whether it has Bayes' rule beside it.
+    pub data_panel: Option<&'static str>,
+    pub updates: bool,
 }
 
 pub struct Panel {
@@ -77,27 +85,78 @@ const INSPECTOR: &str = "inspector";
 
 pub static PANELS: &[Panel] = &[
     panel(
+        "fit",
+        "The data and the fit",
+        Content::Figure(model::fit::figure),
+        Needs::NOTHING,
+        |row| model::observed(row).is_some_and(|observed| observed.curves.is_some()),
+        |at| at.data_panel == Some("fit"),
+    ),
+    panel(
+        "groups",
+        "Groups",
+        Content::Figure(model::groups::figure),
+        Needs::NOTHING,
+        |row| model::observed(row).is_some_and(|observed| observed.groups.is_some()),
+        |at| at.data_panel == Some("groups"),
+    ),
+    panel(
+        "predictive",
+        "Predictive check",
+        Content::Figure(model::predictive::figure),
+        Needs::PRIOR,
+        |row| model::observed(row).is_some_and(|observed| observed.has_law()),
+        |at| at.data_panel == Some("predictive"),
+    ),
+    panel(
+        "update",
+        "Prior, likelihood and posterior",
+        Content::Figure(model::update::figure),
+        Needs::UPDATE.and(Needs::EXACT),
+        |row| row.posterior().is_some_and(|posterior| has_exact_form(posterior)),
+        |at| at.updates,
+    ),
+    panel(
         "plane",
         "The plane",
         Content::Figure(plane::figure),
         Needs::NOTHING,
         |row| is_live(row) && row.draws().columns.len() > 1,
-        |at| !at.pairs,
+        |at| !at.pairs && !at.updates && (at.in_plane || !at.model),
     ),
     panel("pairs", "Pairs", Content::Figure(pairs::figure), Needs::NOTHING, has_columns, |at| {
         at.pairs
     }),
-    panel("parameters", "Parameters", Content::Parameters, Needs::ALL_COLUMNS, has_columns, |at| {
-        at.lists
-    }),
+    panel(
+        "running-estimate",
+        "Running estimate",
+        Content::Figure(estimate::figure),
+        Needs::ESTIMATE,
+        has_chains,
+        |at| at.asks && !at.acting && !at.compares && (at.model || at.loaded && at.lists),
+    ),
+    panel(
+        "parameters",
+        "Parameters",
+        Content::Parameters,
+        Needs::ALL_COLUMNS.and(Needs::PRIOR).and(Needs::EXACT),
+        |row| has_columns(row) || row.posterior().is_some() && row.label.is_empty(),
+        |at| at.lists,
+    ),
     panel(
         "histogram",
         "Histogram",
         Content::Figure(histogram::figure),
-        Needs::EVOLUTION,
+        Needs::EVOLUTION.and(Needs::PRIOR),
         |row| !is_finite(row),
         |at| {
-            if at.loaded { !at.lists || at.details } else { !at.in_plane }
+            if at.loaded {
+                !at.lists || at.details
+            } else if at.model && at.lists {
+                at.details
+            } else {
+                !at.in_plane && !at.updates
+            }
         },
     ),
     panel(
@@ -144,11 +203,26 @@ pub static PANELS: &[Panel] = &[
         !at.compares
     }),
     panel("trace", "Trace", Content::Figure(trace::figure), Needs::NOTHING, has_chains, |at| {
-        if at.lists && at.details { at.one_chain } else { !(at.finite || at.lists && at.loaded) }
+        if at.lists && at.details {
+            at.one_chain
+        } else {
+            !(at.finite || at.lists && (at.loaded || at.model) || at.data_panel.is_some())
+        }
     }),
-    panel("mean", "Running mean", Content::Figure(mean::figure), Needs::EXACT, has_chains, |at| {
-        !(at.finite || at.compares || at.loaded || at.acting || at.lists)
-    }),
+    panel(
+        "mean",
+        "Running mean",
+        Content::Figure(mean::figure),
+        Needs::EXACT.and(Needs::ESTIMATE),
+        has_chains,
+        |at| {
+            !(at.finite
+                || at.compares
+                || at.loaded && (!at.asks || at.lists)
+                || at.acting
+                || at.lists)
+        },
+    ),
     panel(
         "autocorrelation",
         "Autocorrelation",
@@ -199,6 +273,22 @@ pub static PANELS: &[Panel] = &[
         Needs::NOTHING,
         |row| is_live(row) && has_chains(row) && !row.label.is_empty(),
         |at| at.races,
+    ),
+    panel(
+        "model",
+        "The model",
+        Content::Table(|lab| lab.settings().model().map(Model::to_mathml).unwrap_or_default()),
+        Needs::NOTHING,
+        |row| row.posterior().is_some(),
+        |at| !at.compares && !at.acting,
+    ),
+    panel(
+        "estimate",
+        "Estimate",
+        Content::Readouts(estimate::readouts),
+        Needs::ESTIMATE,
+        |_| true,
+        |at| at.asks,
     ),
     panel(
         "stats",
@@ -254,20 +344,46 @@ pub fn shown(lab: &Lab, acting: bool) -> Vec<&'static Panel> {
         return named;
     }
     let (loaded, columns) = (lab.loaded().is_some(), rows[0].draws().columns.len());
-    let lists = has_columns(&rows[0]) && (loaded || columns > 2 && !acting);
+    let (dimension, is_alone) =
+        (rows[0].posterior().map(|posterior| posterior.dimension()), rows.len() == 1);
+    let lists = match dimension {
+        Some(_) => is_alone && !acting,
+        None => has_columns(&rows[0]) && (loaded || columns > 2 && !acting),
+    };
+    let paired = settings.paired().ok().flatten().map_or(0, |paired| paired.len());
+    let is_possible = |name: &&str| possible(lab).any(|panel| panel.name == *name);
+    let data_panels = if settings.text(Key::Predict) == "fit" {
+        &["fit", "groups", "predictive"][..]
+    } else {
+        &["predictive", "fit"]
+    };
+    // A comparison of samplers is about their draws, and one of a prior about the fit.
+    let is_about_fit = !acting && Key::named(lab.compared()).is_none();
     let situation = Situation {
+        asks: settings.is_set(Key::Estimate),
+        model: dimension.is_some(),
+        data_panel: data_panels.iter().copied().find(is_possible).filter(|_| is_about_fit),
+        updates: is_possible(&"update")
+            && if dimension == Some(1) {
+                is_alone || is_about_fit
+            } else {
+                is_about_fit && paired == 0
+            },
         loaded,
         lists,
         // A few rows leave room for the details unasked.
         details: settings.is_set(Key::Details) || loaded && columns <= 3,
-        pairs: lists && (loaded || settings.is_set(Key::Pairs)),
+        pairs: lists && (loaded || paired > if dimension.is_some() { 2 } else { 0 }),
         one_chain: rows[0].draws().chains.len() == 1,
         races: lab.run().is_race,
         speaks_of_energy: settings.speaks_of_energy(),
         all_figures: settings.is_set(Key::AllFigures),
         acting,
         compares: rows.len() > 1,
-        in_plane: rows.iter().all(|row| row.draws().columns.len() > 1),
+        in_plane: dimension
+            .map_or(rows.iter().all(|row| row.draws().columns.len() > 1), |dimension| {
+                dimension > 1
+            }),
         finite: is_finite(&rows[0]),
         checks_r: lab.checks_r(),
     };

@@ -14,13 +14,19 @@ pub fn story(lab: &Lab, panels: &[&Panel]) -> String {
     let settings = lab.settings();
     let has_other_words =
         lab.loaded().is_some() || settings.lesson().is_some() || settings.is_set(Key::Controls);
-    let has_marks =
-        panels.iter().any(|panel| ["histogram", "plane", "diagram"].contains(&panel.name));
+    let of_model = panels
+        .first()
+        .filter(|_| lab.rows().len() == 1)
+        .and_then(|panel| of_model(lab, panel.name));
+    let has_marks = of_model.is_some()
+        || panels
+            .iter()
+            .any(|panel| ["histogram", "plane", "diagram", "update"].contains(&panel.name));
     if has_other_words || !has_marks || !settings.shows("sentence") {
         return String::new();
     }
     let mut html = String::new();
-    for letter in told(lab).chars() {
+    for letter in of_model.map_or_else(|| told(lab), String::from).chars() {
         match letter {
             '@' => html += r#"<b class="k7"><i class="dot"></i>walker</b>"#,
             '[' => html += r#"<b class="k7">"#,
@@ -31,6 +37,29 @@ pub fn story(lab: &Lab, panels: &[&Panel]) -> String {
         }
     }
     html
+}
+
+/// For a model whose data leads, in this panel.
+fn of_model(lab: &Lab, panel: &str) -> Option<&'static str> {
+    let observed = lab.rows()[0].posterior()?.observed()?;
+    Some(match panel {
+        "fit" if observed.predictor.is_some() => {
+            "Each [draw] is one curve that could have made the <data>. Drag a point, or a prior, and the posterior follows."
+        }
+        "fit" => {
+            "Each [draw] is one distribution that could have made the <data>. Drag a point, or a prior, and the posterior follows."
+        }
+        "groups" => {
+            "Each group’s [estimate] is pulled from <its own data> toward the others, the more so the less its data say."
+        }
+        "predictive" if lab.settings().text(Key::Predict) == "prior" => {
+            "From its prior alone, the model makes up new data. Is the <real data> among what it thought possible?"
+        }
+        "predictive" => {
+            "From each [draw] the model makes up [new data]. If the model is sound, the <real data> looks like more of the same."
+        }
+        _ => return None,
+    })
 }
 
 fn told(lab: &Lab) -> String {

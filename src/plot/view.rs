@@ -2,8 +2,9 @@
 
 use super::figure::{Point, round_up};
 use crate::bins::{Bins, share_outside};
+use crate::density::Density;
 use crate::draws::{Column, Draws};
-use crate::lab::{Analysis, Lab, MeanError, Window};
+use crate::lab::{Analysis, Lab, MeanError, Window, has_exact_form};
 use crate::reference::Marginal;
 use crate::run::{Inspection, Row};
 use crate::settings::Key;
@@ -13,6 +14,7 @@ use crate::unknown::Unknown;
 use std::rc::Rc;
 
 const MUCH_ASTRAY: f64 = 0.1;
+const HELD_A_SECOND: f64 = 6.0;
 /// About how many draws are counted again on wider bins.
 const MOST_RECOUNTED: u64 = 20_000;
 
@@ -54,7 +56,34 @@ impl<'a> View<'a> {
 
     /// Its true distribution.
     pub fn marginal(&self) -> Result<&'a Marginal, Unknown> {
-        self.row().marginal(self.axis())
+        self.marginal_of(self.axis())
+    }
+
+    /// A model's may be on other bins than its draws.
+    pub fn marginal_of(&self, column: usize) -> Result<&'a Marginal, Unknown> {
+        match self.row().posterior() {
+            Some(posterior) if has_exact_form(posterior) && column < posterior.dimension() => {
+                self.analysis().of_model.exact()?.marginal(column)
+            }
+            _ => self.row().marginal(column),
+        }
+    }
+
+    /// The columns that the plane shows.
+    pub fn pair(&self) -> [usize; 2] {
+        self.lab.pair(self.phase.is_some())
+    }
+
+    /// The latest draw of chain 1. In a fast run each is held for a moment, so that it can be seen.
+    pub fn current_draw(&self) -> u64 {
+        let (settings, kept) = (self.lab.settings(), self.draws().chains[0].kept());
+        let is_still = settings.is_set(Key::Paused) || self.lab.run().room() == 0;
+        let held = if is_still {
+            1
+        } else {
+            (settings.number(Key::Speed) / HELD_A_SECOND).clamp(1.0, 512.0) as u64
+        };
+        ((kept.end - 1) / held * held).max(kept.start)
     }
 
     /// `None` while it is being worked out.
@@ -81,7 +110,7 @@ impl<'a> View<'a> {
     /// The step being acted out, and how far.
     pub fn act(&self) -> Option<(Rc<Inspection>, f64)> {
         let phase = self.phase?;
-        Some((self.analysis().inspection(self.row())?, phase))
+        Some((self.analysis().inspection(self.row(), self.pair())?, phase))
     }
 
     /// The range that covers every row's, so that rows share their axes.

@@ -20,31 +20,10 @@ impl Contours {
 
     /// Any further coordinates are independent of the first two, and are held at zero.
     pub async fn new(probe: &Probe<'_>, ranges: [(f64, f64); 2]) -> Self {
-        let place = |cell: [f64; 2]| {
-            [0, 1].map(|axis| {
-                ranges[axis].0
-                    + (cell[axis] + 0.5) / Self::SIDE as f64 * (ranges[axis].1 - ranges[axis].0)
-            })
-        };
-        let (mut point, mut logs) = (vec![0.0; probe.dimension], Vec::new());
-        for row in 0..Self::SIDE {
-            logs.extend((row * Self::SIDE..(row + 1) * Self::SIDE).map(|index| {
-                point[..2].copy_from_slice(&place(cell(index)));
-                probe.log_pi(&point)
-            }));
-            probe.meter.rest().await;
-        }
-        let top = math::largest(&logs);
-        logs.iter_mut().for_each(|log| *log = (*log - top).max(-Self::DEPTH));
+        let mut logs = Self::grid(probe, ranges).await;
         let heights: Vec<f64> =
             logs.iter().map(|&log| if log > -16.0 { log.exp() } else { 0.0 }).collect();
-        // A moat around the grid closes the lines that would leave it.
-        for (index, log) in logs.iter_mut().enumerate() {
-            if cell(index).iter().any(|&at| at == 0.0 || at == (Self::SIDE - 1) as f64) {
-                *log = -Self::DEPTH;
-            }
-        }
-
+        Self::dig_moat(&mut logs);
         let seen: Vec<f64> = heights.into_iter().filter(|&height| height > 0.0).collect();
         let (order, total) = (math::sorted(&seen), math::sum(&seen));
         let level = |enclosed: f64| {
@@ -57,16 +36,60 @@ impl Contours {
                 })
                 .map_or(0.0, |entry| entry.0.ln() - 1e-9)
         };
-        let lines_at = |enclosed: f64| {
-            let lines = contours(&logs, level(enclosed)).into_iter();
-            lines.map(|line| line.into_iter().map(place).collect()).collect()
-        };
+        let lines_at = |enclosed: f64| lines_at(&logs, ranges, level(enclosed));
         Self { levels: ENCLOSED.map(lines_at), mean_height: total / logs.len() as f64 }
+    }
+
+    /// At these shares of the highest density in view.
+    pub async fn at_heights(
+        probe: &Probe<'_>,
+        ranges: [(f64, f64); 2],
+        heights: &[f64],
+    ) -> Vec<Vec<[f64; 2]>> {
+        let mut logs = Self::grid(probe, ranges).await;
+        Self::dig_moat(&mut logs);
+        heights.iter().flat_map(|height| lines_at(&logs, ranges, height.ln())).collect()
+    }
+
+    /// The log-density at each node, less the highest.
+    async fn grid(probe: &Probe<'_>, ranges: [(f64, f64); 2]) -> Vec<f64> {
+        let (mut point, mut logs) = (vec![0.0; probe.dimension], Vec::new());
+        for row in 0..Self::SIDE {
+            logs.extend((row * Self::SIDE..(row + 1) * Self::SIDE).map(|index| {
+                point[..2].copy_from_slice(&place(ranges, cell(index)));
+                probe.log_pi(&point)
+            }));
+            probe.meter.rest().await;
+        }
+        let top = math::largest(&logs);
+        logs.iter_mut().for_each(|log| *log = (*log - top).max(-Self::DEPTH));
+        logs
+    }
+
+    /// It closes the lines that would leave the grid.
+    fn dig_moat(logs: &mut [f64]) {
+        for (index, log) in logs.iter_mut().enumerate() {
+            if cell(index).iter().any(|&at| at == 0.0 || at == (Self::SIDE - 1) as f64) {
+                *log = -Self::DEPTH;
+            }
+        }
     }
 
     pub fn lines(&self) -> impl Iterator<Item = &Vec<[f64; 2]>> {
         self.levels.iter().flatten()
     }
+}
+
+fn place(ranges: [(f64, f64); 2], cell: [f64; 2]) -> [f64; 2] {
+    [0, 1].map(|axis| {
+        ranges[axis].0
+            + (cell[axis] + 0.5) / Contours::SIDE as f64 * (ranges[axis].1 - ranges[axis].0)
+    })
+}
+
+fn lines_at(logs: &[f64], ranges: [(f64, f64); 2], level: f64) -> Vec<Vec<[f64; 2]>> {
+    let placed = |line: Vec<[f64; 2]>| line.into_iter().map(|cell| place(ranges, cell)).collect();
+    contours(logs, level).into_iter().map(placed).collect()
 }
 
 fn cell(index: usize) -> [f64; 2] {

@@ -23,6 +23,7 @@ pub use survey::seems_proper;
 
 use crate::bins::Range;
 use crate::scout::outline;
+use crate::unknown::{Known, Unknown};
 use hints::Hints;
 use integral::{Curve, Failure, Integral};
 
@@ -73,7 +74,20 @@ impl Reference {
         surveyed
     }
 
-    async fn survey(probe: &Probe<'_>, start: Option<&[f64]>) -> Surveyed {
+    /// The log of the normalising constant, if both methods agree on it. `place` is worth a look.
+    pub async fn log_mass(probe: &Probe<'_>, place: &[f64]) -> Known {
+        match Self::integrals(probe, Some(place)).await {
+            _ if probe.meter.is_spent() => Err(Unknown::Unsettled),
+            [Ok(first), Ok(second)] if agreement::masses_agree(&first.own, &second.own) => {
+                Ok(first.own.log)
+            }
+            [Err(Failure::Empty), Err(Failure::Empty)] => Ok(f64::NEG_INFINITY),
+            [Err(Failure::Endless(..)), Err(Failure::Endless(..))] => Err(Unknown::NoMean),
+            _ => Err(Unknown::Unsettled),
+        }
+    }
+
+    async fn integrals(probe: &Probe<'_>, start: Option<&[f64]>) -> [Result<Integral, Failure>; 2] {
         let mut hints = gather_hints(probe, start).await;
         let mut results = survey::twice(probe, &hints).await;
         if probe.dimension == 2 && !agreement::is_full(&results) && hints.add_grid(&results) {
@@ -82,6 +96,11 @@ impl Reference {
                 results = again;
             }
         }
+        results
+    }
+
+    async fn survey(probe: &Probe<'_>, start: Option<&[f64]>) -> Surveyed {
+        let results = Self::integrals(probe, start).await;
         if let [Ok(first), Ok(second)] = &results
             && let Some(reference) = Self::checked(probe, [first, second]).await
         {

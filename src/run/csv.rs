@@ -23,6 +23,17 @@ pub fn csv_pieces(row: &Row) -> usize {
     1 + row.draws().number_kept().div_ceil(lines_in_a_piece(row))
 }
 
+/// A spreadsheet would run a name that starts like a formula.
+pub(super) fn inert(name: &str) -> String {
+    let is_like_formula = name.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_like_formula { format!("'{name}") } else { name.into() }
+}
+
+/// A comma, then any text.
+pub(super) fn quoted(name: &str) -> String {
+    format!(",\"{}\"", name.replace('"', "\"\""))
+}
+
 /// A comma, then the number unless it is undefined.
 pub(super) fn write_number(text: &mut String, value: Option<f64>) {
     text.push(',');

@@ -40,7 +40,12 @@ impl Subject for Target {
             target: self.tempered(),
             kind: Some(configuration.sampler),
             build: &|state| (configuration.sampler.build)(&configuration.options, state),
-            further_start: &|index| self.spread_out(index),
+            start: &|chain| {
+                chain
+                    .checked_sub(1)
+                    .map_or(configuration.start.clone(), |index| self.spread_out(index))
+            },
+            posterior: None,
         };
         Box::new(MarkovChains::new(mover, self.columns(), configuration, supplies))
     }

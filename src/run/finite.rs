@@ -49,7 +49,12 @@ impl Subject for Finite {
             target: Tempered { density: self.clone(), beta: 1.0 },
             kind: None,
             build: &|_| Box::new(Hop(self.clone())),
-            further_start: &|index| vec![(self.states - index % self.states) as f64],
+            start: &|chain| {
+                chain.checked_sub(1).map_or(configuration.start.clone(), |index| {
+                    vec![(self.states - index % self.states) as f64]
+                })
+            },
+            posterior: None,
         };
         Box::new(MarkovChains::new(mover, self.columns(), configuration, supplies))
     }

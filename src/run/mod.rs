@@ -5,16 +5,19 @@ mod configuration;
 mod csv;
 mod density;
 mod finite;
+mod fitting;
 mod markov_chains;
 pub mod pilot;
 mod process;
 mod recording;
+mod reporting;
 mod rewind;
 mod row;
 mod walkers;
 
 pub use configuration::Configuration;
 pub use csv::{csv_piece, csv_pieces};
+pub use fitting::Fitting;
 pub use markov_chains::Inspection;
 pub use process::{BadStart, Process, Subject, Supplies};
 pub use recording::{Loaded, Recording};
@@ -53,6 +56,16 @@ impl Run {
     /// How many more steps the limit allows.
     pub fn room(&self) -> u64 {
         self.limit.unwrap_or(u64::MAX) - self.length
+    }
+
+    /// Whether one step may take longer than a frame should. If so, [`Run::rehearse`] comes first.
+    pub fn is_dear(&self) -> bool {
+        self.rows.iter().any(|row| row.process.is_dear())
+    }
+
+    /// Does a moment's work toward the next step. True once that step will be quick.
+    pub fn rehearse(&mut self) -> bool {
+        self.rows.iter_mut().all(|row| row.process.rehearse())
     }
 
     fn advance_to(&mut self, length: u64) {

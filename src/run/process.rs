@@ -39,7 +39,26 @@ pub trait Process: Any {
 
     /// The latest step of the first chain, in full.
     fn inspect(&self) -> Option<Inspection> {
+        self.inspect_on([0, 1])
+    }
+
+    /// The same; a model's is shown on these two parameters.
+    fn inspect_on(&self, _pair: [usize; 2]) -> Option<Inspection> {
         None
+    }
+
+    /// Two standard deviations of the first chain's metric, unless that is the unit one.
+    fn metric_ellipse(&self, _pair: [usize; 2]) -> Option<Vec<[f64; 2]>> {
+        None
+    }
+
+    fn is_dear(&self) -> bool {
+        false
+    }
+
+    /// Does a moment's work toward the next step. True once that step will be quick.
+    fn rehearse(&mut self) -> bool {
+        true
     }
 
     /// Enough for [`Process::rewind`] to come back to this moment.

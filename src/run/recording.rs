@@ -1,7 +1,7 @@
 //! Draws that were made elsewhere. To advance is only to take more of them into the statistics.
 
 use super::Process;
-use super::csv::{write_flag, write_number};
+use super::csv::{inert, quoted, write_flag, write_number};
 use crate::diagnostics::energy_bfmi;
 use crate::draws::{Column, Draws, Table};
 use crate::task::Effort;
@@ -100,17 +100,13 @@ impl Process for Recording {
         false
     }
 
-    /// A spreadsheet would run a name that starts like a formula.
     fn csv_column(&self, column: usize) -> String {
-        let name = self.draws.name(column);
-        let is_like_formula = name.trim_start().starts_with(['=', '+', '-', '@']);
-        if is_like_formula { format!("'{name}") } else { name.into() }
+        inert(self.draws.name(column))
     }
 
     fn csv_header(&self) -> String {
-        let quoted =
-            |column: usize| format!(",\"{}\"", self.csv_column(column).replace('"', "\"\""));
-        let names: String = (0..self.draws.columns.len()).map(quoted).collect();
+        let names: String =
+            (0..self.draws.columns.len()).map(|column| quoted(&self.csv_column(column))).collect();
         format!(
             "chain,draw{names},burn_in{}",
             if self.table.divergent.is_some() { ",divergent" } else { "" }

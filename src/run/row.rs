@@ -1,9 +1,10 @@
 //! One process, its draws, and what they can be held against.
 
-use super::{Configuration, Loaded, Process, Recording, Subject, Supplies};
+use super::{Configuration, Fitting, Loaded, Process, Recording, Subject, Supplies};
 use crate::check::Claim;
 use crate::draws::Draws;
 use crate::math;
+use crate::model::Posterior;
 use crate::reference::{Marginal, Reference};
 use crate::target::Target;
 use crate::theory::Kernel;
@@ -75,6 +76,11 @@ impl Row {
     /// The subject, if it is a density.
     pub fn target(&self) -> Option<&Target> {
         self.subject()
+    }
+
+    /// The subject, if it is a model's.
+    pub fn posterior(&self) -> Option<&Rc<Posterior>> {
+        self.subject::<Fitting>().map(|fitting| &fitting.posterior)
     }
 
     pub fn reference(&self) -> Result<&Reference, Unknown> {

@@ -43,8 +43,8 @@ impl Sampler for Adaptive {
             state.candidate[axis] = state.x[axis] + math::dot(row, &self.jump);
         }
         if let Some(sketch) = &mut state.sketch {
-            let (first, second) =
-                (&self.shape[..dimension], self.shape.get(dimension..2 * dimension).unwrap_or(&[]));
+            let [first, second] =
+                sketch.lens.axes.map(|axis| self.shape.chunks(dimension).nth(axis).unwrap_or(&[]));
             sketch.spread(
                 &state.x,
                 [math::dot(first, first), math::dot(first, second), math::dot(second, second)],

@@ -3,6 +3,7 @@
 use super::State;
 use crate::math;
 
+#[derive(Clone)]
 pub struct Bearings {
     /// Near the mode that lies uphill of the start.
     pub centre: Vec<f64>,
@@ -12,6 +13,9 @@ pub struct Bearings {
 
 impl Bearings {
     pub fn take(state: &mut State) -> Self {
+        if let Some(known) = &state.bearings {
+            return Self::clone(known);
+        }
         let (mut centre, mut top) = (state.x.clone(), state.log_pi);
         let mut scales = vec![0.0; centre.len()];
         // The middle of a level set is higher up than its ends, so a start in a tail moves in.

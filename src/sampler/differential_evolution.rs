@@ -3,7 +3,7 @@
 
 use super::bearings::Bearings;
 use super::noise::Noise;
-use super::{Acceptance, Look, Options, Sampler, SamplerKind, Setting, Sketch, State, Step};
+use super::{Acceptance, Look, Options, Sampler, SamplerKind, Setting, State, Step};
 
 pub const KIND: SamplerKind = SamplerKind {
     name: "differential-evolution",
@@ -63,7 +63,7 @@ impl Sampler for DifferentialEvolution {
             sketch.draw(
                 "past draws",
                 Look::Dots,
-                self.archive.chunks(dimension).map(Sketch::point).collect(),
+                self.archive.chunks(dimension).map(|x| sketch.point(x)).collect(),
             );
             let difference: Vec<f64> = to.iter().zip(from).map(|(to, from)| to - from).collect();
             sketch.arrow("difference of two", from, 1.0, &difference);

@@ -5,9 +5,7 @@
 use super::bearings::Bearings;
 use super::griddy::Table;
 use super::noise::Noise;
-use super::{
-    Acceptance, Height, Look, Options, Sampler, SamplerKind, Sketch, State, Step, accepts,
-};
+use super::{Acceptance, Height, Look, Options, Sampler, SamplerKind, State, Step, accepts};
 use crate::math;
 
 pub const KIND: SamplerKind = SamplerKind {
@@ -43,7 +41,10 @@ impl Sampler for Gibbs {
     fn step(&mut self, state: &mut State) -> Step {
         let (mut is_stale, mut has_moved) = (false, false);
         for axis in 0..state.x.len() {
-            let before = Sketch::point(&state.x);
+            let shown = state
+                .sketch
+                .as_ref()
+                .and_then(|sketch| Some((sketch.axis_of(axis)?, sketch.point(&state.x))));
             let range = if let Some((mean, sd)) = state.target.density.conditional(&state.x, axis) {
                 let sd = sd / state.target.beta.sqrt();
                 state.x[axis] = mean + sd * state.noise.normal();
@@ -57,8 +58,8 @@ impl Sampler for Gibbs {
                 has_moved |= self.draw_from_table(state, axis);
                 None
             };
-            if state.sketch.is_some() && axis < 2 {
-                sketch_move(state, axis, before, range.unwrap_or_else(|| self.table.bulk()));
+            if let Some(shown) = shown {
+                sketch_move(state, axis, shown, range.unwrap_or_else(|| self.table.bulk()));
             }
         }
         if is_stale {
@@ -100,26 +101,33 @@ impl Gibbs {
 
 /// In the plane, the conditional stands on the line along which the coordinate moves.
 #[cold]
-fn sketch_move(state: &mut State, axis: usize, before: [f64; 2], range: (f64, f64)) {
+fn sketch_move(
+    state: &mut State,
+    axis: usize,
+    (along, before): (usize, [f64; 2]),
+    range: (f64, f64),
+) {
     const CELLS: usize = 256;
+    let Some(sketch) = &mut state.sketch else { return };
+    let mut places = Vec::new();
     let mut point = state.x.clone();
     let log_pi_at = |at: f64| {
         point[axis] = at;
+        places.push(sketch.point(&point)[along]);
         state.target.log_pi(&point).max(f64::MIN)
     };
     let logs: Vec<f64> = math::spaced(range, CELLS).map(log_pi_at).collect();
     let top = math::largest(&logs);
     let heights: Vec<f64> = logs.iter().map(|log| (log - top).exp()).collect();
     let area = math::sum(&heights) * (range.1 - range.0) / CELLS as f64;
-    let places = math::spaced(range, CELLS).zip(heights);
+    let places = places.into_iter().zip(heights);
     let (height, points) = if state.x.len() == 1 {
         (Height::Given, places.map(|(at, height)| [at, height / area]).collect())
     } else {
-        let base = before[1 - axis];
-        (Height::Standing { axis, base }, places.map(|(at, height)| [at, height]).collect())
+        let base = before[1 - along];
+        (Height::Standing { axis: along, base }, places.map(|(at, height)| [at, height]).collect())
     };
-    let Some(sketch) = &mut state.sketch else { return };
     sketch.draw_at(height, "the target along this line", Look::Line, points);
-    sketch.draw("", Look::Line, vec![before, Sketch::point(&state.x)]);
-    sketch.number(&format!("new {}", state.target.name(axis)), state.x[axis]);
+    sketch.draw("", Look::Line, vec![before, sketch.point(&state.x)]);
+    sketch.number(&format!("new {}", state.target.name(axis)), sketch.point(&state.x)[along]);
 }

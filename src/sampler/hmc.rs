@@ -1,8 +1,9 @@
-//! Hamiltonian Monte Carlo (Duane et al. 1987), with unit mass.
+//! Hamiltonian Monte Carlo (Duane et al. 1987).
 
 use super::noise::Noise;
 use super::phase::Phase;
-use super::{Acceptance, Look, Options, Sampler, SamplerKind, Setting, Sketch, State, Step};
+use super::warm_up::WarmUp;
+use super::{Acceptance, Look, MetricKind, Options, Sampler, SamplerKind, Setting, State, Step};
 use crate::math;
 
 pub const KIND: SamplerKind = SamplerKind {
@@ -10,7 +11,7 @@ pub const KIND: SamplerKind = SamplerKind {
     label: "HMC",
     summary: "A push, then a long slide. Hamiltonian Monte Carlo.",
     story: "HMC gives the @ a push and lets it {slide} along the <target>, so one step can go a long way.",
-    uses: &[Setting::Step, Setting::Leapfrog],
+    uses: &[Setting::Step, Setting::Leapfrog, Setting::Metric],
     step_symbol: "ε",
     acceptance: Acceptance::Counted,
     healthy: (0.6, 0.95),
@@ -20,6 +21,8 @@ pub const KIND: SamplerKind = SamplerKind {
 #[derive(Clone)]
 struct Hmc {
     step: f64,
+    /// With a tuned metric, the step size is tuned too.
+    warm_up: Option<WarmUp>,
     leaps: u64,
     here: Phase,
     there: Phase,
@@ -27,13 +30,16 @@ struct Hmc {
 
 fn build(options: &Options, state: &mut State) -> Box<dyn Sampler> {
     let (step, leaps) = (options.step(), options.leapfrog);
-    Box::new(Hmc { step, leaps, here: Phase::at(state), there: Phase::at(state) })
+    let warm_up = (options.metric != MetricKind::Unit).then(|| WarmUp::new(options));
+    Box::new(Hmc { step, warm_up, leaps, here: Phase::at(state), there: Phase::at(state) })
 }
 
 impl Sampler for Hmc {
     fn step(&mut self, state: &mut State) -> Step {
+        let step =
+            self.warm_up.as_mut().map_or(self.step, |warm_up| warm_up.step(state, &mut self.here));
         // A fixed length can be a whole orbit, which would bring every path back to its start.
-        let size = self.step * (0.8 + 0.4 * state.noise.uniform());
+        let size = step * (0.8 + 0.4 * state.noise.uniform());
         self.here.refresh_momentum(state);
         self.there.copy_from(&self.here);
         math::copy(&mut state.candidate, &state.x);
@@ -47,8 +53,8 @@ impl Sampler for Hmc {
             if self.there.is_on_course_from(&self.here) {
                 math::copy(&mut state.candidate, &self.there.x);
             }
-            if state.sketch.is_some() {
-                path.push(Sketch::point(&self.there.x));
+            if let Some(sketch) = &state.sketch {
+                path.push(sketch.point(&self.there.x));
             }
         }
         if !divergent {
@@ -57,9 +63,12 @@ impl Sampler for Hmc {
         let log_kinetic_ratio = self.here.kinetic - self.there.kinetic;
         let step =
             state.decide(if divergent { f64::NAN } else { self.there.log_pi }, log_kinetic_ratio);
+        if let Some(warm_up) = &mut self.warm_up {
+            warm_up.learn(state, Step::alpha(step.log_ratio));
+        }
+        self.here.sketch_heading(state, "a random push", 1.0);
         if let Some(sketch) = &mut state.sketch {
-            path.insert(0, Sketch::point(&self.here.x));
-            sketch.arrow("a random push", &self.here.x, 1.0, &self.here.momentum);
+            path.insert(0, sketch.point(&self.here.x));
             sketch.draw("leapfrog steps", Look::Beads, path);
             sketch.facts.clear();
             sketch.number("ε, after jitter", size);

@@ -70,7 +70,8 @@ impl Proposal {
         if self.global_share > 0.0 {
             sketch.say("kind of move", if global { "global" } else { "local" }.into());
         }
-        let (centre, size) = if global { (&[0.0; 2][..], self.global_sd) } else { (x, self.step) };
+        let origin = vec![0.0; x.len()];
+        let (centre, size) = if global { (&origin[..], self.global_sd) } else { (x, self.step) };
         match (x.len(), self.local) {
             // On a line, the density plot always shows the proposal.
             (1, _) => {}
@@ -80,7 +81,7 @@ impl Proposal {
                 sketch.draw(
                     "where it may try",
                     Look::Dashed,
-                    corners.map(|[a, b]| [x[0] + size * a, x[1] + size * b]).to_vec(),
+                    corners.map(|[a, b]| sketch.lens.beside(x, [size * a, size * b])).to_vec(),
                 );
             }
         }

@@ -1,11 +1,9 @@
-//! The No-U-Turn sampler (Hoffman and Gelman 2014), with multinomial draws (Betancourt 2017), unit
-//! mass, and dual averaging of the step size during warm-up.
+//! The No-U-Turn sampler (Hoffman and Gelman 2014), with multinomial draws (Betancourt 2017).
 
 use super::noise::Noise;
 use super::phase::Phase;
-use super::{
-    Acceptance, Look, Options, Sampler, SamplerKind, Setting, Sketch, State, Step, accepts,
-};
+use super::warm_up::WarmUp;
+use super::{Acceptance, Look, Options, Sampler, SamplerKind, Setting, State, Step, accepts};
 use crate::math::{self, dot};
 
 /// What the stretches of a path are called, in the order in which they grow.
@@ -17,7 +15,13 @@ pub const KIND: SamplerKind = SamplerKind {
     label: "NUTS",
     summary: "HMC that stops at a U-turn and tunes itself, as in Stan.",
     story: "NUTS lets the @ {slide} both ways along the <target>, doubling the path until it turns back, and then picks a point on it.",
-    uses: &[Setting::Step, Setting::TargetAcceptance, Setting::MaxDepth, Setting::WarmUp],
+    uses: &[
+        Setting::Step,
+        Setting::TargetAcceptance,
+        Setting::MaxDepth,
+        Setting::Metric,
+        Setting::WarmUp,
+    ],
     step_symbol: "ε",
     acceptance: Acceptance::Averaged,
     healthy: (0.6, 0.95),
@@ -66,8 +70,7 @@ impl Span {
 
 #[derive(Clone)]
 struct Nuts {
-    tuner: DualAveraging,
-    warm_up: u64,
+    warm_up: WarmUp,
     here: Phase,
     /// The trajectory's ends, backward and forward in time.
     ends: [Phase; 2],
@@ -85,8 +88,7 @@ fn build(options: &Options, state: &mut State) -> Box<dyn Sampler> {
         log_weight: 0.0,
     };
     Box::new(Nuts {
-        tuner: DualAveraging::new(options.step(), options.target_acceptance),
-        warm_up: options.warm_up,
+        warm_up: WarmUp::new(options),
         ends: [here.clone(), here.clone()],
         spans: vec![span; options.max_depth + 1],
         here,
@@ -116,7 +118,7 @@ impl Nuts {
             sketch.draw(
                 DOUBLINGS[depth.min(DOUBLINGS.len() - 1)],
                 Look::Beads,
-                vec![Sketch::point(&end.x)],
+                vec![sketch.point(&end.x)],
             );
         }
         let mut top = 0;
@@ -128,9 +130,8 @@ impl Nuts {
             if end.has_diverged_from(&self.here) {
                 return Err(Ending::Divergence);
             }
-            if let Some(stroke) = state.sketch.as_mut().and_then(|sketch| sketch.strokes.last_mut())
-            {
-                stroke.points.push(Sketch::point(&end.x));
+            if let Some(sketch) = &mut state.sketch {
+                sketch.go_on_to(&end.x);
             }
             let log_weight = self.here.energy() - end.energy();
             *alphas += Step::alpha(log_weight);
@@ -156,27 +157,27 @@ impl Nuts {
 
 impl Sampler for Nuts {
     fn step(&mut self, state: &mut State) -> Step {
-        let (warming, evaluations) = (state.draws < self.warm_up, state.evaluations);
-        let step = if warming { self.tuner.trial } else { self.tuner.settled };
+        let step = self.warm_up.step(state, &mut self.here);
+        let evaluations = state.evaluations;
         self.here.refresh_momentum(state);
         self.ends.iter_mut().for_each(|end| end.copy_from(&self.here));
         self.spans[0].become_point(&self.here, 0.0);
         let (mut alphas, mut was_forward, mut doublings) = (0.0, true, 0);
-        let grown = (0..self.spans.len() - 1).try_for_each(|depth| {
-            let forward = state.noise.uniform() < 0.5;
-            if forward != std::mem::replace(&mut was_forward, forward) {
-                let whole = &mut self.spans[0];
-                std::mem::swap(&mut whole.first, &mut whole.last);
-            }
-            doublings += 1;
-            self.double(state, depth, forward, step, &mut alphas)
-        });
+        let grown = (0..self.warm_up.most_doublings(state).min(self.spans.len() - 1)).try_for_each(
+            |depth| {
+                let forward = state.noise.uniform() < 0.5;
+                if forward != std::mem::replace(&mut was_forward, forward) {
+                    let whole = &mut self.spans[0];
+                    std::mem::swap(&mut whole.first, &mut whole.last);
+                }
+                doublings += 1;
+                self.double(state, depth, forward, step, &mut alphas)
+            },
+        );
         let (ending, leaps) =
             (grown.err().unwrap_or(Ending::Depth), state.evaluations - evaluations);
         let (alpha, divergent) = (alphas / leaps as f64, ending == Ending::Divergence);
-        if warming {
-            self.tuner.learn(state.draws as f64, alpha);
-        }
+        self.warm_up.learn(state, alpha);
         self.here.copy_from(&self.spans[0].draw);
         let accepted = self.here.x != state.x;
         math::copy(&mut state.x, &self.here.x);
@@ -184,10 +185,11 @@ impl Sampler for Nuts {
         if !divergent {
             math::copy(&mut state.candidate, &self.here.x);
         }
+        if state.sketch.is_some() && !divergent {
+            self.ends[0].sketch_heading(state, "heading at the ends", -0.5);
+            self.ends[1].sketch_heading(state, "heading at the ends", 0.5);
+        }
         if let Some(sketch) = &mut state.sketch {
-            for (end, sign) in self.ends.iter().zip([-0.5, 0.5]).filter(|_| !divergent) {
-                sketch.arrow("heading at the ends", &end.x, sign, &end.momentum);
-            }
             sketch.number("ε", step);
             sketch.say("doublings", doublings.to_string());
             sketch.say("leapfrog steps", leaps.to_string());
@@ -198,28 +200,5 @@ impl Sampler for Nuts {
         }
         let left_support = divergent && self.ends.iter().any(Phase::has_left_support);
         Step { log_ratio: alpha.ln(), accepted, divergent, left_support, ..Step::TAKEN }
-    }
-}
-
-/// Algorithm 5 of Hoffman and Gelman, with their constants.
-#[derive(Clone)]
-struct DualAveraging {
-    goal: f64,
-    anchor: f64,
-    shortfall: f64,
-    trial: f64,
-    settled: f64,
-}
-
-impl DualAveraging {
-    fn new(step: f64, goal: f64) -> Self {
-        Self { goal, anchor: (10.0 * step).ln(), shortfall: 0.0, trial: step, settled: step }
-    }
-
-    fn learn(&mut self, steps: f64, alpha: f64) {
-        self.shortfall += (self.goal - alpha - self.shortfall) / (steps + 10.0);
-        self.trial =
-            (self.anchor - steps.sqrt() / 0.05 * self.shortfall).clamp(-200.0, 200.0).exp();
-        self.settled *= (self.trial / self.settled).powf(steps.powf(-0.75));
     }
 }

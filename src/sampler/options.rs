@@ -1,6 +1,6 @@
 //! What a sampler is told, apart from the density.
 
-use super::Proposal;
+use super::{MetricKind, Proposal};
 
 /// Names one of the options.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -12,6 +12,7 @@ pub enum Setting {
     MaxDepth,
     Replicas,
     Hottest,
+    Metric,
     WarmUp,
 }
 
@@ -24,6 +25,7 @@ pub struct Options {
     pub max_depth: usize,
     pub replicas: usize,
     pub hottest: f64,
+    pub metric: MetricKind,
     pub warm_up: u64,
 }
 

@@ -11,7 +11,7 @@ const DIVERGENCE: f64 = 1000.0;
 pub struct Phase {
     pub x: Vec<f64>,
     pub momentum: Vec<f64>,
-    /// Of log p, so still to be multiplied by β.
+    /// Of log p, so still to be multiplied by β. The momentum is in the metric's variables, but this is not.
     pub gradient: Vec<f64>,
     pub log_pi: f64,
     pub kinetic: f64,
@@ -64,6 +64,9 @@ impl Phase {
     /// A negative `step` goes back in time.
     #[inline(always)]
     pub fn leapfrog(&mut self, state: &mut State, step: f64) {
+        if state.metric.is_some() {
+            return self.leapfrog_by_metric(state, step);
+        }
         let (beta, dimension) = (state.target.beta, self.x.len());
         let (x, momentum, gradient) =
             (&mut self.x[..], &mut self.momentum[..dimension], &mut self.gradient[..dimension]);
@@ -80,5 +83,28 @@ impl Phase {
         }
         self.kinetic = 0.5 * squares;
         state.evaluations += 1;
+    }
+
+    #[inline(never)]
+    fn leapfrog_by_metric(&mut self, state: &mut State, step: f64) {
+        let (Some(metric), beta) = (&state.metric, state.target.beta) else { return };
+        let half = 0.5 * step * beta;
+        metric.add_times::<true>(&mut self.momentum, half, &self.gradient);
+        metric.add_times::<false>(&mut self.x, step, &self.momentum);
+        self.log_pi = beta * state.target.density.gradient(&self.x, &mut self.gradient);
+        metric.add_times::<true>(&mut self.momentum, half, &self.gradient);
+        self.kinetic = 0.5 * math::dot(&self.momentum, &self.momentum);
+        state.evaluations += 1;
+    }
+
+    /// Draws where the momentum would carry it in so long a time.
+    pub fn sketch_heading(&self, state: &mut State, label: &'static str, time: f64) {
+        let Some(sketch) = &mut state.sketch else { return };
+        let mut velocity = self.momentum.clone();
+        if let Some(metric) = &state.metric {
+            velocity.fill(0.0);
+            metric.add_times::<false>(&mut velocity, 1.0, &self.momentum);
+        }
+        sketch.arrow(label, &self.x, time, &velocity);
     }
 }

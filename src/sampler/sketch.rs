@@ -1,6 +1,7 @@
 //! The picture and the arithmetic of one step, in terms that no view needs a sampler to explain.
 
 use crate::{math, text};
+use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Look {
@@ -37,13 +38,56 @@ pub struct Stroke {
     pub label: &'static str,
     pub look: Look,
     pub height: Height,
-    /// The first two coordinates.
+    /// As the lens shows them.
     pub points: Vec<[f64; 2]>,
+}
+
+type Projection = Rc<dyn Fn(&[f64]) -> [f64; 2]>;
+
+/// Which two coordinates a sketch shows, and how.
+#[derive(Clone)]
+pub struct Lens {
+    pub axes: [usize; 2],
+    /// For coordinates that are shown on another scale than the sampler's.
+    pub project: Option<Projection>,
+}
+
+impl Default for Lens {
+    fn default() -> Self {
+        Self { axes: [0, 1], project: None }
+    }
+}
+
+impl Lens {
+    pub fn point(&self, x: &[f64]) -> [f64; 2] {
+        match &self.project {
+            Some(project) => project(x),
+            None => self.axes.map(|axis| x.get(axis).copied().unwrap_or(0.0)),
+        }
+    }
+
+    /// Of the point that lies so far from x along the two axes.
+    pub fn beside(&self, x: &[f64], offsets: [f64; 2]) -> [f64; 2] {
+        let mut moved = x.to_vec();
+        for (axis, offset) in self.axes.into_iter().zip(offsets).filter(|entry| entry.0 < x.len()) {
+            moved[axis] += offset;
+        }
+        self.point(&moved)
+    }
+
+    /// One standard deviation about a point, with the covariance `[xx, xy, yy]`.
+    pub fn ellipse(&self, centre: &[f64], [xx, xy, yy]: [f64; 3]) -> Vec<[f64; 2]> {
+        let sd = xx.sqrt();
+        let (lean, rest) = (xy / sd, (yy - xy * xy / xx).max(0.0).sqrt());
+        let turns = math::spaced((0.0, std::f64::consts::TAU), 48).map(f64::sin_cos);
+        turns.map(|(sin, cos)| self.beside(centre, [sd * cos, lean * cos + rest * sin])).collect()
+    }
 }
 
 /// Strokes in the order in which they are acted out, and labelled figures.
 #[derive(Clone, Default)]
 pub struct Sketch {
+    pub lens: Lens,
     pub strokes: Vec<Stroke>,
     pub facts: Vec<(String, String)>,
     /// For those who think in energies; they come before the other facts.
@@ -51,8 +95,23 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    pub fn point(x: &[f64]) -> [f64; 2] {
+    pub fn first_two(x: &[f64]) -> [f64; 2] {
         [x[0], x.get(1).copied().unwrap_or(0.0)]
+    }
+
+    pub fn point(&self, x: &[f64]) -> [f64; 2] {
+        self.lens.point(x)
+    }
+
+    /// Which of the two axes this coordinate is shown on, if any.
+    pub fn axis_of(&self, coordinate: usize) -> Option<usize> {
+        self.lens.axes.iter().position(|&axis| axis == coordinate)
+    }
+
+    /// Adds a point to the latest stroke.
+    pub fn go_on_to(&mut self, x: &[f64]) {
+        let point = self.point(x);
+        self.strokes.last_mut().into_iter().for_each(|stroke| stroke.points.push(point));
     }
 
     pub fn draw(&mut self, label: &'static str, look: Look, points: Vec<[f64; 2]>) {
@@ -70,26 +129,20 @@ impl Sketch {
     }
 
     pub fn arrow(&mut self, label: &'static str, from: &[f64], factor: f64, direction: &[f64]) {
-        let mut to = Self::point(from);
+        let mut to = from.to_vec();
         math::add_scaled(&mut to, factor, direction);
-        self.draw_at(Height::Level, label, Look::Arrow, vec![Self::point(from), to]);
+        self.draw_at(Height::Level, label, Look::Arrow, vec![self.point(from), self.point(&to)]);
     }
 
     /// One standard deviation of a normal proposal with the covariance `[xx, xy, yy]`.
-    pub fn spread(&mut self, centre: &[f64], [xx, xy, yy]: [f64; 3]) {
-        let ([x, y], sd) = (Self::point(centre), xx.sqrt());
+    pub fn spread(&mut self, centre: &[f64], covariance: [f64; 3]) {
+        let (x, sd) = (centre[0], covariance[0].sqrt());
         if centre.len() == 1 {
             let curve = math::spaced((x - 4.0 * sd, x + 4.0 * sd), 64)
                 .map(|at| [at, math::normal_log_density(at, x, sd).exp()]);
             return self.draw_at(Height::Given, "proposal", Look::Dashed, curve.collect());
         }
-        let (lean, rest) = (xy / sd, (yy - xy * xy / xx).max(0.0).sqrt());
-        let turns = math::spaced((0.0, std::f64::consts::TAU), 48).map(f64::sin_cos);
-        self.draw(
-            "where it may try",
-            Look::Dashed,
-            turns.map(|(sin, cos)| [x + sd * cos, y + lean * cos + rest * sin]).collect(),
-        );
+        self.draw("where it may try", Look::Dashed, self.lens.ellipse(centre, covariance));
     }
 
     pub fn say(&mut self, label: &str, value: String) {

@@ -1,7 +1,7 @@
 //! Slice sampling (Neal 2003), one coordinate at a time, with stepping out and shrinking.
 
 use super::noise::Noise;
-use super::{Acceptance, Height, Look, Sampler, SamplerKind, Setting, Sketch, State, Step};
+use super::{Acceptance, Height, Look, Sampler, SamplerKind, Setting, State, Step};
 use crate::math;
 
 pub const KIND: SamplerKind = SamplerKind {
@@ -33,10 +33,18 @@ impl Slice {
             state.evaluate_candidate()
         };
         let draw = |state: &mut State, label, look, positions: &[f64]| {
-            let Some(sketch) = state.sketch.as_mut().filter(|_| axis < 2) else { return };
-            let [x, y] = Sketch::point(&state.x);
-            let points = positions.iter().map(|&at| if axis == 0 { [at, y] } else { [x, at] });
-            sketch.draw_at(Height::LogPi(level), label, look, points.collect());
+            let Some(sketch) =
+                state.sketch.as_mut().filter(|sketch| sketch.axis_of(axis).is_some())
+            else {
+                return;
+            };
+            let mut moved = state.x.clone();
+            let point = |&at: &f64| {
+                moved[axis] = at;
+                sketch.point(&moved)
+            };
+            let points = positions.iter().map(point).collect();
+            sketch.draw_at(Height::LogPi(level), label, look, points);
         };
 
         let left = x - self.width * state.noise.uniform();
@@ -62,7 +70,9 @@ impl Slice {
             let log_pi = log_pi_at(state, y);
             if log_pi > level {
                 draw(state, "", Look::Line, &ends);
-                if let Some(sketch) = state.sketch.as_mut().filter(|_| axis < 2) {
+                if let Some(sketch) =
+                    state.sketch.as_mut().filter(|sketch| sketch.axis_of(axis).is_some())
+                {
                     let name = state.target.name(axis);
                     sketch.factor(&format!("{name}: level, as a share of π"), level - state.log_pi);
                     sketch.number(&format!("{name}: bracket after stepping out"), bracket);

@@ -1,9 +1,10 @@
 //! Where a chain stands, and the accept rule that every sampler shares.
 
-use super::Sketch;
 use super::noise::{Noise, RStream, Stream};
+use super::{Bearings, Metric, Sketch};
 use crate::density::Tempered;
 use crate::math::{self, Real};
+use std::rc::Rc;
 
 /// u ≤ α, in logarithms. A NaN ratio rejects.
 #[inline(always)]
@@ -43,6 +44,10 @@ pub struct State {
     pub noise: Stream,
     /// Stands in for `noise` under `rng=r`.
     pub r_noise: Option<Box<RStream>>,
+    /// The mass matrix, unless it is the unit one.
+    pub metric: Option<Rc<Metric>>,
+    /// If they are known already.
+    pub bearings: Option<Rc<Bearings>>,
     /// The start is draw 1.
     pub draws: u64,
     /// Calls for the density, with or without its gradient.
@@ -61,6 +66,8 @@ impl State {
             candidate,
             noise,
             r_noise: None,
+            metric: None,
+            bearings: None,
             draws: 1,
             evaluations: 1,
             sketch: None,

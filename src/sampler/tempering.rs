@@ -3,7 +3,7 @@
 
 use super::noise::Noise;
 use super::{
-    Acceptance, Height, Look, Options, Sampler, SamplerKind, Setting, Sketch, State, Step, accepts,
+    Acceptance, Height, Look, Options, Sampler, SamplerKind, Setting, State, Step, accepts,
 };
 use crate::{math, text};
 
@@ -79,7 +79,7 @@ impl Sampler for Tempering {
                         _ => "",
                     },
                     Look::Dots,
-                    vec![Sketch::point(&rung.x)],
+                    vec![sketch.point(&rung.x)],
                 );
             }
         }
@@ -99,7 +99,7 @@ impl Sampler for Tempering {
                     height(lower),
                     label,
                     look,
-                    vec![Sketch::point(&cold.x), Sketch::point(&hot.x)],
+                    vec![sketch.point(&cold.x), sketch.point(&hot.x)],
                 );
                 let [a, b] = [cold.power, hot.power]
                     .map(|power| text::significant(power * state.target.beta, 2));

@@ -2,7 +2,9 @@
 
 use super::{Error, Key, Settings};
 use crate::run::{Configuration, Subject};
-use crate::sampler::{Local, Options, Proposal, SAMPLERS, SamplerKind, Setting, USUAL_STEP};
+use crate::sampler::{
+    Local, MOST_DENSE, MetricKind, Options, Proposal, SAMPLERS, SamplerKind, Setting, USUAL_STEP,
+};
 
 impl Settings {
     pub fn sampler(&self) -> &'static SamplerKind {
@@ -15,6 +17,24 @@ impl Settings {
 
     pub fn proposal_is(&self, name: &str) -> bool {
         self.sampler_uses(Setting::Proposal) && self.text(Key::Proposal) == name
+    }
+
+    fn metric(&self) -> MetricKind {
+        match self.text(Key::Metric) {
+            _ if !self.sampler_uses(Setting::Metric) => MetricKind::Unit,
+            "diagonal" => MetricKind::Diagonal,
+            "dense" => MetricKind::Dense,
+            "auto" => MetricKind::Auto,
+            _ => MetricKind::Unit,
+        }
+    }
+
+    pub fn tunes_metric(&self) -> bool {
+        self.metric() != MetricKind::Unit
+    }
+
+    pub fn warms_up(&self) -> bool {
+        self.sampler_uses(Setting::WarmUp) || self.tunes_metric()
     }
 
     pub fn options(&self) -> Options {
@@ -33,7 +53,8 @@ impl Settings {
             max_depth: self.count(Key::MaxDepth) as usize,
             replicas: self.count(Key::Replicas) as usize,
             hottest: self.number(Key::Hottest),
-            warm_up: if self.sampler_uses(Setting::WarmUp) { self.count(Key::WarmUp) } else { 0 },
+            metric: self.metric(),
+            warm_up: if self.warms_up() { self.count(Key::WarmUp) } else { 0 },
         }
     }
 
@@ -51,9 +72,20 @@ impl Settings {
 
     /// Refuses settings that are each valid but cannot go together.
     pub fn check(&self, dimension: usize) -> Result<(), Error> {
-        let on_a_line = dimension == 1 && self.sampler_uses(Setting::Proposal);
+        let on_a_line = dimension == 1 && self.sampler_uses(Setting::Proposal) && !self.is_model();
         let (uses_r, has_walkers) = (self.text(Key::Rng) == "r", self.is_set(Key::Walkers));
         let rules = [
+            (
+                dimension > MOST_DENSE && self.metric() == MetricKind::Dense,
+                Key::Metric,
+                "a dense metric takes at most 100 parameters.",
+            ),
+            (
+                dimension > MOST_DENSE
+                    && ["adaptive", "differential-evolution"].contains(&self.sampler().name),
+                Key::Sampler,
+                "it learns a whole covariance, and takes at most 100 parameters.",
+            ),
             (
                 !self.has_density() && self.sampler().name != "metropolis",
                 Key::Sampler,

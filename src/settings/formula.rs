@@ -2,6 +2,7 @@
 
 use super::link::PLUS_OR_SPACE;
 use super::{Change, Error, Key, Remedy, Settings, Value, change, link};
+use crate::language::model::Model;
 use crate::language::{BadValue, Compiled, Form, Formula, Scale, letters};
 use crate::text;
 use std::sync::Arc;
@@ -28,11 +29,13 @@ pub fn formula_key_named(name: &str) -> Option<Key> {
     FORMULA_KEYS.into_iter().find(|key| key.name() == name)
 }
 
-/// What follows from the text of the formula.
+/// What follows from the text of the formula, or of the model.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Letters {
     /// The formula as it was read, while it is the target.
     formula: Option<Arc<Formula>>,
+    pub model: Option<Arc<Model>>,
+    /// A formula's letters, or a model's constants.
     pub values: Vec<(String, f64)>,
     /// Letters that an edit took away, in case the next one brings them back.
     remembered: Vec<(String, f64)>,
@@ -71,6 +74,10 @@ impl Settings {
         change(self.formula_key(), &format!("{}, {condition}", self.formula_text()))
     }
 
+    pub fn model(&self) -> Option<&Model> {
+        self.letters.model.as_deref()
+    }
+
     pub fn letters(&self) -> &[(String, f64)] {
         &self.letters.values
     }
@@ -81,6 +88,9 @@ impl Settings {
 
     /// How a letter is printed.
     pub fn letter_symbol(&self, name: &str) -> String {
+        if let Some(constant) = self.constants().into_iter().find(|constant| constant.key == name) {
+            return constant.name;
+        }
         let typed =
             self.formula().and_then(|formula| formula.letters.iter().find(|l| l.key == name));
         typed.map_or_else(|| letters::symbol(name), |letter| letter.symbol.clone())
@@ -241,6 +251,9 @@ impl Settings {
     pub(super) fn find_letters(&mut self) -> Result<(), Error> {
         let formula = if self.target_is("formula") { Some(self.read_formula()?) } else { None };
         let mut known = std::mem::take(&mut self.letters.values);
+        if self.letters.model.take().is_some() {
+            known.clear();
+        }
         known.append(&mut self.letters.remembered);
         known.retain(|letter| letter.1 != 1.0);
         for name in formula.iter().flat_map(|formula| &formula.letters) {
@@ -252,6 +265,14 @@ impl Settings {
         known.truncate(MOST_REMEMBERED);
         self.letters.remembered = known;
         self.letters.formula = formula.map(Arc::new);
+        if self.is_model() {
+            self.letters.model = Some(Arc::new(self.read_model()?));
+            self.letters.values = self
+                .constants()
+                .into_iter()
+                .map(|constant| (constant.key, constant.value))
+                .collect();
+        }
         Ok(())
     }
 
@@ -264,6 +285,7 @@ impl Settings {
             super::LETTER.read(&typed).map_err(|why| Error::new(name, &typed, &why))?
         {
             letter.1 = value;
+            self.write_constant(name, value)?;
         }
         Ok(())
     }

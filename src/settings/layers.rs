@@ -38,6 +38,13 @@ impl Layers {
     }
 
     pub fn change(&mut self, changes: Vec<Change>) {
+        // A model's text holds its constants, so earlier values of them are out of date.
+        if changes
+            .iter()
+            .any(|change| [Key::Model, Key::Example].iter().any(|key| key.name() == change.0))
+        {
+            self.own.retain(|own| Key::named(&own.0).is_some());
+        }
         self.own.retain(|own| !changes.iter().any(|change| replaces(change, own)));
         self.own.extend(changes);
     }

@@ -9,6 +9,8 @@ mod formula;
 mod layers;
 mod letter_range;
 pub mod link;
+mod model;
+mod models;
 mod parameter;
 mod step;
 mod table;
@@ -21,6 +23,8 @@ pub use examples::{EXAMPLES, Example};
 pub use formula::{Doubt, FORMULA_KEYS, formula_key_named};
 pub use layers::Layers;
 pub use letter_range::LetterRange;
+pub use model::{MODEL_KEYS, refuse_data, remember_table, starter};
+pub use models::{MODELS, ModelExample};
 pub use parameter::{Choice, Effect, Kind, Parameter, Place, Serves, Slider, Value};
 pub use step::ROW_STEPS;
 pub use table::{AUTO_INSPECTOR, BUTTONS, KEYS, Key, LETTER, PANEL_NAMES};
@@ -42,10 +46,18 @@ pub fn is_of_lesson(change: &Change) -> bool {
     change.0 == Key::Lesson.name() || change.0 == Key::Stage.name()
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Settings {
     values: Vec<Value>,
     letters: formula::Letters,
+    /// For each of the keys whose default follows the target.
+    are_given: [bool; model::FOLLOWING.len()],
+}
+
+impl PartialEq for Settings {
+    fn eq(&self, other: &Self) -> bool {
+        self.values == other.values && self.letters == other.letters
+    }
 }
 
 impl Default for Settings {
@@ -54,7 +66,11 @@ impl Default for Settings {
             Key::LogDensity | Key::Energy => Value::Unset,
             _ => key.parameter().read(key.parameter().default).unwrap_or(Value::Unset),
         };
-        Self { values: KEYS.iter().map(read).collect(), letters: Default::default() }
+        Self {
+            values: KEYS.iter().map(read).collect(),
+            letters: Default::default(),
+            are_given: Default::default(),
+        }
     }
 }
 
@@ -139,8 +155,14 @@ impl Settings {
                 }
                 None => base.get(key).clone(),
             };
+            self.note_given(
+                key,
+                typed.as_ref().map_or(base.is_given(key), |typed| !typed.trim().is_empty()),
+            );
         }
+        self.choose_model(changes);
         self.choose_formula(changes, base)?;
+        self.follow_target();
         self.find_letters()?;
         for change in changes.iter().filter(|change| Key::named(&change.0).is_none()) {
             self.set_letter(change, base)?;
@@ -148,9 +170,21 @@ impl Settings {
         Ok(())
     }
 
+    fn following(key: Key) -> Option<usize> {
+        model::FOLLOWING.iter().position(|entry| entry.0 == key)
+    }
+
+    fn is_given(&self, key: Key) -> bool {
+        Self::following(key).is_none_or(|index| self.are_given[index])
+    }
+
+    fn note_given(&mut self, key: Key, is_given: bool) {
+        Self::following(key).into_iter().for_each(|index| self.are_given[index] = is_given);
+    }
+
     /// The fewest keys and values that give these settings.
     pub fn pairs(&self) -> Vec<(String, String)> {
-        let (defaults, base) = (Self::default(), self.base().unwrap_or_default());
+        let (defaults, mut base) = (Self::default(), self.base().unwrap_or_default());
         let differing = |keys: &[Key], base: &Self| {
             let keys = keys.iter().filter(|&&key| self.get(key) != base.get(key));
             keys.map(|&key| (key.name().to_string(), self.get(key).text())).collect::<Vec<_>>()
@@ -159,12 +193,34 @@ impl Settings {
         // A formula with no target beside it would select the formula target.
         let formula = self.formula_key();
         let has_idle_formula = !self.target_is("formula") && self.get(formula) != base.get(formula);
-        if has_idle_formula && self.get(Key::Target) == base.get(Key::Target) {
+        let has_idle_model =
+            !self.is_model() && MODEL_KEYS.iter().any(|&key| self.get(key) != base.get(key));
+        if (has_idle_formula || has_idle_model) && self.get(Key::Target) == base.get(Key::Target) {
             pairs.push((Key::Target.name().into(), self.get(Key::Target).text()));
         }
-        let in_force = KEYS.iter().filter(|&&key| key.form().is_none() || key == formula);
-        pairs.extend(differing(&in_force.copied().collect::<Vec<_>>(), &base));
-        let letters = self.letters().iter().filter(|(name, value)| *value != base.letter(name));
+        // Some defaults follow the target, and the warm-up's the sampler too.
+        let mut usual = self.clone();
+        for (key, _) in
+            model::FOLLOWING.into_iter().filter(|entry| !base.is_given(entry.0)).collect::<Vec<_>>()
+        {
+            usual.note_given(key, false);
+            usual.follow_target();
+            base.values[key as usize] =
+                std::mem::replace(&mut usual.values[key as usize], self.get(key).clone());
+            usual.note_given(key, true);
+        }
+        // Data that is not in use has no business in a link.
+        let is_in_force = |&&key: &&Key| {
+            key == formula || key.form().is_none() && (key != Key::Data || self.is_model())
+        };
+        pairs.extend(differing(
+            &KEYS.iter().filter(is_in_force).copied().collect::<Vec<_>>(),
+            &base,
+        ));
+        let letters = self
+            .letters()
+            .iter()
+            .filter(|(name, value)| *value != base.letter(name) && !self.is_model());
         pairs.extend(letters.map(|(name, value)| (name.clone(), text::exact(*value))));
         pairs
     }
@@ -173,13 +229,18 @@ impl Settings {
     pub fn changes_to(&self, other: &Self) -> Vec<Change> {
         let formula = other.formula_key();
         let has_new_formula = self.get(formula) != other.get(formula);
+        let has_new_model = MODEL_KEYS.iter().any(|&key| self.get(key) != other.get(key));
+        let value =
+            |key: Key| if other.is_given(key) { other.get(key).text() } else { String::new() };
         let differs = |&key: &Key| match key.form() {
             Some(_) => key == formula && has_new_formula,
             // A formula with no target beside it would select the formula target.
-            None => self.get(key) != other.get(key) || key == Key::Target && has_new_formula,
+            None => {
+                self.get(key) != other.get(key)
+                    || key == Key::Target && (has_new_formula || has_new_model)
+            }
         };
-        let keys =
-            KEYS.iter().copied().filter(differs).map(|key| change(key, &other.get(key).text()));
+        let keys = KEYS.iter().copied().filter(differs).map(|key| change(key, &value(key)));
         let letters = other.letters().iter().filter(|(name, value)| *value != self.letter(name));
         keys.chain(letters.map(|(name, value)| (name.clone(), Some(text::exact(*value))))).collect()
     }

@@ -3,6 +3,7 @@
 use super::Settings;
 use crate::number::{self, Reading};
 use crate::text;
+use std::sync::Arc;
 
 /// The longest value of any setting, in characters.
 pub const LONGEST_VALUE: usize = 2000;
@@ -14,7 +15,7 @@ pub enum Value {
     Auto,
     Flag(bool),
     Number(f64),
-    Text(String),
+    Text(Arc<str>),
 }
 
 impl Value {
@@ -26,7 +27,7 @@ impl Value {
             Value::Flag(on) => on.to_string(),
             Value::Number(f64::INFINITY) => "max".into(),
             Value::Number(value) => text::exact(*value),
-            Value::Text(text) => text.clone(),
+            Value::Text(text) => text.to_string(),
         }
     }
 }
@@ -199,13 +200,15 @@ impl Parameter {
 
     /// The error says what is wrong with the value, without naming it.
     pub fn read(&self, typed: &str) -> Result<Value, String> {
-        if typed.chars().nth(self.longest).is_some() {
+        if typed.len() > self.longest && typed.chars().nth(self.longest).is_some() {
             return Err(format!(
                 "it is longer than {} characters.",
                 text::count(self.longest as u64)
             ));
         }
-        let clean = typed.trim().to_ascii_lowercase();
+        // A long text is only looked at for the words that mean something else.
+        let clean =
+            typed.trim()[..typed.trim().floor_char_boundary(LONGEST_VALUE)].to_ascii_lowercase();
         let refusal = |hint: String| format!("use {}.{hint}", self.allowed());
         let choose = |name: &str, choices| {
             let names = names(choices);
@@ -225,22 +228,26 @@ impl Parameter {
             },
             _ if clean.is_empty() && !self.default.is_empty() => self.read(self.default),
             _ if clean.is_empty() => Ok(Value::Unset),
-            Kind::Names(_) if clean == "none" => Ok(Value::Text(clean)),
+            Kind::Names(_) if clean == "none" => Ok(Value::Text(clean.into())),
             _ if self.default.is_empty() && (clean == "none" || clean == "off") => Ok(Value::Unset),
             _ if self.takes_auto && clean == "auto" => Ok(Value::Auto),
             Kind::Speed if clean == "max" => Ok(Value::Number(f64::INFINITY)),
             Kind::Speed => self.read_number(&clean, (0.5, 1e9), false),
             Kind::Number { min, max, whole } => self.read_number(&clean, (min, max), whole),
-            Kind::Choice(choices) => choose(&clean, choices).map(Value::Text),
+            Kind::Choice(choices) => choose(&clean, choices).map(|name| Value::Text(name.into())),
             Kind::Names(choices) => {
                 let listed =
                     clean.split([',', ';', ' ', '\t', '\n']).filter(|name| !name.is_empty());
                 let listed: Vec<_> =
                     listed.map(|name| choose(name, choices)).collect::<Result<_, _>>()?;
-                Ok(if listed.is_empty() { Value::Unset } else { Value::Text(listed.join(",")) })
+                Ok(if listed.is_empty() {
+                    Value::Unset
+                } else {
+                    Value::Text(listed.join(",").into())
+                })
             }
-            // A tab at either end of a matrix is a spreadsheet's empty cell.
-            Kind::Text(_) if self.key == "matrix" => {
+            // A tab at either end of a table is a spreadsheet's empty cell.
+            Kind::Text(_) if ["matrix", "data"].contains(&self.key) => {
                 Ok(Value::Text(typed.trim_matches([' ', '\n', '\r']).into()))
             }
             Kind::Text(_) => Ok(Value::Text(typed.trim().into())),

@@ -8,11 +8,12 @@ pub const ROW_STEPS: [Key; 4] = [Key::Step1, Key::Step2, Key::Step3, Key::Step4]
 
 impl Settings {
     pub fn uses_step(&self) -> bool {
-        self.sampler_uses(Setting::Step) && !self.proposal_is("global")
+        self.sampler_uses(Setting::Step) && !self.proposal_is("global") && !self.tunes_metric()
     }
 
     pub fn set_number(&mut self, key: Key, number: f64) {
         self.values[key as usize] = Value::Number(number);
+        self.note_given(key, true);
     }
 
     pub fn unset(&mut self, key: Key) {

@@ -1,7 +1,7 @@
 //! Every setting. A row drives the control, query key, attribute, validation and reference page.
 
 use super::parameter::{Choice, Kind, Parameter, Place, Serves};
-use super::{Settings, TARGETS};
+use super::{MODELS, Settings, TARGETS};
 use crate::finite;
 use crate::lesson::LESSONS;
 use crate::sampler::{SAMPLERS, STEP_RANGE, Setting};
@@ -26,6 +26,15 @@ parameters! {
         .help("log p, up to a constant, in place of the density.");
     Energy = formula("energy", "Energy", "x^2/2")
         .help("U = −log p, up to a constant, in place of the density.");
+    Example = choice("example", "Model", "", || MODELS.iter().map(|m| (m.name, m.label)).collect())
+        .of_target().for_all_rows().when(Settings::is_model)
+        .help("A model and its data, for whichever of the two is not given. With neither an example nor a model, the line.");
+    Model = text("model", "Model", "", "lines such as y ~ normal(a + b*x, sigma)")
+        .longest(crate::model::MOST_CHARACTERS).of_target().for_all_rows().when(Settings::is_model)
+        .help("A Bayesian model. Each constant in it gets a slider.");
+    Data = text("data", "Data", "", "a table with a header")
+        .longest(crate::import::data::MOST_BYTES).of_target().for_all_rows().when(Settings::is_model)
+        .help("The model's data.");
     Matrix = text("matrix", "Transition matrix T", finite::PRESETS[0].1, "2 to 30 rows of probabilities, on lines or separated by semicolons")
         .longest(30_000).of_target().for_all_rows().when(|s| s.target_is("finite"))
         .help("Row a holds the probabilities of moving from state a to each state.");
@@ -48,12 +57,12 @@ parameters! {
         .of_target().when(|s| s.target_is("coin"))
         .help("How many flips came up tails.");
     Beta = real("beta", "Inverse temperature β", "1", 0.01, 100.0).log_slider(0.1, 10.0)
-        .of_target().when(Settings::has_density)
+        .of_target().when(|s| s.has_density() && !s.is_model())
         .help("The chain samples π ∝ exp(−βU). A high β sharpens the peaks.");
 
     Sampler = choice("sampler", "Sampler", "metropolis", || SAMPLERS.iter().map(|s| (s.name, s.label)).collect())
         .when(Settings::has_density)
-        .help("The algorithm that makes each step.");
+        .help("The algorithm that makes each step. For a model, nuts unless given.");
     Proposal = choice("proposal", "Proposal", "gaussian", || vec![
             ("gaussian", "Local, Gaussian"),
             ("uniform", "Local, uniform"),
@@ -90,9 +99,14 @@ parameters! {
     Hottest = real("hottest", "Hottest replica", "0.03", 1e-4, 1.0).log_slider(0.001, 1.0)
         .when(|s| s.sampler_uses(Setting::Hottest))
         .help("The hottest replica's inverse temperature, as a share of β.");
+    Metric = choice("metric", "Metric", "unit", || vec![
+        ("unit", "Unit"), ("diagonal", "Diagonal"), ("dense", "Dense"), ("auto", "Automatic"),
+    ])
+        .folded().when(|s| s.sampler_uses(Setting::Metric))
+        .help("The mass matrix that warm-up tunes, and with it the step size. auto is dense where that pays, and is a model's unless given.");
     WarmUp = whole("warm-up", "Warm-up", "1000", 0.0, 1e6).slider(0.0, 5000.0, 50.0)
-        .when(|s| s.sampler_uses(Setting::WarmUp))
-        .help("The draws during which a sampler tunes itself. No statistic counts them.");
+        .when(Settings::warms_up)
+        .help("The draws during which a sampler tunes itself. No statistic counts them. For a model with a tuned metric, 300 unless given.");
 
     XColumn = column("x-column", "Draws of x")
         .help("The loaded parameter, counted from 1, that holds the target's first coordinate. Unless given, the one of the same name, or else the first.");
@@ -104,7 +118,7 @@ parameters! {
         .help("At 5 or fewer, each step is acted out.");
     Chains = whole("chains", "Chains", "1", 1.0, 8.0).slider(1.0, 8.0, 1.0)
         .folded().when(has_chains)
-        .help("Independent chains, from spread-out starts.");
+        .help("Independent chains, from spread-out starts. For a model, 4 unless given.");
     Layout = choice("layout", "Show chains", "overlay", || vec![("overlay", "Overlaid"), ("rows", "One to a row")])
         .of_view().folded().serving(Serves::Both).when(|s| s.number(Key::Chains) > 1.0)
         .help("How the trace shows several chains.");
@@ -124,11 +138,17 @@ parameters! {
         .for_all_rows().folded().when(|s| s.proposal_is("uniform"))
         .help("r: the stream of R's set.seed and runif. It needs the uniform proposal, and draws.");
     Walkers = whole("walkers", "Walkers", "", 1.0, 1e5)
-        .for_all_rows().folded().when(|s| s.sampler_uses(Setting::Proposal))
+        .for_all_rows().folded().when(|s| s.sampler_uses(Setting::Proposal) && !s.is_model())
         .help("That many independent chains from one start, shown as one distribution.");
     Compare = text("compare", "Compare", "", "a setting, a colon and up to 4 values, such as step:1/8,1/2,2")
         .for_all_rows().folded()
         .help("One row for each value, on shared axes. Rows that differ in sampler get equal budgets of evaluations.");
+    Predict = choice("predict", "Show the data with", "fit", || vec![("fit", "Fit"), ("posterior", "Posterior check"), ("prior", "Prior check")])
+        .of_view().when(Settings::is_model)
+        .help("What a model's data is shown with: the fit, or new data as the posterior or the prior predicts it.");
+    Estimate = text("estimate", "Ask the draws", "", "a function of the draws, or a condition, such as x > 0")
+        .of_view().folded().serving(Serves::Both)
+        .help("A function of the draws, or a condition, whose mean is wanted.");
     Coordinate = whole("coordinate", "Coordinate shown", "1", 1.0, MOST_COLUMNS)
         .of_view().folded().serving(Serves::Both).when(|s| s.has_density() && has_chains(s))
         .help("The coordinate that the one-dimensional plots and the read-outs follow.");
@@ -140,7 +160,7 @@ parameters! {
         .help("Where the page of the parameters' rows begins.");
     Pairs = text("pairs", "Pairs", "", "up to 5 coordinates, such as 1, 3")
         .of_view().without_control()
-        .help("The coordinates of the pairs plot. Unless given, those of the first rows.");
+        .help("The coordinates of the pairs plot. Unless given, those of the first rows. Two of a model's are its plane.");
     Trace = choice("trace", "Trace of", "recent", || vec![("recent", "Recent draws"), ("all", "The whole run")])
         .of_view().folded().when(has_chains)
         .help("The last 1,000 draws (100 at slow speed), or all of them.");
@@ -184,7 +204,7 @@ parameters! {
 }
 
 /// The buttons that `controls` can name, beside the settings.
-pub const BUTTONS: [&str; 10] = [
+pub const BUTTONS: [&str; 11] = [
     "play",
     "back",
     "step-once",
@@ -192,6 +212,7 @@ pub const BUTTONS: [&str; 10] = [
     "new-seed",
     "undo",
     "lessons",
+    "fit",
     "check",
     "share",
     "present",
@@ -199,8 +220,13 @@ pub const BUTTONS: [&str; 10] = [
 
 /// What `panels` can name. Each has its row in the table of `src/plot`.
 pub const PANEL_NAMES: &[&str] = &[
+    "fit",
+    "groups",
+    "predictive",
+    "update",
     "plane",
     "pairs",
+    "running-estimate",
     "parameters",
     "histogram",
     "energy",
@@ -218,6 +244,8 @@ pub const PANEL_NAMES: &[&str] = &[
     "probabilities",
     "summary",
     "ranking",
+    "model",
+    "estimate",
     "stats",
     "mixing",
 ];

@@ -28,6 +28,8 @@ type Builder<T> = fn(&Settings) -> Result<Rc<T>, Error>;
 enum Build {
     /// For the samplers to run on.
     Density(Builder<dyn Distribution>),
+    /// The samplers run on its unconstrained form.
+    Model,
     /// It has its own way of moving.
     Other(Builder<dyn Subject>),
 }
@@ -125,6 +127,16 @@ pub static TARGETS: &[TargetKind] = &[
             |s| Ok(Rc::new(s.typed_density()?)),
         )
     },
+    TargetKind {
+        name: "model",
+        label: "Your model",
+        summary: "Type a Bayesian model, and paste its data.",
+        shape: "the posterior",
+        build: Build::Model,
+        hint: "",
+        picture: "at=500",
+        speed: None,
+    },
 ];
 
 pub fn target_named(name: &str) -> &'static TargetKind {
@@ -157,7 +169,7 @@ impl Settings {
 
     /// Whether the target is a density, on which the samplers run.
     pub fn has_density(&self) -> bool {
-        matches!(self.target().build, Build::Density(_))
+        !matches!(self.target().build, Build::Other(_))
     }
 
     /// A density keeps the axes of `similar` until its own truth is known.
@@ -166,6 +178,7 @@ impl Settings {
             Build::Density(build) => {
                 Ok(Rc::new(Target::draft(build(self)?, self.number(Key::Beta), similar)))
             }
+            Build::Model => Ok(Rc::new(self.fitting()?)),
             Build::Other(build) => build(self),
         }
     }

@@ -9,7 +9,7 @@ const LAYERS: &[&[&str]] = &[
     &["math", "number"],
     &["language", "density", "diagnostics", "scout"],
     &["sampler", "reference"],
-    &["draws", "target", "finite", "check"],
+    &["draws", "target", "finite", "check", "model"],
     &["import", "theory"],
     &["run"],
     &["settings"],

@@ -1,6 +1,7 @@
 //! What would help. Nothing is advised that was not first tried, on other seeds, and seen to work.
 
 use super::findings::{Departure, Finding, missed_mode};
+use crate::density::Density;
 use crate::lab::{Plan, PlannedRow};
 use crate::run::Run;
 use crate::run::pilot::evaluation_cost;
@@ -156,7 +157,12 @@ impl Bench {
 
     /// Runs until it has this many draws, or has done its share of the work.
     async fn extend(&self, run: &mut Run, draws: u64) {
-        let cost = self.rows[0].target().map_or(100, |target| evaluation_cost(&*target.density));
+        let of_model = self.rows[0].fitting().map(|fitting| evaluation_cost(&*fitting.posterior));
+        let cost = self.rows[0]
+            .target()
+            .map(|target| evaluation_cost(&*target.density))
+            .or(of_model)
+            .unwrap_or(100);
         let mut effort = Effort::default();
         while run.length() < draws && run.rows[0].process.evaluations() * (cost as u64) < MOST_WORK
         {
@@ -173,13 +179,19 @@ impl Bench {
         for seed in SEEDS {
             plan.rows[0].settings.set_number(Key::Seed, seed as f64);
             plan.rows[0].settings.set_number(Key::BurnIn, 0.0);
-            // Together, chains that are each trapped in a mode of their own would look sound.
-            plan.rows[0].settings.set_number(Key::Chains, 1.0);
+            // Together, chains that are each trapped in a mode of their own would look sound. But a
+            // model has no truth, and only its chains' disagreement can show that they are trapped.
+            if !self.settings.is_model() {
+                plan.rows[0].settings.set_number(Key::Chains, 1.0);
+            }
             let mut run = plan.start().ok()?;
-            let length = run.rows[0].draws().skip + DRAWS;
+            let length = run.rows[0].draws().skip + DRAWS / run.rows[0].draws().chains.len() as u64;
             self.extend(&mut run, length).await;
             let (row, mut worst) = (&run.rows[0], 0f64);
-            for axis in 0..row.draws().columns.len() {
+            for axis in 0..row
+                .posterior()
+                .map_or(row.draws().columns.len(), |posterior| posterior.dimension())
+            {
                 let error = match row.distance(axis) {
                     Ok(distance) => distance,
                     Err(_) => crate::diagnostics::ess_mean(&row.draws().kept(axis))
@@ -225,7 +237,7 @@ impl Bench {
     async fn own_settings(&self) -> Vec<Advice> {
         let (settings, mut all) = (&self.settings, Vec::new());
         let (Some(target), Some(pilot)) = (self.rows[0].target(), self.rows[0].pilot()) else {
-            return all;
+            return self.tuning();
         };
         if settings.uses_step() && !pilot.tunes_itself() {
             let (best, now) = (pilot.fit().await.best, settings.number(Key::Step));
@@ -245,6 +257,13 @@ impl Bench {
         if settings.proposal_is("global") || settings.proposal_is("mixed") {
             all.push(Advice::GlobalWidth(text::round_to_digits(0.7 * reach, 2)));
         }
+        all.extend(self.tuning());
+        all
+    }
+
+    /// The changes that need no knowledge of the target.
+    fn tuning(&self) -> Vec<Advice> {
+        let (settings, mut all) = (&self.settings, Vec::new());
         if settings.sampler_uses(Setting::MaxDepth) && settings.count(Key::MaxDepth) < 10 {
             all.push(Advice::DeeperTrees);
         }
@@ -273,6 +292,8 @@ impl Bench {
     async fn other_samplers(&self, trouble: Trouble) -> Vec<Advice> {
         let choices: Vec<(&'static str, Option<(f64, u64)>)> = if trouble.misses_mode {
             LADDERS.map(|ladder| ("tempering", Some(ladder))).to_vec()
+        } else if self.settings.is_model() {
+            vec![("nuts", None)]
         } else {
             vec![
                 ("nuts", None),

@@ -3,8 +3,11 @@
 
 use super::findings::FAIR_CHANCE;
 use super::{Tone, Verdict};
+use crate::density::Density;
+use crate::diagnostics::{GOOD_ESS, GOOD_RHAT};
 use crate::lab::Analysis;
 use crate::run::Row;
+use crate::sampler::Setting;
 use crate::text::{self, significant};
 
 /// With fewer effective draws, a run is not yet judged.
@@ -40,6 +43,9 @@ pub(super) fn all_clear(row: &Row, analysis: &Analysis) -> Verdict {
     } else if draws.counted() == 0 {
         let reason = format!("Draws are counted after the first {}.", text::count(draws.skip));
         return says(Tone::Waiting, "Nothing is counted yet.", &reason);
+    } else if row.posterior().is_some() {
+        let (tone, headline, reason) = of_a_model(row, analysis);
+        return says(tone, headline, &reason);
     } else if ess < ENOUGH {
         let whose = match slowest.filter(|_| draws.columns.len() > 1) {
             Some((axis, _)) => format!("Those of {}", draws.name(axis)),
@@ -62,6 +68,43 @@ pub(super) fn all_clear(row: &Row, analysis: &Analysis) -> Verdict {
         }
         _ => says(Tone::Good, "The draws fit the target.", "No check finds a fault."),
     }
+}
+
+/// With no truth to go by, a model is held to the standards of Vehtari et al. (2021).
+fn of_a_model(row: &Row, analysis: &Analysis) -> (Tone, &'static str, String) {
+    let (draws, estimates) = (row.draws(), &analysis.estimates);
+    let not_yet = |reason: String| (Tone::Waiting, "More draws are needed.", reason);
+    if estimates.mean_errors.last().is_none()
+        || draws.chains.len() > 1 && estimates.ranks.last().is_none()
+    {
+        return (Tone::Waiting, "Checking the draws…", String::new());
+    }
+    let dimension = row.posterior().map_or(0, |posterior| posterior.dimension());
+    for (axis, error) in estimates.mean_errors.all().enumerate() {
+        let (name, rhat) =
+            (draws.name(axis), estimates.ranks.get(axis).and_then(|ranks| ranks.rhat.ok()));
+        // A derived quantity may well be constant.
+        if error.ess.map_or(axis < dimension, |ess| ess < GOOD_ESS) {
+            return not_yet(format!("Those of {name} need to be worth 400 independent ones."));
+        } else if rhat.is_some_and(|rhat| rhat > GOOD_RHAT) {
+            return not_yet(format!("The R-hat of {name} is not yet under 1.01."));
+        }
+    }
+    let diverges = row.process.sampler().is_some_and(|kind| kind.uses.contains(&Setting::Metric));
+    let reason = match draws.divergences() {
+        0 if diverges => "No divergences.".into(),
+        0 => "Every R-hat is under 1.01.".into(),
+        count => format!(
+            "{} of {} paths diverged.",
+            text::count(count),
+            text::count(row.process.steps())
+        ),
+    };
+    (
+        Tone::Good,
+        if draws.chains.len() > 1 { "The chains agree." } else { "No sign of trouble." },
+        reason,
+    )
 }
 
 /// A headline and its reason, if this coordinate's mean or variance is clearly not the true one.

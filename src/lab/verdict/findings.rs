@@ -24,6 +24,8 @@ const VISIBLE_GAP: f64 = 0.02;
 const DISAGREEMENT: f64 = 1.1;
 /// The share of paths that may diverge in a chain that is seen to be on target.
 const FEW_DIVERGENCES: f64 = 0.02;
+/// The same for a model, whose endless run would otherwise fail on its first. They are still counted out.
+const STRAY_DIVERGENCES: f64 = 0.002;
 
 /// The diagnostics of each coordinate; empty for any that are not there yet.
 #[derive(Clone, Copy)]
@@ -133,7 +135,7 @@ pub(super) fn structure(row: &Row) -> Option<Finding> {
     match row.reference() {
         Err(Unknown::NoUniqueStationary) => Some(Finding::Reducible),
         Ok(_) if period > 1 => Some(Finding::Periodic { period }),
-        Ok(_) | Err(Unknown::Pending) => None,
+        Ok(_) | Err(Unknown::Pending | Unknown::NoTarget) => None,
         Err(reason) => Some(Finding::UnknownTruth { reason }),
     }
 }
@@ -163,8 +165,13 @@ pub(super) fn missed_mode(row: &Row) -> Option<Finding> {
 /// Leaving the support is no fault: at a hard edge any path may, and is then simply not followed.
 fn divergences(row: &Row, is_on_target: bool) -> Option<Finding> {
     let count = row.draws().divergences() - row.draws().exits();
-    let allowed =
-        if is_on_target { 2.0 + FEW_DIVERGENCES * row.process.steps() as f64 } else { 0.0 };
+    let allowed = if is_on_target {
+        2.0 + FEW_DIVERGENCES * row.process.steps() as f64
+    } else if row.posterior().is_some() {
+        1.0 + STRAY_DIVERGENCES * row.process.steps() as f64
+    } else {
+        0.0
+    };
     (count as f64 > allowed).then_some(Finding::Divergences { count })
 }
 

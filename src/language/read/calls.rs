@@ -63,12 +63,6 @@ pub fn resolve(name: &str, mut given: Vec<Argument>, place: Scale) -> Result<Nod
             (None, Spelling::Plain) => place,
         };
         let arguments = fill(slots, given);
-        if distribution.support.is_discrete() && arguments[0].varies() {
-            return Err(format!(
-                "{name} is a distribution of whole numbers, but the chain moves over all real ones. Give it a fixed count, and put the variable in a parameter: {}.",
-                distribution.signature(spelling)
-            ));
-        }
         return Ok(Node::Density { distribution, arguments, scale });
     }
     Err(format!("write {}.", signatures.join(" or ")))

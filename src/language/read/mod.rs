@@ -2,9 +2,13 @@
 
 mod calls;
 mod commas;
+mod names;
 mod parser;
+mod statements;
 mod tokens;
 mod variables;
+
+pub use statements::{expression, model};
 
 use super::Mistake;
 use super::syntax::{Form, Formula, Node, Scale};

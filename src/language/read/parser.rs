@@ -3,6 +3,7 @@
 use super::calls::{self, Argument};
 use super::tokens::{Kind, Kind::Mark, Token};
 use crate::language::Mistake;
+use crate::language::distributions::{Distribution, Spelling};
 use crate::language::functions::{ABS, EXP, Function};
 use crate::language::syntax::{Factor, Node, Scale};
 use std::f64::consts::{E, PI};
@@ -22,11 +23,39 @@ pub struct Parser<'a> {
     /// What the whole formula gives, and what the part that is being read does.
     outer_scale: Scale,
     scale: Scale,
+    /// In a model a variable may be data, and so the outcome of a discrete distribution.
+    is_in_model: bool,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(typed: &'a str, tokens: &'a [Token], scale: Scale) -> Self {
-        Self { typed, tokens, next: 0, depth: 0, bar_closes: false, outer_scale: scale, scale }
+        Self {
+            typed,
+            tokens,
+            next: 0,
+            depth: 0,
+            bar_closes: false,
+            outer_scale: scale,
+            scale,
+            is_in_model: false,
+        }
+    }
+
+    pub fn in_model(self) -> Self {
+        Self { is_in_model: true, ..self }
+    }
+
+    /// With commas between them.
+    pub fn expressions(&mut self) -> Result<Vec<Node>, Mistake> {
+        let mut all = vec![self.choice()?];
+        while self.eat(&Mark(',')) {
+            all.push(self.choice()?);
+        }
+        if self.peek() == &Kind::End {
+            Ok(all)
+        } else {
+            self.fail("an operator is missing or out of place.")
+        }
     }
 
     fn peek(&self) -> &'a Kind {
@@ -396,7 +425,24 @@ impl<'a> Parser<'a> {
     }
 
     fn resolve(&self, start: usize, name: &str, arguments: Vec<Argument>) -> Outcome {
-        calls::resolve(name, arguments, self.scale).map_err(|reason| Mistake::new(start, reason))
+        let node = calls::resolve(name, arguments, self.scale)
+            .map_err(|reason| Mistake::new(start, reason))?;
+        if let Node::Density { distribution, arguments, .. } = &node
+            && !self.is_in_model
+            && distribution.support.is_discrete()
+            && arguments[0].varies()
+        {
+            let spelling =
+                Distribution::named(name).next().map_or(Spelling::Plain, |named| named.1);
+            return Err(Mistake::new(
+                start,
+                format!(
+                    "{name} is a distribution of whole numbers, but the chain moves over all real ones. Give it a fixed count, and put the variable in a parameter: {}.",
+                    distribution.signature(spelling)
+                ),
+            ));
+        }
+        Ok(node)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::language::distributions::{DISTRIBUTIONS, Distribution};
 use crate::language::functions::{FUNCTIONS, Function};
+use crate::language::model::Mention;
 use crate::language::syntax::Relation;
 use crate::language::{Mistake, letters};
 use crate::text;
@@ -88,34 +89,66 @@ static SPELLINGS: &[(&str, Option<Kind>)] = &[
     ("math.", None),
 ];
 
-struct Scanner<'a> {
-    typed: &'a str,
+pub(super) struct Scanner<'a> {
+    pub typed: &'a str,
     /// The same text in lower case, byte for byte.
     lower: &'a str,
-    at: usize,
+    pub at: usize,
     tokens: Vec<Token>,
     bars: usize,
-    open_brackets: usize,
+    pub open_brackets: usize,
+    /// The names so far, if the text is a model's.
+    pub mentions: Option<Vec<Mention>>,
 }
 
 /// A comma is always a token of its own here; `commas` then finds the decimal ones.
 pub fn read(typed: &str) -> Result<Vec<Token>, Mistake> {
+    scan_from(typed, 0, &mut None)
+}
+
+/// Of one stretch of a model. The names in it are added to `mentions`.
+pub fn read_in_model(
+    typed: &str,
+    span: Range<usize>,
+    mentions: &mut Vec<Mention>,
+) -> Result<Vec<Token>, Mistake> {
+    let mut taken = Some(std::mem::take(mentions));
+    let tokens = scan_from(&typed[..span.end], span.start, &mut taken);
+    *mentions = taken.unwrap_or_default();
+    tokens
+}
+
+fn scan_from(
+    typed: &str,
+    at: usize,
+    mentions: &mut Option<Vec<Mention>>,
+) -> Result<Vec<Token>, Mistake> {
     let lower = &typed.to_ascii_lowercase();
-    let mut scanner =
-        Scanner { typed, lower, at: 0, tokens: Vec::new(), bars: 0, open_brackets: 0 };
+    let mut scanner = Scanner {
+        typed,
+        lower,
+        at,
+        tokens: Vec::new(),
+        bars: 0,
+        open_brackets: 0,
+        mentions: mentions.take(),
+    };
     while let Some(first) = scanner.rest().chars().next() {
-        scanner.scan(first)?;
+        if scanner.mentions.is_none() || !scanner.scan_in_model(first)? {
+            scanner.scan(first)?;
+        }
     }
     scanner.push(Kind::End, 0);
+    *mentions = scanner.mentions;
     Ok(scanner.tokens)
 }
 
 impl<'a> Scanner<'a> {
-    fn rest(&self) -> &'a str {
+    pub fn rest(&self) -> &'a str {
         &self.lower[self.at..]
     }
 
-    fn push(&mut self, kind: Kind, length: usize) {
+    pub fn push(&mut self, kind: Kind, length: usize) {
         match kind {
             Mark('|') => self.bars += 1,
             Mark('(') => self.open_brackets += 1,
@@ -157,8 +190,12 @@ impl<'a> Scanner<'a> {
 
     /// Anywhere else, `||` is the bars of two absolute values.
     fn or_can_follow(&self) -> bool {
-        let ends_operand =
-            |token: &Token| matches!(token.kind, Kind::Number(_) | Kind::Name(_) | Mark(')' | '|'));
+        let ends_operand = |token: &Token| {
+            matches!(
+                token.kind,
+                Kind::Number(_) | Kind::Name(_) | Kind::Variable(_) | Mark(')' | '|')
+            )
+        };
         self.bars.is_multiple_of(2) && self.tokens.last().is_some_and(ends_operand)
     }
 
@@ -264,14 +301,17 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    fn unknown(&self, word: &str, is_called: bool) -> Mistake {
+    pub fn nearest_function(word: &str) -> Option<&'static str> {
         let in_r = DISTRIBUTIONS.iter().filter_map(|row| row.in_r.as_ref().map(|r| r.name));
         let known = FUNCTIONS.iter().map(Function::name);
         let known: Vec<&str> =
             known.chain(DISTRIBUTIONS.iter().map(Distribution::name)).chain(in_r).collect();
+        text::nearest(word, &known).filter(|name| name.len() <= word.len() + 4)
+    }
+
+    fn unknown(&self, word: &str, is_called: bool) -> Mistake {
         let (quoted, whole) = (text::quote(word), self.at..self.at + word.len());
-        let nearest =
-            text::nearest(word, &known).filter(|name| is_called && name.len() <= word.len() + 4);
+        let nearest = Self::nearest_function(word).filter(|_| is_called);
         let mut mistake = match nearest {
             Some(name) => {
                 Mistake::new(self.at, format!("{quoted} is not a known name. Did you mean {name}?"))

@@ -76,6 +76,9 @@ pub enum Gesture {
     DragsBurnIn,
     SetsStep,
     SetsGlobalWidth,
+    /// A handle is a row of the data, with its predictor and its outcome; or with only its outcome, along this axis.
+    MovesPoint,
+    MovesOutcome(usize),
 }
 
 /// What stands over a plot in the page.
@@ -117,6 +120,8 @@ pub struct Figure {
     /// A diagram has no axes.
     pub bare: bool,
     pub gesture: Gesture,
+    /// The points that such a gesture can take hold of.
+    pub handles: Vec<Point>,
 }
 
 impl Figure {

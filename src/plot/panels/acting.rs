@@ -44,8 +44,8 @@ struct Scene<'a> {
 pub fn act(figure: &mut Figure, view: &View, step: &Inspection, phase: f64, place: Place) {
     let is_wordy = view.has_labels() && view.lab.rows().len() == 1;
     let radius = if is_wordy { 8.0 * throw::emphasis(view) } else { 5.5 };
-    let [from, candidate, to] =
-        [&step.from, &step.candidate, &step.to].map(|x| place(Sketch::point(x), Height::OnCurve));
+    let [from, candidate, to] = [&step.from, &step.candidate, &step.to]
+        .map(|x| place(Sketch::first_two(x), Height::OnCurve));
     let ((left, right), (bottom, top)) = (figure.x.range, figure.y.range);
     // A candidate beyond the plot is judged at its edge.
     let candidate = [candidate[0].max(left).min(right), candidate[1].max(bottom).min(top)];
@@ -128,7 +128,7 @@ impl Scene<'_> {
             label.gap(self.radius + 7.0).strong().enlarged(throw::emphasis(view)).dodging();
         };
         // It comes first, and so must keep its place when the verdict comes.
-        if let Some(words) = comparison(view, step).filter(|_| phase >= TRIED) {
+        if let Some(words) = comparison(step).filter(|_| phase >= TRIED) {
             let outward = if candidate[0] < from[0] { Side::Left } else { Side::Right };
             say(&words, Ink::Proposal, candidate, outward);
         }
@@ -157,9 +157,8 @@ pub fn name_walker(figure: &mut Figure, view: &View, at: Point) {
 }
 
 /// The ratio of the two heights, and the Hastings factor if that is not all.
-fn comparison(view: &View, step: &Inspection) -> Option<String> {
-    let target = view.row().target().filter(|_| is_a_jump(step))?;
-    let log_heights = target.log_pi(&step.candidate) - target.log_pi(&step.from);
+fn comparison(step: &Inspection) -> Option<String> {
+    let log_heights = is_a_jump(step).then_some(step.log_heights)?;
     let mut words = match log_heights.exp() {
         ratio if ratio >= 100.0 => "far higher".into(),
         ratio if ratio > 1.05 => format!("{}× as high", text::significant(ratio, 2)),

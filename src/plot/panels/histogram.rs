@@ -44,6 +44,12 @@ pub fn figure(view: &View) -> Figure {
     let curve = view.marginal().ok().filter(|_| view.shows("target")).map(true_curve);
     let curve = curve.unwrap_or_default();
     figure.add(Form::Line, Ink::Truth, curve.clone()).size(2.6).named("true density");
+    if let Some(prior) = view.analysis().of_model.prior() {
+        figure
+            .add(Form::Dashed, Ink::Muted, prior.curve(view.axis(), figure.x.range))
+            .size(1.8)
+            .listed("prior");
+    }
     if let Some(Ok(evolution)) = &view.analysis().evolution.result {
         let exact = densities(bins, &evolution.after(row.length() as f64 - 1.0));
         figure.add(Form::Line, Ink::Muted, exact).size(1.4).listed("exact πₙ");

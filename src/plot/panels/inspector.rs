@@ -7,8 +7,14 @@ use crate::settings::Key;
 use crate::text::{self, escape};
 
 pub fn html(view: &View) -> String {
-    let Some(inspection) = view.analysis().inspection(view.row()) else {
-        return "<p>Take a step to see its arithmetic.</p>".into();
+    let Some(inspection) = view.analysis().inspection(view.row(), view.lab.pair(true)) else {
+        let is_too_long = view.row().length() > 1;
+        return if is_too_long {
+            "<p>These steps take too long to be taken again for show.</p>"
+        } else {
+            "<p>Take a step to see its arithmetic.</p>"
+        }
+        .into();
     };
     let point = |x: &[f64]| match x {
         [x] => text::significant(*x, 5),

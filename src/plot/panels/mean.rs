@@ -3,13 +3,18 @@
 use super::trace;
 use crate::plot::View;
 use crate::plot::figure::{Axis, DRAWS, Figure, Form, Heading, Ink, Point, Scale, Side};
+use crate::settings::Key;
 use crate::unknown::Unknown;
 use crate::{math, text};
 
 /// The longest autocorrelation time whose exact band is drawn from the first draw on.
 const SLOWEST_BANDED: f64 = 2000.0;
 
+/// What `estimate` asks takes the place of the plain mean.
 pub fn figure(view: &View) -> Figure {
+    if view.lab.settings().is_set(Key::Estimate) {
+        return super::estimate::figure(view);
+    }
     let (row, marginal) = (view.row(), view.marginal());
     let true_mean = marginal.and_then(|marginal| marginal.mean);
     let y = Axis::fitted("", view.shared(&range));

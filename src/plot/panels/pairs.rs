@@ -16,6 +16,7 @@ const DIVERGENCES_SHOWN: usize = 150;
 const AXES: f64 = 55.0;
 /// The share of a cell that is left empty on each side.
 const GAP: f64 = 0.04;
+const WASH: u8 = 9;
 
 /// Those that `pairs` names, or else those of the first rows that vary. A run of our own has
 /// the plane until it is asked for them.
@@ -24,7 +25,7 @@ pub fn columns(view: &View) -> Vec<usize> {
         return given;
     }
     if view.is_live() && view.lab.settings().lists(Key::Panels, "pairs") != Some(true) {
-        return Vec::new();
+        return view.row().posterior().map_or(Vec::new(), |_| view.pair().into());
     }
     let (draws, matched) = (view.draws(), &view.row().matched);
     let (order, _) = view.analysis().estimates.order(draws.columns.len());
@@ -95,7 +96,7 @@ pub fn figure(view: &View) -> Figure {
     }
     figure.x = axis_of(view, &cells, 0, side);
     figure.y = axis_of(view, &cells, 1, side);
-    figure.raster = Some(scatter(view, &cells, side));
+    figure.raster = Some(scatter(view, &cells, side, WASH));
     figure.has_heights = false;
     figure.add(Form::Dots, DRAWS, Vec::new()).size(2.0).listed("draws");
     for cell in &cells {
@@ -132,8 +133,21 @@ fn axis_of(view: &View, cells: &[Cell], axis: usize, side: usize) -> Axis {
     }
 }
 
+/// The draws of two columns, for a plot of their own.
+pub fn cloud(view: &View, columns: [usize; 2]) -> Raster {
+    let ranges = columns.map(|column| view.range(column));
+    let with_gap = |(low, high): (f64, f64)| {
+        let gap = (high - low) * GAP / (1.0 - 2.0 * GAP);
+        (low - gap, high + gap)
+    };
+    Raster {
+        ranges: ranges.map(with_gap),
+        ..scatter(view, &[Cell { columns, ranges, corner: [0.0; 2] }], 1, 0)
+    }
+}
+
 /// Evenly spaced draws, each a small dot on its cell's wash.
-fn scatter(view: &View, cells: &[Cell], side: usize) -> Raster {
+fn scatter(view: &View, cells: &[Cell], side: usize, wash: u8) -> Raster {
     let (draws, window) = (view.draws(), view.draws().window());
     let all = (window.end - window.start) * draws.chains.len() as u64;
     // Odd, so that it does not fall in step with draws that alternate.
@@ -148,7 +162,7 @@ fn scatter(view: &View, cells: &[Cell], side: usize) -> Raster {
     for cell in cells {
         let [left, bottom] = pixel(cell.corner.map(|corner| corner + 0.5 * GAP));
         let [right, top] = pixel(cell.corner.map(|corner| corner + 1.0 - 0.5 * GAP));
-        (top..bottom).for_each(|row| opacity[row * size[0]..][left..right].fill([9, 0]));
+        (top..bottom).for_each(|row| opacity[row * size[0]..][left..right].fill([wash, 0]));
         for chain in &draws.chains {
             for draw in (window.start.next_multiple_of(stride)..window.end).step_by(stride as usize)
             {

@@ -58,7 +58,7 @@ pub fn table(view: &View) -> ParameterTable {
     };
     let heads = [
         if is_by_merit { "worst first" } else { "parameter" },
-        "density",
+        if view.row().posterior().is_some() { "prior (dashed), posterior" } else { "density" },
         &chains,
         "median,\n90% interval",
         "ESS",
@@ -159,13 +159,17 @@ fn density(view: &View, column: usize) -> String {
         return "<small>has NA or Inf</small>".into();
     }
     let bars = histogram::densities(bins, &shares);
-    let truth = view.row().marginal(column).map(histogram::true_curve).unwrap_or_default();
+    let truth = view.marginal_of(column).map(histogram::true_curve).unwrap_or_default();
     let tallest = histogram::highest(&bars);
     let (top, (low, high)) =
         (histogram::highest(&truth).min(3.0 * tallest).max(tallest), bins.range());
     let place = |&[x, density]: &Point| [(x - low) / (high - low), density / top];
-    let paths = path("bars", DRAWS, bars.iter().map(place))
-        + &path("curve", Ink::Truth, truth.iter().map(place));
+    let in_view = truth.iter().filter(|point| (low..=high).contains(&point[0]));
+    let mut paths = path("bars", DRAWS, bars.iter().map(place))
+        + &path("curve", Ink::Truth, in_view.map(place));
+    if let Some(prior) = view.analysis().of_model.prior() {
+        paths += &path("prior", Ink::Muted, prior.curve(column, bins.range()).iter().map(place));
+    }
     picture(if truth.is_empty() { "histogram" } else { "histogram under the true density" }, &paths)
 }
 

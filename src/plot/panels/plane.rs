@@ -1,7 +1,7 @@
-//! The first two coordinates: true density, the draws, the recent path, and a marginal outside each axis.
+//! The first two coordinates, or two of a model's: true density, the draws, the recent path, and a marginal outside each axis.
 
-use super::{acting, histogram};
-use crate::draws::{Chain, Cloud};
+use super::{acting, histogram, pairs};
+use crate::draws::{Chain, Cloud, Divergence};
 use crate::plot::View;
 use crate::plot::figure::{
     Axis, DRAWS, Edge, Figure, Form, Gesture, Heading, Ink, Point, Raster, Side, Space,
@@ -21,13 +21,15 @@ const ROOMY: f64 = 380.0;
 
 pub fn figure(view: &View) -> Figure {
     let (row, draws) = (view.row(), view.draws());
-    let [x, y] = [0, 1].map(|axis| Axis::fitted(draws.name(axis), view.fitted_range(axis)));
-    let widths = [0, 1].map(|axis| view.range(axis)).map(|(low, high)| high - low);
+    let (pair, is_model) = (view.pair(), row.posterior().is_some());
+    let [x, y] = pair
+        .map(|axis| Axis::fitted(&text::shortened(draws.name(axis), 24), view.fitted_range(axis)));
+    let widths = pair.map(|axis| view.range(axis)).map(|(low, high)| high - low);
     let mut figure = Figure {
-        keeps_shape: widths[0] == widths[1],
+        keeps_shape: widths[0] == widths[1] && !is_model,
         has_heights: false,
         heading: Heading::None,
-        gesture: Gesture::SetsStart,
+        gesture: if is_model { Gesture::None } else { Gesture::SetsStart },
         ..Figure::new("The plane", x, y)
     };
 
@@ -48,9 +50,14 @@ pub fn figure(view: &View) -> Figure {
                 opacity: opacity(truth, cloud, draws.counted() as f64),
                 ranges: [0, 1].map(|axis| draws.columns[axis].bins.range()),
             });
+        if is_model {
+            figure.raster = Some(pairs::cloud(view, pair));
+        }
+        // A model's cloud has every draw, and these dots only tell its chains apart.
+        let dots = if is_model { dots / 3 } else { dots };
         for (index, chain) in draws.chains.iter().enumerate() {
-            let latest = latest(view, index, dots).filter(|&draw| draw >= draws.skip);
-            let points = latest.map(|draw| place_of(chain, draw)).collect();
+            let latest = latest(view, index, dots).filter(|&draw| draw >= draws.skip || is_model);
+            let points = latest.map(|draw| place_of(chain, draw, pair)).collect();
             figure.add(Form::Dots, Ink::Chain(index), points).size(2.3).opacity(0.6);
         }
     }
@@ -59,6 +66,17 @@ pub fn figure(view: &View) -> Figure {
     }
     if view.phase.is_some() {
         figure.ground = figure.marks.len();
+    }
+    if let Some(ellipse) = row
+        .process
+        .metric_ellipse(view.lab.pair(true))
+        .filter(|_| pair == view.lab.pair(true) && view.shows("proposal"))
+    {
+        let top = ellipse.iter().fold(ellipse[0], |top, &at| if at[1] > top[1] { at } else { top });
+        figure.add(Form::Dashed, Ink::Proposal, ellipse).size(1.8);
+        if view.has_labels() {
+            figure.label("tuned metric", Ink::Proposal, top, Side::Right).gap(9.0).backed();
+        }
     }
     (0..draws.chains.len()).for_each(|index| add_chain(&mut figure, view, index));
     if let Some((step, phase)) = view.act().filter(|_| view.shows("walker")) {
@@ -70,18 +88,19 @@ pub fn figure(view: &View) -> Figure {
         };
         acting::act(&mut figure, view, &step, phase, &place);
     }
-    let [x, y] = [0, 1].map(|axis| text::significant(draws.chains[0].last(axis), 3));
+    let [x, y] = pair.map(|axis| text::significant(draws.chains[0].last(axis), 3));
     figure.description = format!(
-        "{} draws over the true density of {} and {}. Chain 1 is now at {x}, {y}.",
+        "{} draws {}of {} and {}. Chain 1 is now at {x}, {y}.",
         text::count(draws.counted()),
-        draws.name(0),
-        draws.name(1)
+        if is_model { "" } else { "over the true density " },
+        draws.name(pair[0]),
+        draws.name(pair[1])
     );
     figure
 }
 
-fn place_of(chain: &Chain, draw: u64) -> Point {
-    [chain.value(draw, 0), chain.value(draw, 1)]
+fn place_of(chain: &Chain, draw: u64, [x, y]: [usize; 2]) -> Point {
+    [chain.value(draw, x), chain.value(draw, y)]
 }
 
 /// A chain's latest draws, short of one that is being acted out.
@@ -113,11 +132,12 @@ fn add_truth(figure: &mut Figure, view: &View, truth: &Contours) {
 }
 
 fn add_marginals(figure: &mut Figure, view: &View) {
-    let (row, draws) = (view.row(), view.draws());
+    let draws = view.draws();
     for (axis, edge) in [(0, Edge::Top), (1, Edge::Right)] {
-        let truth = row.marginal(axis).ok().filter(|_| view.shows("target"));
+        let column = view.pair()[axis];
+        let truth = view.marginal_of(column).ok().filter(|_| view.shows("target"));
         let curve = truth.map_or(&[][..], |marginal| &marginal.curve);
-        let bars = histogram::densities(draws.columns[axis].bins, &draws.shares(axis));
+        let bars = histogram::densities(draws.columns[column].bins, &draws.shares(column));
         let peak = histogram::highest(if curve.is_empty() { &bars } else { curve });
         let scaled = |&[along, density]: &Point| [along, 0.08 + 0.72 * density / peak];
         let strip = Space::Strip(edge);
@@ -130,7 +150,7 @@ fn add_marginals(figure: &mut Figure, view: &View) {
             .add(Form::Line, Ink::Truth, curve.iter().map(scaled).collect())
             .size(1.8)
             .within(strip);
-        let name = format!("{} alone", text::shortened(draws.name(axis), 8));
+        let name = format!("{} alone", text::shortened(draws.name(column), 8));
         let (end, side) = if axis == 0 {
             (figure.x.range.0, Side::Above)
         } else {
@@ -145,15 +165,14 @@ fn add_marginals(figure: &mut Figure, view: &View) {
 
 fn add_chain(figure: &mut Figure, view: &View, index: usize) {
     let (chains, ink) = (&view.draws().chains, Ink::Chain(index));
-    let (chain, is_acted) = (&chains[index], index == 0 && view.act().is_some());
+    let (chain, is_acted, pair) = (&chains[index], index == 0 && view.act().is_some(), view.pair());
     if let Some(history) = chain.history().filter(|_| view.lab.settings().is_set(Key::Rejected)) {
         let steps = latest(view, index, REJECTIONS / chains.len() as u64);
         let rejected = steps.filter(|&draw| draw > 0 && !history.has_flag(draw, ACCEPTED));
         let (mut spokes, mut tried) = (Vec::new(), Vec::new());
         for draw in rejected {
-            let candidate = history.candidate(draw);
-            tried.push([candidate[0], candidate[1]]);
-            spokes.extend([place_of(chain, draw), [candidate[0], candidate[1]], [f64::NAN; 2]]);
+            let candidate = *tried.push_mut(pair.map(|column| history.candidate(draw)[column]));
+            spokes.extend([place_of(chain, draw, pair), candidate, [f64::NAN; 2]]);
         }
         figure.add(Form::Line, Ink::Rejected, spokes).size(1.0).opacity(0.3);
         figure
@@ -162,21 +181,35 @@ fn add_chain(figure: &mut Figure, view: &View, index: usize) {
             .listed("latest rejected proposals");
     } else if chain.divergences.count > 0 {
         let latest = chain.divergences.latest.iter().rev().take(200 / chains.len());
-        let places = latest.filter_map(|divergence| divergence.place).collect();
+        let place = |divergence: &Divergence| match chain
+            .history()
+            .filter(|history| history.kept().contains(&divergence.draw))
+        {
+            Some(history) => Some(pair.map(|column| history.candidate(divergence.draw)[column])),
+            None => divergence.place.filter(|_| pair == [0, 1]),
+        };
+        let places = latest.filter_map(place).collect();
         figure.add(Form::Crosses, Ink::Rejected, places).size(3.8).listed("divergences");
     }
     if !view.shows("walker") {
+        return;
+    }
+    // The chords of long leaps would cover a model's cloud.
+    if view.row().posterior().is_some() && view.lab.settings_of(view.index).tunes_metric() {
+        if index == 0 && !is_acted {
+            figure.bead(ink, place_of(chain, view.current_draw(), pair), 6.0);
+        }
         return;
     }
     // The chords of earlier trajectories would only cross the one being shown.
     let is_plain = view.act().is_none_or(|(step, _)| acting::is_a_jump(&step));
     let path = latest(view, index, if is_plain { PATH } else { 0 });
     figure
-        .add(Form::Line, ink, path.map(|draw| place_of(chain, draw)).collect())
+        .add(Form::Line, ink, path.map(|draw| place_of(chain, draw, pair)).collect())
         .size(1.5)
         .opacity(0.55);
     if !is_acted {
-        let at = [chain.last(0), chain.last(1)];
+        let at = pair.map(|column| chain.last(column));
         figure.bead(ink, at, if view.lab.rows().len() > 1 { 5.5 } else { 7.5 });
         acting::name_walker(figure, view, at);
     }

@@ -23,7 +23,7 @@ pub struct Readout {
 }
 
 /// `None` is a figure that is still being worked out.
-fn readout(
+pub(super) fn readout(
     name: &'static str,
     label: &'static str,
     figure: Option<Known>,
@@ -80,6 +80,13 @@ pub fn readouts(view: &View) -> Vec<Readout> {
     all.extend(distance(view));
     all.extend(rhat(view));
     all.extend(divergences(view));
+    // A model's rows say the same of every parameter.
+    if view.row().posterior().is_some()
+        && view.lab.rows().len() == 1
+        && view.lab.settings().lists(Key::Panels, "stats").is_none()
+    {
+        all[1..].iter_mut().for_each(|readout| readout.is_minor = true);
+    }
     all
 }
 
@@ -236,7 +243,7 @@ fn distance(view: &View) -> Option<Readout> {
     );
     // It is all that walkers are judged by.
     let distance = Readout { is_minor: !view.draws().are_independent, ..distance };
-    (view.marginal().err() != Some(Unknown::NoTarget)).then_some(distance)
+    (view.row().marginal(view.axis()).err() != Some(Unknown::NoTarget)).then_some(distance)
 }
 
 fn rhat(view: &View) -> Option<Readout> {

@@ -9,7 +9,7 @@ pub use r_stream::RStream;
 use crate::math::Real;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
-use rand_distr::{Exp1, StandardNormal};
+use rand_distr::{Exp1, Gamma, StandardNormal};
 
 /// Fills blocks of numbers. How a chain's sequence is cut into blocks does not change it; walkers
 /// always cut theirs in the same places.
@@ -57,6 +57,11 @@ impl Stream {
     /// Four streams side by side, seeded from this one.
     pub fn in_fours(mut self) -> FourStreams {
         FourStreams::new(|| self.0[0].next_u32())
+    }
+
+    /// With rate 1. NaN unless the shape is positive.
+    pub fn gamma(&mut self, shape: f64) -> f64 {
+        Gamma::new(shape, 1.0).map_or(f64::NAN, |gamma| self.0[1].sample(gamma))
     }
 
     /// Works on a copy of the generator, which can then stay in registers.

@@ -1,0 +1,168 @@
+//! The loops over whole columns, in SIMD.
+
+use super::program::{Product, Slot, WIDTH};
+use super::{EXP, LOG, LOG1P, Operation};
+use crate::math::double::{self, EXP_REACH};
+use crate::math::lanes::two;
+use std::cell::Cell;
+use wide::f64x2;
+
+pub type Memory<'a> = &'a [Cell<f64>];
+type Stride = [Cell<f64>; WIDTH];
+
+/// With its padding.
+#[inline(always)]
+fn strides(memory: Memory<'_>, start: usize, length: usize) -> &[Stride] {
+    memory[start..start + length.next_multiple_of(WIDTH)].as_chunks().0
+}
+
+#[inline(always)]
+fn load(cells: &Stride) -> [f64x2; 2] {
+    [
+        f64x2::from_array([cells[0].get(), cells[1].get()]),
+        f64x2::from_array([cells[2].get(), cells[3].get()]),
+    ]
+}
+
+#[inline(always)]
+fn store(cells: &Stride, low: f64x2, high: f64x2) {
+    let ([a, b], [c, d]) = (low.to_array(), high.to_array());
+    cells[0].set(a);
+    cells[1].set(b);
+    cells[2].set(c);
+    cells[3].set(d);
+}
+
+/// out = offset + the sum of the terms.
+pub fn combine(memory: Memory, out: Slot, offset: f64, terms: &[(Product, Option<usize>)]) {
+    let (into, offset) = (strides(memory, out.start, out.length), two(offset));
+    for (index, &(Product { factor, a, b }, second)) in terms.iter().enumerate() {
+        let (factor, first) = (two(factor * memory[a].get()), strides(memory, b, out.length));
+        let so_far = |cells| if index == 0 { [offset; 2] } else { load(cells) };
+        match second {
+            None if index == 0 => {
+                for (into, x) in into.iter().zip(first) {
+                    let x = load(x);
+                    store(into, offset + factor * x[0], offset + factor * x[1]);
+                }
+            }
+            None => {
+                for (into, x) in into.iter().zip(first) {
+                    let (sum, x) = (load(into), load(x));
+                    store(into, sum[0] + factor * x[0], sum[1] + factor * x[1]);
+                }
+            }
+            Some(second) => {
+                for ((into, x), y) in
+                    into.iter().zip(first).zip(strides(memory, second, out.length))
+                {
+                    let (sum, x, y) = (so_far(into), load(x), load(y));
+                    store(into, sum[0] + factor * x[0] * y[0], sum[1] + factor * x[1] * y[1]);
+                }
+            }
+        }
+    }
+}
+
+/// Without its padding.
+#[inline(always)]
+fn entries(memory: Memory<'_>, slot: Slot) -> (&[Stride], Memory<'_>) {
+    memory[slot.start..slot.start + slot.length].as_chunks()
+}
+
+pub fn sum(memory: Memory, a: Slot) -> f64 {
+    let ((whole, rest), mut sums) = (entries(memory, a), [f64x2::ZERO; 2]);
+    for x in whole {
+        let x = load(x);
+        sums = [sums[0] + x[0], sums[1] + x[1]];
+    }
+    let [even, odd] = (sums[0] + sums[1]).to_array();
+    rest.iter().fold(even + odd, |sum, x| sum + x.get())
+}
+
+pub fn dot(memory: Memory, a: Slot, b: Slot) -> f64 {
+    let ((a, a_rest), (b, b_rest)) = (entries(memory, a), entries(memory, b));
+    let mut sums = [f64x2::ZERO; 2];
+    for (x, y) in a.iter().zip(b) {
+        let (x, y) = (load(x), load(y));
+        sums = [sums[0] + x[0] * y[0], sums[1] + x[1] * y[1]];
+    }
+    let [even, odd] = (sums[0] + sums[1]).to_array();
+    a_rest.iter().zip(b_rest).fold(even + odd, |sum, (x, y)| sum + x.get() * y.get())
+}
+
+pub fn scatter(memory: Memory, out: Slot, values: Slot, indices: &[u32]) {
+    let into = &memory[out.start..][..out.length];
+    into.iter().for_each(|cell| cell.set(0.0));
+    for (row, &index) in indices.iter().enumerate() {
+        let cell = &into[index as usize];
+        cell.set(cell.get() + memory[values.start + row.min(values.length - 1)].get());
+    }
+}
+
+/// out = f(a, b). `f` also says in which lanes it can be believed; false unless that was in all.
+#[inline(always)]
+fn apply(
+    memory: Memory,
+    out: Slot,
+    [a, b]: [Slot; 2],
+    f: impl Fn(f64x2, f64x2) -> (f64x2, f64x2),
+) -> bool {
+    let column = |slot: Slot| strides(memory, slot.start, out.length);
+    let mut holds = always();
+    for ((into, x), y) in column(out).iter().zip(column(a)).zip(column(b)) {
+        let (x, y) = (load(x), load(y));
+        let (low, high) = (f(x[0], y[0]), f(x[1], y[1]));
+        store(into, low.0, high.0);
+        holds &= low.1 & high.1;
+    }
+    holds.to_bitmask() == 3
+}
+
+#[inline(always)]
+fn always() -> f64x2 {
+    f64x2::ZERO.simd_le(f64x2::ZERO)
+}
+
+/// NaN if either is.
+#[inline(always)]
+fn larger(a: f64x2, b: f64x2) -> f64x2 {
+    a.simd_lt(b).bitselect(b, a) | b.is_nan()
+}
+
+pub fn map(memory: Memory, out: Slot, operation: Operation, &[a, b, c]: &[Slot; 3]) {
+    let one = two(1.0);
+    let is_done = match operation {
+        Operation::Reciprocal => apply(memory, out, [a, a], |x, _| (one / x, always())),
+        EXP => apply(memory, out, [a, a], |x, _| (double::exp(x), x.abs().simd_le(two(EXP_REACH)))),
+        Operation::Decay => apply(memory, out, [a, a], |x, _| {
+            (double::exp(-x.abs()) & x.abs().simd_le(two(EXP_REACH)), always())
+        }),
+        LOG => apply(memory, out, [a, a], |x, _| (double::ln(x), double::has_ln(x))),
+        LOG1P => apply(memory, out, [a, a], |x, _| {
+            let sum = one + x;
+            // The second term gives back what was rounded away.
+            (double::ln(sum) + (x - (sum - one)) / sum, double::has_ln(sum))
+        }),
+        Operation::Logistic => apply(memory, out, [a, b], |x, decay| {
+            (f64x2::ZERO.simd_lt(x).bitselect(one, decay) / (one + decay) | x.is_nan(), always())
+        }),
+        Operation::LogSumExp => {
+            let (column, single) = if a.length > 1 { (a, b) } else { (b, a) };
+            let (is_single, value) = (single.length == 1, two(memory[single.start].get()));
+            apply(memory, out, [column, if is_single { column } else { single }], |x, y| {
+                (larger(x, if is_single { value } else { y }), always())
+            });
+            apply(memory, out, [out, c], |top, decay| {
+                (top + double::ln_1p_of_unit(decay), always())
+            })
+        }
+        _ => false,
+    };
+    if !is_done {
+        for (index, cell) in memory[out.start..][..out.length].iter().enumerate() {
+            let entry = |slot: Slot| memory[slot.start + index.min(slot.length - 1)].get();
+            cell.set(operation.value([entry(a), entry(b), entry(c)]));
+        }
+    }
+}
