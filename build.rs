@@ -10,9 +10,9 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const STAGE_FIELDS: [&str; 7] =
     ["settings", "controls", "predict", "choices", "answer", "check", "try"];
 /// In the order in which they cascade.
-const SHEETS: [&str; 11] = [
+const SHEETS: [&str; 12] = [
     "base", "controls", "editing", "plots", "results", "course", "dialog", "layout", "small",
-    "draws", "print",
+    "draws", "model", "print",
 ];
 
 fn main() -> Result<()> {

@@ -57,6 +57,11 @@ pub fn count(value: u64) -> String {
     }
 }
 
+/// "1 row", "1,200 rows".
+pub fn counted(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", count(number as u64), if number == 1 { "" } else { "s" })
+}
+
 /// At least `digits` significant digits, as a power of ten when very large or small.
 pub fn significant(value: f64, digits: i32) -> String {
     let size = value.abs();

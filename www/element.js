@@ -7,6 +7,9 @@ const EVENTS = ["input", "change", "click", "keydown", "focusout", "toggle", "cl
 /** @type {CSSStyleSheet | undefined} there once the wasm has loaded */
 let sheet;
 
+/** A model's data is kept from the host, in the fragment. */
+const dataInAddress = () => (location.hash.startsWith("#data=") ? location.hash : "");
+
 class McmcLab extends HTMLElement {
   /** @type {Promise<void> | undefined} while it is unsettled */
   #ready;
@@ -41,6 +44,11 @@ class McmcLab extends HTMLElement {
   #onPaste = (/** @type {Event} */ event) => {
     const isOurs = this.matches(":focus-within") || (this.#isPage && event.target === document.body);
     if (isOurs) this.#handle(event, this.shadowRoot?.activeElement ?? this.#root);
+  };
+
+  /** A link that differs only in its data does not load the page again by itself. */
+  #onNewData = () => {
+    if (this.#isPage && dataInAddress()) location.reload();
   };
 
   constructor() {
@@ -84,6 +92,7 @@ class McmcLab extends HTMLElement {
     this.#guest.arrive();
     addEventListener("keydown", this.#onPageKey);
     addEventListener("paste", this.#onPaste, true);
+    addEventListener("hashchange", this.#onNewData);
     if (this.#controller || this.#parked) this.#call((controller) => controller.resized());
   }
 
@@ -91,6 +100,7 @@ class McmcLab extends HTMLElement {
     this.#guest.leave();
     removeEventListener("keydown", this.#onPageKey);
     removeEventListener("paste", this.#onPaste, true);
+    removeEventListener("hashchange", this.#onNewData);
     this.#parkIfRemoved();
   }
 
@@ -112,7 +122,7 @@ class McmcLab extends HTMLElement {
     if (!sheet) throw new Error("mcmc-lab is not ready yet: await its ready promise first.");
     /** @type {ShadowRoot} */ (this.shadowRoot).adoptedStyleSheets = [sheet];
     const attributes = [...this.attributes].flatMap(({ name, value }) => [name, value]);
-    const query = this.#isPage ? location.search : "";
+    const query = this.#isPage ? location.search + dataInAddress() : "";
     if (!this.#parked) this.#attributes.takeRecords();
     const park = () => this.#parkIfRemoved();
     if (!this.isConnected) Promise.resolve(this.#ready).then(park, park);
@@ -180,7 +190,7 @@ class McmcLab extends HTMLElement {
     const query = this.#isPage && !this.#isAddressResting && this.#controller?.address(location.search);
     if (!query) return;
     try {
-      history.replaceState(history.state, "", (query === "?" ? location.pathname : query) + location.hash);
+      history.replaceState(history.state, "", (query === "?" ? location.pathname : query) + (query.includes("#") || dataInAddress() ? "" : location.hash));
     } catch {
       // A sandboxed or srcdoc frame has no address to keep.
     }

@@ -19,6 +19,8 @@ export interface Stats {
   distance: (number | null)[];
   evaluations: number;
   divergences: number;
+  /** The mean of what `estimate` asks, and its Monte Carlo standard error; `null` if it is not given. */
+  estimate: { value: number | null; mcse: number | null } | null;
   warnings: string[];
 }
 
@@ -31,6 +33,8 @@ export interface Exact {
   crossingTime: number | null;
   /** Of a finite chain. */
   stationary: number[] | null;
+  /** Of what `estimate` asks, where that is known. */
+  estimate: number | null;
 }
 
 export interface Verdict {

@@ -10,6 +10,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub const MOST_BYTES: usize = 20_000_000;
+pub const TOO_LARGE: &str = "it is larger than 20 MB.";
 const MOST_COLUMNS: usize = 1000;
 /// In order of preference. The comma comes late, since it may be a decimal mark.
 const SEPARATORS: &[u8] = b"\t;,| ";
@@ -84,7 +85,7 @@ impl<'a> Layout<'a> {
 /// An error ends a sentence.
 pub async fn read(text: &str) -> Result<DataTable, String> {
     if text.len() > MOST_BYTES {
-        return Err("it is larger than 20 MB.".into());
+        return Err(TOO_LARGE.into());
     } else if text.bytes().take(1000).any(|byte| byte <= 8) {
         return Err("it is not plain text. Save the table as CSV, in UTF-8.".into());
     }

@@ -9,6 +9,7 @@ mod exact_posterior;
 mod improper;
 mod loading;
 mod matching;
+mod moving_data;
 mod of_model;
 mod plan;
 mod preparation;
@@ -36,7 +37,7 @@ use std::rc::Rc;
 
 /// A change of settings replays at most this many draws, or this many steps of all walkers.
 const MOST_REPLAYED: u64 = 100_000;
-/// Of a model, so many are replayed after the warm-up: a user's change gets the first at least.
+/// Of a model, so many are replayed after the warm-up: after a user's change while it runs, and at most.
 const REPLAYED_OF_A_MODEL: (u64, u64) = (250, 1000);
 const MOST_WALKER_STEPS: u64 = 50_000_000;
 
@@ -285,7 +286,7 @@ impl Lab {
             && !self.run.is_race
             && self.run.length() == 1
         {
-            self.goal = self.goal.max(skipped(&self.settings) + REPLAYED_OF_A_MODEL.0);
+            self.goal = skipped(&self.settings) + REPLAYED_OF_A_MODEL.0;
         }
     }
 

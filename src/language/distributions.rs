@@ -329,3 +329,8 @@ impl Distribution {
         format!("{}({})", in_r.map_or(self.name(), |r| r.name), self.arguments(spelling).join(", "))
     }
 }
+
+/// Signatures as they are written after a ~.
+pub fn without_outcomes(signatures: &str) -> String {
+    signatures.replace("(x, ", "(").replace("(k, ", "(").replace("flat(x)", "flat()")
+}

@@ -19,6 +19,7 @@ mod tape;
 
 pub use compile::BadValue;
 pub use compiled::{Compiled, finite_or_outside};
+pub use distributions::without_outcomes;
 pub use mistake::{Mistake, Reading};
 pub use print::Binding;
 pub use read::{definition, expression};

@@ -1,6 +1,6 @@
 //! A model's syntax tree: what its lines were read as, before any name has a meaning.
 
-use super::distributions::Distribution;
+use super::distributions::{Distribution, Support};
 use super::syntax::{Form, Formula, Name, Node};
 use std::ops::Range;
 
@@ -100,6 +100,16 @@ impl Model {
 
     pub fn text_of(&self, node: &Node) -> String {
         self.printer(|mention| Name { key: mention.text(), symbol: String::new() }).text_of(node)
+    }
+
+    /// Whether a name stands for a discrete outcome or for a number of trials.
+    pub fn is_count(&self, name: &str) -> bool {
+        self.statements.iter().any(|statement| {
+let Says::Follow { outcomes, law, .. } = &statement.says else { return false };
+let support = law.distribution.support;
+let mut counts = outcomes.iter().chain(law.arguments.first().filter(|_| support == Support::Successes));
+support.is_discrete() && counts.any(|node| matches!(node, &Node::Variable(mention) if self.mentions[mention].name == name))
+})
     }
 
     /// Each `name = number`: the name, the value and its place in the text.

@@ -23,7 +23,7 @@ pub use observed::{Curves, Observed, Place, padded};
 pub use own_scale::{Factor, Slice};
 pub use posterior::Posterior;
 pub use prior::Prior;
-pub use scope::Role;
+
 pub use stan::StanExport;
 pub use table::{DataColumn, DataTable};
 

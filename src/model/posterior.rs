@@ -4,7 +4,7 @@ use super::DataTable;
 use super::graph::{Id, Program};
 use super::lowering::{Inputs, Lowering};
 use super::observed::Observed;
-use super::scope::{Role, Scope, Shape};
+use super::scope::{Scope, Shape};
 use crate::density::Density;
 use crate::language::model::Model;
 use crate::language::{Mistake, finite_or_outside};
@@ -90,15 +90,6 @@ impl Posterior {
         let mut values = vec![0.0; self.names.len()];
         self.report(x, &mut values);
         values
-    }
-
-    pub fn model(&self) -> &Model {
-        &self.scope.model
-    }
-
-    /// Of one of the model's mentions.
-    pub fn role(&self, mention: usize) -> Role {
-        self.scope.role(mention)
     }
 
     /// Single parameters first, since they say the most about a model.

@@ -14,12 +14,19 @@ pub struct Steady {
     ranges: Option<[[(f64, f64); 2]; 2]>,
     /// From a drag until the axes have come to rest after it.
     is_held: bool,
+    /// While a point of this plot is in the hand, its axes do not move at all.
+    pub is_pinned: bool,
 }
 
 impl Steady {
     /// Puts the ranges to show in place of the figure's own.
     pub fn hold(&mut self, figure: &mut Figure, is_in_drag: bool) {
         let own = [figure.x.range, figure.y.range];
+        if let Some([shown, _]) = self.ranges.filter(|_| self.is_pinned) {
+            [figure.x.range, figure.y.range] = shown;
+            self.is_held = true;
+            return;
+        }
         self.is_held |= is_in_drag;
         let [mut shown, mut goals] = self.ranges.filter(|_| self.is_held).unwrap_or([own; 2]);
         for (index, axis) in [&mut figure.x, &mut figure.y].into_iter().enumerate() {

@@ -15,14 +15,14 @@ impl Address {
         Self { pairs, letters: settings.letters().iter().map(|letter| letter.0.clone()).collect() }
     }
 
-    /// `query` with these pairs in place of our earlier ones; `None` if they are the same.
+    /// `query` with these pairs in place of our earlier ones; `None` if they are the same, or too long.
     pub fn updated(
         &mut self,
         query: &str,
         pairs: Vec<(String, String)>,
         settings: &Settings,
     ) -> Option<String> {
-        if pairs == self.pairs {
+        if pairs == self.pairs || !link::is_short_enough(&pairs) {
             return None;
         }
         for (letter, _) in settings.letters() {
@@ -36,10 +36,11 @@ impl Address {
             .trim_start_matches('?')
             .split('&')
             .filter(|pair| !link::read(pair).iter().any(is_ours));
-        let ours = link::write(&pairs);
+        let written = link::write(&pairs);
+        let (ours, data) = written.split_at(written.find('#').unwrap_or(written.len()));
         let all: Vec<&str> =
             [&ours[1..]].into_iter().chain(others).filter(|pair| !pair.is_empty()).collect();
-        let updated = format!("?{}", all.join("&"));
+        let updated = format!("?{}{data}", all.join("&"));
         self.pairs = pairs;
         Some(updated)
     }

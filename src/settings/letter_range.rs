@@ -23,6 +23,15 @@ impl LetterRange {
         Self { min: if value < 0.0 { -max } else { 0.0 }, max, step: round(decade / 10.0) }
     }
 
+    /// A model's constant is most often a scale or a count, which a drag should not make illegal.
+    pub fn of_constant(value: f64, is_count: bool) -> Self {
+        if is_count {
+            return Self { min: 0.0, step: 1.0, ..Self::around(value.max(6.0)) };
+        }
+        let range = Self::around(if value == 1.0 { 2.0 } else { value });
+        Self { min: if value > 0.0 { range.step } else { range.min }, ..range }
+    }
+
     /// Whether a slider can stay as it is for a value that was typed, or that a drag ended on.
     pub fn suits(self, value: f64) -> bool {
         let has_room = value < self.max && (value > self.min || value == 0.0);

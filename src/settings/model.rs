@@ -1,6 +1,8 @@
 //! The keys that hold a model and its data, the model's constants, and the defaults that go with it.
 
-use super::{Change, Error, Key, MODELS, ModelExample, Remedy, Settings, Value, change, link};
+use super::{
+    Change, Error, Key, LetterRange, MODELS, ModelExample, Remedy, Settings, Value, change, link,
+};
 use crate::import::data;
 use crate::language::Mistake;
 use crate::language::model::Model;
@@ -30,6 +32,15 @@ thread_local! {
 /// For a table that has been read ahead, between frames.
 pub fn remember_table(text: String, table: DataTable) {
     LATEST.set((text, Rc::new(table)));
+}
+
+pub fn table_of(typed: &str) -> Result<Rc<DataTable>, Error> {
+    if typed.is_empty() {
+        return Ok(Rc::default());
+    } else if LATEST.with_borrow(|latest| latest.0 != typed) {
+        remember_table(typed.into(), finish(data::read(typed)).map_err(|why| refuse_data(&why))?);
+    }
+    Ok(LATEST.with_borrow(|latest| latest.1.clone()))
 }
 
 /// A constant that has a slider.
@@ -85,6 +96,16 @@ impl Settings {
         }
     }
 
+    /// Whether a key is as it would be if it were not given.
+    pub fn has_default(&self, key: Key) -> bool {
+        let follows = FOLLOWING.iter().any(|entry| entry.0 == key) && !self.is_given(key);
+        follows
+            || key
+                .parameter()
+                .read(key.parameter().default)
+                .is_ok_and(|value| value == *self.get(key))
+    }
+
     pub(super) fn follow_target(&mut self) {
         for (&(key, for_models), is_given) in FOLLOWING.iter().zip(self.are_given) {
             // Only a tuned metric makes a short warm-up enough.
@@ -128,6 +149,16 @@ impl Settings {
         all
     }
 
+    /// For the slider of a formula's letter or of a model's constant.
+    pub fn letter_range(&self, key: &str) -> LetterRange {
+        match self.model() {
+            Some(model) => {
+                LetterRange::of_constant(self.letter(key), model.is_count(&self.letter_symbol(key)))
+            }
+            None => LetterRange::around(self.letter(key)),
+        }
+    }
+
     /// The text has the last word on a constant, so it is the text that changes.
     pub(super) fn write_constant(&mut self, key: &str, value: f64) -> Result<(), Error> {
         let Some(constant) = self
@@ -147,16 +178,7 @@ impl Settings {
     }
 
     pub fn data_table(&self) -> Result<Rc<DataTable>, Error> {
-        let typed = self.data_text();
-        if typed.is_empty() {
-            return Ok(Rc::default());
-        } else if LATEST.with_borrow(|latest| latest.0 != typed) {
-            remember_table(
-                typed.into(),
-                finish(data::read(typed)).map_err(|why| refuse_data(&why))?,
-            );
-        }
-        Ok(LATEST.with_borrow(|latest| latest.1.clone()))
+        table_of(self.data_text())
     }
 
     pub(super) fn fitting(&self) -> Result<Fitting, Error> {

@@ -10,6 +10,8 @@ pub struct ModelExample {
     pub data: &'static str,
     /// Something to ask its draws.
     pub question: &'static str,
+    /// The settings for its card's picture.
+    pub picture: &'static str,
 }
 
 macro_rules! example {
@@ -20,7 +22,7 @@ macro_rules! example {
             summary: $summary,
             model: include_str!(concat!("../../www/models/", $name, ".model")),
             data: concat!($(include_str!(concat!("../../www/models/", $data, ".csv")))?),
-            question: $question,
+            question: $question, picture: "at=600",
         }
     };
 }

@@ -246,9 +246,9 @@ impl Parameter {
                     Value::Text(listed.join(",").into())
                 })
             }
-            // A tab at either end of a table is a spreadsheet's empty cell.
+
             Kind::Text(_) if ["matrix", "data"].contains(&self.key) => {
-                Ok(Value::Text(typed.trim_matches([' ', '\n', '\r']).into()))
+                Ok(Value::Text(trimmed_table(typed).into()))
             }
             Kind::Text(_) => Ok(Value::Text(typed.trim().into())),
         }
@@ -282,6 +282,11 @@ impl Parameter {
         let value = value.filter(|&value| fits(value)).map(|value| Value::Number(value + 0.0));
         value.ok_or_else(|| format!("use {}.", self.allowed()))
     }
+}
+
+/// A tab at either end is a spreadsheet's empty cell.
+pub fn trimmed_table(typed: &str) -> &str {
+    typed.trim_matches([' ', '\n', '\r'])
 }
 
 fn names(choices: fn() -> Vec<Choice>) -> Vec<&'static str> {

@@ -6,18 +6,18 @@ use crate::text;
 
 /// A label and a value for each setting that shapes the draws, but for a formula's text.
 pub fn caption(lab: &Lab) -> Vec<(String, String)> {
-    let (settings, defaults) = (lab.settings_in_use(), Settings::default());
+    let settings = lab.settings_in_use();
     let compared = lab.compared();
     let is_told = |key: &Key| {
         let parameter = key.parameter();
         let is_usual = parameter.place == Place::Main || matches!(key, Key::Sampler | Key::Seed);
         parameter.effect != Effect::View
             && key.form().is_none()
-            && *key != Key::Compare
+            && !matches!(key, Key::Compare | Key::Model | Key::Data)
             && (*key != Key::Target || lab.rows()[0].subject.is_some())
             && key.name() != compared
             && lab.uses(*key)
-            && (is_usual || settings.get(*key) != defaults.get(*key))
+            && (is_usual || !settings.has_default(*key))
     };
     let mut entries = Vec::new();
     if let Some(loaded) = lab.loaded() {

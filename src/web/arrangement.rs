@@ -21,7 +21,7 @@ pub fn stage(lab: &Lab, panels: &[&Panel]) -> String {
             html += &format!(r#"<b class="name">{}</b>"#, escape(&row.label));
         }
         html += r#"<div class="cells">"#;
-        for (panel, class) in cells.iter().zip(spans(&cells)) {
+        for (panel, class) in cells.iter().zip(spans(&cells, row.posterior().is_some())) {
             html += &match panel.content {
                 Content::Figure(_) => format!(
                     r#"<figure class="cell {class}" {}><figcaption></figcaption><div><canvas role="img" aria-label="{}"></canvas>{}</div></figure>"#,
@@ -72,9 +72,24 @@ fn scrolling(panel: &Panel, row: usize, class: &str) -> String {
 }
 
 /// How many of twelve columns each cell of a lone row takes, and how tall it is. The first leads.
-fn spans(cells: &[&Panel]) -> Vec<&'static str> {
+fn spans(cells: &[&Panel], is_model: bool) -> Vec<&'static str> {
     let names: Vec<&str> = cells.iter().map(|panel| panel.name).collect();
     let mut spans = match names[..] {
+        ["fit" | "groups" | "predictive" | "update", "parameters", ..]
+        | ["plane", "parameters", ..]
+            if is_model =>
+        {
+            vec!["w12 lead", "w12 listing"]
+        }
+        [_, "plane" | "pairs" | "update" | "running-estimate", "parameters", ..] if is_model => {
+            vec!["w7 lead", "w5 lead", "w12 listing"]
+        }
+        [_, _, "running-estimate", "parameters", ..] if is_model => {
+            vec!["w5 lead", "w4 lead", "w3 lead", "w12 listing"]
+        }
+        ["fit" | "groups" | "predictive", "plane" | "pairs" | "update", ..] => {
+            vec!["w7 lead", "w5 lead"]
+        }
         ["plane" | "pairs"] => vec!["w12 square lead"],
         ["plane" | "pairs", "parameters", ..] => vec!["w5 square lead", "w7 lead"],
         ["plane", _] => vec!["w9 square tall", "w3 tall"],

@@ -9,7 +9,7 @@ use js_sys::Array;
 use web_sys::{Element, Event};
 
 /// A box would hang on more pasted text than this, so it is read at once.
-const MOST_IN_THE_BOX: u32 = 100_000;
+const MOST_IN_THE_BOX: u32 = super::model_editor::MOST_IN_A_BOX as u32;
 /// Less text, pasted outside any box, is more likely a slip of the hand than draws.
 const LEAST_PASTED: u32 = 20;
 
@@ -30,10 +30,10 @@ impl Widget {
             }
             "paste" if self.takes_draws() => {
                 let sources = dom::sources_of(event);
-                let least = if is("#pasted") { MOST_IN_THE_BOX } else { LEAST_PASTED };
+                let least = if is("#pasted, #data") { MOST_IN_THE_BOX } else { LEAST_PASTED };
                 let is_text = sources.get(0).is_string();
                 let is_for_a_box =
-                    is("input, textarea") && !is("#pasted, [type=file], [type=range]");
+                    is("input, textarea") && !is("#pasted, #data, [type=file], [type=range]");
                 if !is_for_a_box
                     && sources.length() > 0
                     && (!is_text || size(sources.get(0)) > least.into())
@@ -61,7 +61,13 @@ impl Widget {
     }
 
     fn takes_draws(&self) -> bool {
-        self.lab.settings().lists(Key::Controls, "check") != Some(false)
+        self.lab.settings().lists(Key::Controls, if self.takes_data() { "data" } else { "check" })
+            != Some(false)
+    }
+
+    /// While a model is fitted, a table is its data, unless draws have been asked for.
+    fn takes_data(&self) -> bool {
+        self.lab.rows()[0].posterior().is_some() && !self.dialog.is_about_draws()
     }
 
     fn click_import(&mut self, button: &Element) -> bool {
@@ -96,7 +102,10 @@ impl Widget {
     fn ask_for_draws(&mut self) {
         self.dialog.show("Check your draws", include_str!("../../www/check.html"));
         let last = self.importer.request.sources.get(0);
-        if last.is_string() && size(last.clone()) <= MOST_IN_THE_BOX.into() {
+        if last.is_string()
+            && !self.importer.request.is_data
+            && size(last.clone()) <= MOST_IN_THE_BOX.into()
+        {
             dom::field(&dom::find(&self.root, "#pasted"))
                 .set_value(&last.as_string().unwrap_or_default());
         }
@@ -114,6 +123,7 @@ impl Widget {
                 sources,
                 corrections: Corrections::default(),
                 is_fresh: true,
+                is_data: self.takes_data(),
             });
         }
     }

@@ -52,6 +52,9 @@ impl Control {
             (None, Some(Key::Target)) if lab.loaded().is_none() => {
                 Value::Text(settings.target().name.into())
             }
+            (None, Some(Key::Example)) => {
+                Value::Text(settings.example().map_or("", |example| example.name).into())
+            }
             _ if let Some(axis) = column_axis(key) => {
                 Value::Number(lab.rows()[0].matched[axis] as f64 + 1.0)
             }
@@ -79,7 +82,7 @@ impl Control {
             }
         }
         if let Some(segment) =
-            find(&format!(r#"[type=radio][value="{}"]"#, settings.text(Key::Proposal)))
+            find("[type=radio]").and_then(|_| find(&format!(r#"[value="{}"]"#, value.text())))
         {
             dom::field(&segment).set_checked(true);
         }
@@ -89,7 +92,7 @@ impl Control {
                 if key.is_none()
                     && (is_new || !self.range.is_some_and(|range| range.suits(*number)))
                 {
-                    self.range = Some(set_range(&slider, LetterRange::around(*number)));
+                    self.range = Some(set_range(&slider, settings.letter_range(&self.name)));
                 }
                 let is_log =
                     matches!(parameter(&self.name).slider, Some(Slider::Logarithmic { .. }));
@@ -254,14 +257,14 @@ fn markup(name: &str, lab: &Lab) -> String {
             )
         }
         (Some(Key::Coordinate | Key::XColumn | Key::YColumn), _)
-            if let Some(loaded) = lab.loaded() =>
+            if lab.loaded().is_some() || settings.is_model() =>
         {
             let option = |(index, column): (usize, &Column)| {
                 format!(r#"<option value="{}">{}"#, index + 1, escape(&column.name))
             };
             format!(
                 "{head}<select {named}>{}</select>",
-                loaded.columns.iter().enumerate().map(option).collect::<String>()
+                lab.rows()[0].draws().columns.iter().enumerate().map(option).collect::<String>()
             )
         }
         (Some(Key::Target), Kind::Choice(choices)) if lab.loaded().is_some() => {
@@ -273,14 +276,35 @@ fn markup(name: &str, lab: &Lab) -> String {
         (Some(Key::Target | Key::Sampler), Kind::Choice(choices)) => {
             format!("{head}<select {named} data-gallery>{}</select>", options(&choices()))
         }
-        (Some(Key::Proposal), _) => {
-            let segments = PROPOSALS.map(|(value, label)| {
+        (Some(Key::Example), Kind::Choice(choices)) => format!(
+            r#"{head}<select {named} data-gallery><option value="" hidden>Your own{}</select>"#,
+            options(&choices())
+        ),
+        (Some(Key::Estimate), _) => {
+            let own = format!("{} > 0", text::shortened(lab.rows()[0].draws().name(0), 24));
+            let example = settings.example().filter(|_| {
+                lab.loaded().is_none() && settings.is_model() && !settings.is_set(Key::Model)
+            });
+            format!(
+                "{head}{}",
+                typed(
+                    "wide code",
+                    &escape(&format!(
+                        "such as {}",
+                        example.map_or(&own[..], |example| example.question)
+                    ))
+                )
+            )
+        }
+        (Some(Key::Proposal | Key::Predict), Kind::Choice(choices)) => {
+            let choices = if key == Some(Key::Proposal) { PROPOSALS.to_vec() } else { choices() };
+            let segments = choices.into_iter().map(|(value, label)| {
                 format!(r#"<label><input type="radio" name="{name}" value="{value}"><span>{label}</span></label>"#)
             });
             format!(
                 r#"<div class="wide segments" role="radiogroup" aria-label="{label}" title="{}">{}</div>"#,
                 escape(parameter.help),
-                segments.concat()
+                segments.collect::<String>()
             )
         }
         (Some(Key::Compare), _) => {

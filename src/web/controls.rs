@@ -3,9 +3,11 @@
 use super::control::Control;
 use super::dom::{self, Live};
 use super::editor::Editor;
+use super::model_editor::ModelEditor;
 use crate::lab::{Edits, Lab};
 use crate::settings::{
-    BUTTONS, Effect, FORMULA_KEYS, KEYS, Key, LETTER, Place, Settings, formula_key_named,
+    BUTTONS, Effect, FORMULA_KEYS, KEYS, Key, LETTER, MODEL_KEYS, Place, Settings,
+    formula_key_named,
 };
 use web_sys::Element;
 
@@ -17,6 +19,7 @@ pub struct Controls {
     folded: Live,
     letters: Option<Live>,
     pub editor: Option<Editor>,
+    pub model_editor: Option<ModelEditor>,
     play: Live,
     controls: Vec<Control>,
     /// Folded controls that a link or lesson has put to use.
@@ -33,6 +36,7 @@ impl Controls {
             folded,
             letters: None,
             editor: None,
+            model_editor: None,
             play,
             controls: Vec::new(),
             unfolded: Vec::new(),
@@ -41,11 +45,12 @@ impl Controls {
 
     /// Only on a change of scene, so that no control moves away under the pointer.
     pub fn unfold(&mut self, lab: &Lab) {
-        let (settings, defaults) = (lab.settings(), Settings::default());
+        let settings = lab.settings();
         let is_used = |key: &&Key| match **key {
             Key::BurnIn | Key::Coordinate if lab.loaded().is_some() => true,
-            Key::Start | Key::Draws | Key::Rng | Key::Seed => false,
-            key => key.parameter().effect != Effect::View && settings.get(key) != defaults.get(key),
+            Key::Start | Key::Draws | Key::Rng | Key::Seed | Key::Target => false,
+            Key::Estimate => settings.is_set(Key::Estimate),
+            key => key.parameter().effect != Effect::View && !settings.has_default(key),
         };
         self.unfolded = KEYS.iter().filter(is_used).copied().collect();
     }
@@ -57,6 +62,7 @@ impl Controls {
             .iter_mut()
             .filter(|_| formula_key_named(name).is_some())
             .for_each(Editor::forget);
+        self.model_editor.iter_mut().for_each(|editor| editor.forget(name));
     }
 
     pub fn update(&mut self, lab: &Lab, is_acting: bool, source: Option<&Element>) {
@@ -64,7 +70,10 @@ impl Controls {
         self.make_slots(lab);
         // The compared setting takes its values from the comparison.
         let compared = |name: &str| lab.compared() == name;
-        let applies = |name: &str| lab.uses(Key::named(name).unwrap_or(settings.formula_key()));
+        let applies = |name: &str| {
+            Key::named(name)
+                .map_or(is_fitting(lab) || lab.uses(settings.formula_key()), |key| lab.uses(key))
+        };
         let is_idle = |name: &str| {
             name.starts_with(Key::Step.name()) && !super::step::has_part(Key::named(name), lab)
         };
@@ -72,6 +81,10 @@ impl Controls {
         if let Some(editor) = &mut self.editor {
             editor.update(settings, source);
             visible += 1;
+        }
+        if let Some(editor) = &mut self.model_editor {
+            editor.update(lab, source);
+            visible += 3 * usize::from(editor.model.is_some());
         }
         for control in &mut self.controls {
             let is_visible =
@@ -98,12 +111,19 @@ impl Controls {
     fn make_slots(&mut self, lab: &Lab) {
         let settings = lab.settings();
         let mut names: Vec<(&str, Place)> = Vec::new();
+        let is_listed = |name: &str| settings.lists(Key::Controls, name) != Some(false);
         for &key in KEYS {
-            if key.form().is_none() {
+            if MODEL_KEYS.contains(&key) && !is_fitting(lab) {
+                continue;
+            } else if key.form().is_none() {
                 names.push((key.name(), place(key, lab, &self.unfolded)));
-            } else if key == FORMULA_KEYS[0] {
+                names.extend(
+                    (key == Key::Model && is_listed(LETTER.key))
+                        .then_some((LETTER.key, Place::Main)),
+                );
+            } else if key == FORMULA_KEYS[0] && !is_fitting(lab) {
                 // The three keys share one editor, and naming any of them shows it.
-                let is_listed = |name: &str| settings.lists(Key::Controls, name) != Some(false);
+
                 let has_editor = FORMULA_KEYS.iter().any(|key| is_listed(key.name()));
                 names.extend(has_editor.then_some((EDITOR, Place::Main)));
                 names.extend(is_listed(LETTER.key).then_some((LETTER.key, Place::Main)));
@@ -118,6 +138,7 @@ impl Controls {
         if self.main.html(slots(Place::Main)) | self.folded.html(slots(Place::Folded)) {
             self.controls.clear();
             self.editor = None;
+            self.model_editor = is_fitting(lab).then(|| ModelEditor::new(&self.root));
             self.letters =
                 dom::try_find(&self.root, ".letters").map(|_| Live::find(&self.root, ".letters"));
         }
@@ -140,11 +161,8 @@ impl Controls {
             .iter()
             .filter(|_| self.letters.is_some())
             .map(|letter| letter.0.as_str());
-        for name in names
-            .iter()
-            .map(|entry| entry.0)
-            .filter(|name| ![LETTER.key, EDITOR].contains(name))
-            .chain(letters)
+        for name in
+            names.iter().map(|entry| entry.0).filter(|name| !is_own_slot(name)).chain(letters)
         {
             if self.controls.iter().all(|control| control.name != name) {
                 self.controls.push(Control::new(&self.root, name));
@@ -194,19 +212,31 @@ impl Controls {
     }
 }
 
+fn is_fitting(lab: &Lab) -> bool {
+    lab.rows()[0].posterior().is_some()
+}
+
+/// Such a slot is filled by an editor, and not from its row of the table.
+fn is_own_slot(name: &str) -> bool {
+    [LETTER.key, EDITOR, Key::Model.name(), Key::Data.name()].contains(&name)
+}
+
 fn slot(name: &str) -> String {
     format!(
         r#"<div class="{}" data-control="{name}"></div>"#,
-        if [LETTER.key, EDITOR].contains(&name) { name } else { "control" }
+        if is_own_slot(name) { name } else { "control" }
     )
 }
 
 fn place(key: Key, lab: &Lab, unfolded: &[Key]) -> Place {
-    // Few who check their own draws have a temperature.
-    let usual = if key == Key::Beta && lab.loaded().is_some() {
-        Place::Folded
-    } else {
-        key.parameter().place
+    let is_for_experts =
+        matches!(key, Key::Target | Key::TargetAcceptance | Key::WarmUp | Key::Speed);
+    let usual = match key {
+        // Few who check their own draws have a temperature.
+        Key::Beta if lab.loaded().is_some() => Place::Folded,
+        Key::Estimate if lab.loaded().is_some() || is_fitting(lab) => Place::Main,
+        _ if is_for_experts && is_fitting(lab) => Place::Folded,
+        _ => key.parameter().place,
     };
     let stage = lab.settings().stage().filter(|_| lab.loaded().is_none());
     match (usual, lab.settings().lists(Key::Controls, key.name())) {

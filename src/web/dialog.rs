@@ -127,6 +127,17 @@ impl Dialog {
             ("csv", _) => {
                 self.export = Some(Export { row: index, pieces: Array::new(), blobs: Array::new() })
             }
+            ("stan-file", _)
+                if let Some(Ok(export)) =
+                    lab.rows()[0].posterior().map(|posterior| posterior.to_stan()) =>
+            {
+                let (name, text) = if index == 0 {
+                    ("model.stan", export.program)
+                } else {
+                    ("data.json", export.data)
+                };
+                self.save(name, &Array::of1(&text.into()));
+            }
             ("as-text", _) => {
                 report.set_inner_html(r#"<textarea class="code" aria-label="The file, as text" rows="4" wrap="off" readonly></textarea>"#);
                 let text = dom::find(&report, "textarea");

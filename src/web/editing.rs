@@ -24,7 +24,10 @@ fn contents(field: &Element) -> Change {
 fn has_preview(name: &str) -> bool {
     let parameter = control::parameter(name);
     let is_real = matches!(parameter.kind, Kind::Number { whole: false, .. });
-    is_real || name == Key::Matrix.name() || formula_key_named(name).is_some()
+    is_real
+        || name == Key::Matrix.name()
+        || formula_key_named(name).is_some()
+        || [Key::Model, Key::Data, Key::Estimate].iter().any(|key| key.name() == name)
 }
 
 impl Widget {
@@ -33,23 +36,35 @@ impl Widget {
         self.draft = Some(field.clone());
         let draft = contents(field);
         let is_blank = dom::field(field).value().trim().is_empty();
-        let runs = has_preview(&draft.0)
-            && !is_blank
-            && self.alter(Some(field), |edits, lab| edits.preview(lab, draft)).is_ok();
+        let is_tried = has_preview(&draft.0) && !is_blank;
+        let changes = self.with_waiting_text(self.lab.with_companions(draft));
+        let outcome =
+            is_tried.then(|| self.alter(Some(field), |edits, lab| edits.preview(lab, changes)));
         self.messages.show_refusals();
-        self.mark_formula(field, runs);
+        self.mark_formula(field, outcome == Some(Ok(())));
+        if field.id() == Key::Model.name() {
+            self.mark_model(outcome.and_then(Result::err).as_ref());
+        }
     }
 
     pub fn commit_box(&mut self, field: &Element) {
         self.draft = None;
+        if field.id() == Key::Data.name() {
+            return self.take_data(dom::field(field).value(), Some(field));
+        }
         let changes = self.lab.with_companions(contents(field));
-        match self.edit(Edits::commit, changes, Some(field)) {
+        match self.commit(changes, Some(field)) {
+            Ok(()) if field.id() == Key::Model.name() => self.accept_texts(),
             Ok(()) => {
                 self.messages.forget_mended(Some(field));
                 self.rewrite(&dom::attribute(field, "name"));
             }
             Err(error) => self.keep_refused(field, &error),
         }
+    }
+
+    pub fn commit(&mut self, changes: Vec<Change>, source: Option<&Element>) -> Result<(), Error> {
+        self.edit(Edits::commit, self.with_waiting_text(changes), source)
     }
 
     /// For whatever the user does next, if the box has kept the focus.
@@ -62,6 +77,9 @@ impl Widget {
     pub fn keep_refused(&mut self, field: &Element, error: &Error) {
         self.messages.refuse_box(field, error);
         self.mark_formula(field, false);
+        if field.id() == Key::Model.name() {
+            self.mark_model(Some(error));
+        }
     }
 
     /// Whether the box holds other text than the setting in force.
@@ -93,12 +111,16 @@ impl Widget {
         let value = control::slider_value(&name, &dom::field(slider).value());
         self.drag_to((name.clone(), Some(value)), Some(slider));
         if is_released {
+            self.resume_drag(true);
             self.edits.release();
             self.rewrite(&name);
         }
     }
 
     pub fn drag_to(&mut self, wanted: Change, source: Option<&Element>) {
+        if self.defers_drag(&wanted, source) {
+            return;
+        }
         if let Err(error) = self.edit(Edits::drag, self.lab.with_companions(wanted), source) {
             self.messages.refuse(&error, None);
         }
@@ -163,7 +185,7 @@ impl Widget {
     pub fn request(&mut self, changes: Vec<Change>) {
         let (key, typed) = changes[0].clone();
         self.controls.forget(&key);
-        if let Err(error) = self.edit(Edits::commit, changes, None) {
+        if let Err(error) = self.commit(changes, None) {
             self.messages.refuse(&error, typed.as_deref().filter(|_| error.key == key));
         }
     }

@@ -108,19 +108,29 @@ fn markup() -> String {
             r#"<label title="{help}"><input type="radio" name="{FORM}" value="{name}"><span>{label}</span></label>"#
         )
     };
+    let [functions, distributions, in_r] = signatures();
+    format!(
+        include_str!("../../www/formula.html"),
+        forms = FORMULA_KEYS.map(form).concat(),
+        examples =
+            EXAMPLES.iter().map(|example| remedy_button(&example.remedy())).collect::<String>(),
+        functions = functions,
+        distributions = distributions,
+        in_r = in_r,
+    )
+}
+
+/// Of the functions, the distributions, and those as R spells them.
+pub fn signatures() -> [String; 3] {
     let list = |signatures: &mut dyn Iterator<Item = String>| {
         signatures
             .map(|signature| format!("<code>{}</code> ", escape(&signature)))
             .collect::<String>()
     };
     let in_r = DISTRIBUTIONS.iter().filter(|row| row.in_r.is_some());
-    format!(
-        include_str!("../../www/formula.html"),
-        forms = FORMULA_KEYS.map(form).concat(),
-        examples =
-            EXAMPLES.iter().map(|example| remedy_button(&example.remedy())).collect::<String>(),
-        functions = list(&mut FUNCTIONS.iter().map(|function| function.signature())),
-        distributions = list(&mut DISTRIBUTIONS.iter().map(|row| row.signature(Spelling::Plain))),
-        in_r = list(&mut in_r.map(|row| row.signature(Spelling::R))),
-    )
+    [
+        list(&mut FUNCTIONS.iter().map(|function| function.signature())),
+        list(&mut DISTRIBUTIONS.iter().map(|row| row.signature(Spelling::Plain))),
+        list(&mut in_r.map(|row| row.signature(Spelling::R))),
+    ]
 }

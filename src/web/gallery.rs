@@ -8,7 +8,7 @@ use crate::plot::draw::{Drawing, Style};
 use crate::plot::figure::Figure;
 use crate::plot::{self, Content, View};
 use crate::sampler::SAMPLERS;
-use crate::settings::{Key, Settings, TARGETS};
+use crate::settings::{Key, MODELS, Settings, TARGETS};
 use crate::text::escape;
 use web_sys::Element;
 
@@ -19,7 +19,11 @@ const SAMPLERS_SCENE: &str = "target=donut&warm-up=200&at=303&hide=draws&paused&
 
 /// The dialog's title and contents.
 pub fn markup(key: Key, settings: &Settings) -> (&'static str, String) {
-    let chosen = if key == Key::Target { settings.target().name } else { settings.text(key) };
+    let chosen = match key {
+        Key::Target => settings.target().name,
+        Key::Example => settings.example().map_or("", |example| example.name),
+        _ => settings.text(key),
+    };
     let card = |name: &str, label: &str, summary: &str, picture: String| {
         format!(
             r#"<button class="card" data-pick="{}" value="{name}" aria-current="{}"><canvas aria-hidden="true" data-picture="{}"></canvas><b>{}</b><small>{}</small></button>"#,
@@ -37,6 +41,12 @@ pub fn markup(key: Key, settings: &Settings) -> (&'static str, String) {
                 html += &card(kind.name, kind.label, kind.summary, kind.picture.into());
             }
             "What to sample"
+        }
+        Key::Example => {
+            for example in MODELS {
+                html += &card(example.name, example.label, example.summary, example.picture.into());
+            }
+            "A model to start from"
         }
         Key::Sampler => {
             for kind in SAMPLERS {

@@ -4,10 +4,11 @@
 use super::dom::{self, Live};
 use super::widget::Widget;
 use super::{Controller, SLICE, reading, values};
-use crate::import::{self, Corrections, Reader, Reading};
+use crate::import::{self, Corrections, Reader, Reading, data};
 use crate::lab::Edits;
+use crate::model::DataTable;
 use crate::run::Loaded;
-use crate::settings::{Key, Settings, change};
+use crate::settings::{Key, Settings, change, refuse_data, remember_table, trimmed_table};
 use crate::task::{Job, Task};
 use crate::text::escape;
 use js_sys::{Array, JsString};
@@ -21,12 +22,21 @@ pub struct Request {
     pub corrections: Corrections,
     /// They are new draws from the user's hand: no script's, and no correction.
     pub is_fresh: bool,
+    /// They are a model's data, and no draws at all.
+    pub is_data: bool,
 }
 
 enum Stage {
     Idle,
-    Reading { reader: Box<Reader>, done: f64, total: f64 },
+    Reading {
+        reader: Box<Reader>,
+        done: f64,
+        total: f64,
+    },
     Finishing(Job<Result<(Loaded, Reading), import::Error>>),
+    /// The text so far, and then its table.
+    Gathering(String),
+    Tabling(Job<Result<(String, DataTable), String>>),
 }
 
 pub struct Importer {
@@ -72,6 +82,15 @@ impl Widget {
         (self.importer.request, self.importer.failure, self.importer.is_new) =
             (request, None, true);
         match reader {
+            _ if self.importer.request.is_data && total > data::MOST_BYTES as f64 => {
+                self.fail_data(data::TOO_LARGE)
+            }
+            _ if self.importer.request.is_data && self.importer.request.sources.length() > 1 => {
+                self.fail_data("a model takes one table, so choose one file.")
+            }
+            _ if self.importer.request.is_data => {
+                self.importer.stage = Stage::Gathering(String::new())
+            }
             Ok(reader) => {
                 self.importer.stage = Stage::Reading { reader: Box::new(reader), done: 0.0, total }
             }
@@ -97,6 +116,36 @@ impl Widget {
             "value",
             &((100.0 * done / total) as u32).to_string(),
         );
+    }
+
+    fn fail_data(&mut self, why: &str) {
+        self.end_reading(Some((refuse_data(why).message, String::new())));
+    }
+
+    /// Reads the table until the deadline. True once it has been taken or refused.
+    fn finish_data(
+        &mut self,
+        mut job: Job<Result<(String, DataTable), String>>,
+        deadline: f64,
+    ) -> bool {
+        while job.work() == Some(false) && dom::now() < deadline {}
+        match job.result.take() {
+            Some(Ok((text, table))) => {
+                remember_table(text.clone(), table);
+                self.end_reading(None);
+                self.expect_dear_frame();
+                self.take_data(text, None);
+            }
+            Some(Err(why)) => self.fail_data(&why),
+            None => {
+                self.importer.stage = Stage::Tabling(job);
+                self.importer
+                    .progress
+                    .html("<label>Reading your data <progress></progress></label>".into());
+                return false;
+            }
+        }
+        true
     }
 
     fn fail_reading(&mut self, error: &import::Error) {
@@ -177,7 +226,7 @@ impl Controller {
         for (key, value) in values::changes(options) {
             corrections.set(&key, &value.unwrap_or_default()).map_err(|why| JsError::new(&why))?;
         }
-        self.widget()?.begin_reading(Request { sources, corrections, is_fresh: false });
+        self.widget()?.begin_reading(Request { sources, corrections, ..Request::default() });
         Ok(())
     }
 
@@ -205,6 +254,10 @@ impl Controller {
     #[wasm_bindgen(js_name = readPiece)]
     pub fn read_piece(&mut self, name: Option<String>, text: &[u8]) -> bool {
         let (Ok(widget), Ok(text)) = (&mut self.state, str::from_utf8(text)) else { return false };
+        if let Stage::Gathering(so_far) = &mut widget.importer.stage {
+            so_far.push_str(text);
+            return true;
+        }
         let Stage::Reading { reader, done, total } = &mut widget.importer.stage else {
             return false;
         };
@@ -237,6 +290,15 @@ impl Controller {
         let mut job = match std::mem::replace(&mut widget.importer.stage, Stage::Idle) {
             Stage::Idle => Job::default(),
             Stage::Finishing(job) => job,
+            Stage::Tabling(job) => return Ok(widget.finish_data(job, deadline)),
+            Stage::Gathering(text) => {
+                let mut job = Job::default();
+                job.start(async move {
+                    let text = trimmed_table(&text);
+                    Ok((text.into(), data::read(text).await?))
+                });
+                return Ok(widget.finish_data(job, deadline));
+            }
             Stage::Reading { reader, .. } => {
                 let mut job = Job::default();
                 job.start(async move {

@@ -95,9 +95,11 @@ impl Widget {
                 self.messages.explain(dom::attribute(&button, "title"));
                 self.touch();
             }
-            (_, action @ ("copy" | "offline" | "script" | "csv" | "png" | "svg" | "as-text")) => {
-                self.dialog.act(action, &value, &self.lab, &self.panels, self.phase())
-            }
+            (
+                _,
+                action @ ("copy" | "offline" | "script" | "csv" | "png" | "svg" | "as-text"
+                | "stan-file"),
+            ) => self.dialog.act(action, &value, &self.lab, &self.panels, self.phase()),
             (_, action) => self.act(action),
         }
     }
@@ -147,7 +149,21 @@ impl Widget {
                 (Key::Stage, stage.to_string())
             }
             "explore" if self.lab.loaded().is_some() => return self.close_draws(),
+            "explore" if settings.is_model() && settings.lesson().is_none() => {
+                return self.request(self.lab.with_companions(change(Key::Target, "")));
+            }
             "explore" => (Key::Lesson, String::new()),
+            "fit" => {
+                if self.lab.loaded().is_some() {
+                    self.close_draws();
+                }
+                let leave = change(Key::Lesson, "");
+                return self.request(
+                    [vec![leave], self.lab.with_companions(change(Key::Target, "model"))].concat(),
+                );
+            }
+            "notation" => return self.show_notation(),
+            "stan" => return self.show_stan(),
             "overview" => return self.dialog.gallery(Key::Lesson, &self.lab),
             "all-figures" => (Key::AllFigures, (!settings.is_set(Key::AllFigures)).to_string()),
             "next-lesson" if let Some(next) = settings.next_lesson() => {
@@ -192,7 +208,10 @@ impl Widget {
 
     /// Enter and Escape in a box. False for a key that has no use there.
     fn press_in_box(&mut self, event: &KeyboardEvent, field: &Element) -> bool {
-        let has_lines = field.id() == Key::Matrix.name() && !event.ctrl_key() && !event.meta_key();
+        let has_lines =
+            [Key::Matrix, Key::Model, Key::Data].iter().any(|key| field.id() == key.name())
+                && !event.ctrl_key()
+                && !event.meta_key();
         match event.key().as_str() {
             "Enter" if field.id() == "weights" => self.metropolise(),
             "Enter" if editing::is_box(field) && !event.shift_key() && !has_lines => {

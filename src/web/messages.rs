@@ -21,7 +21,16 @@ pub fn remedy_button(remedy: &Remedy) -> String {
 fn refusal(error: &Error, typed: Option<&str>) -> String {
     let marked = error.position.zip(typed).map(|(position, typed)| {
         let part = |from: usize, length: usize| {
-            escape(&typed.trim().chars().chain([' ']).skip(from).take(length).collect::<String>())
+            escape(
+                &typed
+                    .trim()
+                    .chars()
+                    .chain([' '])
+                    .skip(from)
+                    .take(length)
+                    .collect::<String>()
+                    .replace('\n', " ↵ "),
+            )
         };
         let from = position.saturating_sub(20);
         format!(

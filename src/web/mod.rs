@@ -17,6 +17,8 @@ mod inks;
 mod input;
 mod keys;
 mod messages;
+mod model_editor;
+mod modelling;
 mod offer;
 mod opening;
 mod pace;

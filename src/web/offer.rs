@@ -4,6 +4,7 @@ use super::dom::{self, Live};
 use super::panels::Panels;
 use crate::lab::Lab;
 use crate::run::Row;
+use crate::settings::{Key, link};
 use crate::share;
 use crate::text::{self, escape};
 use web_sys::Element;
@@ -34,10 +35,13 @@ impl Offer {
         let page = dom::shared_page(self.is_page);
         let caution = if lab.loaded().is_some() {
             r#"<p class="no-draws">Your draws stay in this browser: links, snippets and the HTML file carry only the settings. Send the CSV file with them.</p>"#
+        } else if lab.settings().is_model() && lab.settings().is_set(Key::Data) {
+            r#"<p class="no-draws">The link, the snippets and the HTML file hold your data. Whoever gets one can read it.</p>"#
         } else {
             ""
         };
         self.links.html(match &page {
+_ if !link::is_short_enough(&lab.pairs()) => r#"<p class="no-link no-draws">Your data is too large for a link. To pass this state on, download the HTML file below: it holds the model and the data, and works offline.</p>"#.into(),
             Some(page) => caution.to_string() + &links(lab, page, self.is_page),
             None => "<small>Checking the link…</small>".into(),
         });
@@ -55,8 +59,8 @@ impl Offer {
     }
 }
 
-fn field(id: &str, label: &str, text: &str) -> String {
-    let rows = text.lines().count().max(3);
+pub fn field(id: &str, label: &str, text: &str) -> String {
+    let rows = text.lines().count().clamp(3, 18);
     format!(
         r#"<div class="field"><label for="{id}">{label}</label><textarea class="code" id="{id}" rows="{rows}" readonly>{}</textarea><button data-do="copy" value="{id}" aria-label="Copy: {label}">Copy</button></div>"#,
         escape(text.trim_end())

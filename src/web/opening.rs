@@ -15,9 +15,21 @@ pub struct Refused {
 
 /// The settings that the changes give, and the refusals of the keys that name none and were left out.
 fn known_settings(changes: &mut Vec<Change>) -> (Result<Settings, Error>, Vec<Error>) {
-    let strangers = changes.iter().filter(|change| !is_setting(&change.0)).take(3);
+    // A model's constant may have any name.
+    let of_table: Vec<Change> =
+        changes.iter().filter(|change| Key::named(&change.0).is_some()).cloned().collect();
+    let with_constants = changes
+        .iter()
+        .any(|change| !is_setting(&change.0))
+        .then(|| Settings::default().with(&of_table).ok())
+        .flatten();
+    let is_known = |change: &Change| {
+        is_setting(&change.0)
+            || with_constants.iter().flat_map(Settings::letters).any(|letter| letter.0 == change.0)
+    };
+    let strangers = changes.iter().filter(|change| !is_known(change)).take(3);
     let mut unknown: Vec<Error> = strangers.map(|change| link::unknown_key(&change.0)).collect();
-    changes.retain(|change| is_setting(&change.0));
+    changes.retain(is_known);
     loop {
         // A letter is a setting only if the formula has it.
         match Settings::default().with(changes) {

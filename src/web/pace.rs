@@ -120,7 +120,12 @@ impl Pace {
     ) {
         let mut before = now();
         while steps > 0 {
-            let chunk = self.chunk.clamp(1, steps);
+            while !lab.rehearse() {
+                if now() > deadline {
+                    return;
+                }
+            }
+            let chunk = if lab.run().is_dear() { 1 } else { self.chunk.clamp(1, steps) };
             advance(lab, chunk);
             steps -= chunk;
             let after = now();

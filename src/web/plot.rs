@@ -7,7 +7,7 @@ use super::pace::Pace;
 use super::probe::Probe;
 use crate::lab::Lab;
 use crate::plot::draw::{Drawing, Frame, Style};
-use crate::plot::figure::{Figure, Form, Gesture, Heading, Point};
+use crate::plot::figure::{Figure, Form, Gesture, Heading, Point, Space, distance};
 use crate::plot::{Panel, Steady, View};
 use crate::text::escape;
 use web_sys::Element;
@@ -110,6 +110,19 @@ impl Plot {
         dom::is_in_view(self.canvas())
     }
 
+    /// The handle nearest to this pixel, if it is within reach, and its own pixel.
+    pub fn handle_near(&self, at: Point, reach: f64) -> Option<(usize, Point)> {
+        let (figure, _) = self
+            .drawn
+            .as_ref()
+            .filter(|_| matches!(self.gesture, Gesture::MovesPoint | Gesture::MovesOutcome(_)))?;
+        let pixels =
+            figure.handles.iter().map(|&handle| self.frame.pixel(handle, Space::Data)).enumerate();
+        pixels.filter(|handle| distance(handle.1, at) < reach).reduce(|best, handle| {
+            if distance(handle.1, at) < distance(best.1, at) { handle } else { best }
+        })
+    }
+
     pub fn probe(&mut self, at: Option<Point>) {
         let was_at = std::mem::replace(&mut self.probe.at, at);
         if let Some((figure, _)) = self.drawn.as_ref().filter(|_| at.or(was_at).is_some()) {
@@ -145,8 +158,12 @@ impl Plot {
             self.described_at = dom::now();
         }
         if std::mem::replace(&mut self.gesture, figure.gesture) != figure.gesture {
-            let is_dragged = figure.gesture == Gesture::DragsBurnIn;
-            dom::set(self.canvas(), "class", if is_dragged { "drag" } else { "" });
+            let class = match figure.gesture {
+                Gesture::DragsBurnIn => "drag",
+                Gesture::MovesPoint | Gesture::MovesOutcome(_) => "grab",
+                _ => "",
+            };
+            dom::set(self.canvas(), "class", class);
         }
         self.draw((figure, dom::pixel_ratio()), keeping, style, scratch);
     }

@@ -2,14 +2,10 @@
 
 use crate::draws::Table;
 use crate::import::{Corrections, Decimal, Error, Layout, Note, Reading, Role};
-use crate::text::{self, escape};
+use crate::text::{counted, escape};
 
 /// A form with a menu for each of thousands of columns would stall the page.
 const MOST_LISTED: usize = 300;
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", text::count(count as u64), if count == 1 { "" } else { "s" })
-}
 
 fn notes(reading: &Reading) -> String {
     let items: String =

@@ -43,6 +43,14 @@ pub fn settings(lab: &Lab) -> JsValue {
         Value::Unset if key == Key::Target && lab.loaded().is_none() => {
             (key.name(), settings.target().name.into())
         }
+        Value::Unset if key == Key::Model && settings.is_model() => {
+            (key.name(), settings.model_text().into())
+        }
+        Value::Unset
+            if key == Key::Data && settings.is_model() && !settings.data_text().is_empty() =>
+        {
+            (key.name(), settings.data_text().into())
+        }
         Value::Unset => (key.name(), JsValue::NULL),
         Value::Flag(on) => (key.name(), (*on).into()),
         Value::Number(value) if value.is_finite() => (key.name(), (*value).into()),
@@ -69,6 +77,12 @@ pub fn stats(stats: &Stats) -> JsValue {
         ("distance", list(&stats.distance)),
         ("evaluations", (stats.evaluations as f64).into()),
         ("divergences", (stats.divergences as f64).into()),
+        (
+            "estimate",
+            stats.estimate.map_or(JsValue::NULL, |(value, mcse)| {
+                object(&[("value", number(value.ok())), ("mcse", number(mcse.ok()))])
+            }),
+        ),
         (
             "warnings",
             stats.warnings.iter().map(|&code| JsValue::from(code)).collect::<Array>().into(),
@@ -116,6 +130,7 @@ pub fn exact(answers: &Answers) -> JsValue {
     object(&[
         ("mean", each(|marginal| marginal.mean)),
         ("variance", each(|marginal| marginal.variance)),
+        ("estimate", number(answers.estimate)),
         ("acceptance", number(exact.acceptance.ok())),
         ("autocorrelationTime", number(exact.autocorrelation_time.ok())),
         ("spectralGap", number(exact.spectral_gap.ok())),

@@ -42,6 +42,7 @@ pub struct Widget {
     pub importer: Importer,
     pub messages: Messages,
     pub pointer: Option<super::pointer::Drag>,
+    pub refit: super::modelling::Refit,
     pub keys_are_on: bool,
     /// Counts changes of settings.
     pub revision: u32,
@@ -80,6 +81,7 @@ impl Widget {
             layers,
             pace: Pace::default(),
             pointer: None,
+            refit: Default::default(),
             keys_are_on: true,
             revision: 0,
             is_urgent: true,
@@ -198,6 +200,7 @@ impl Widget {
     pub fn show_settings(&mut self, source: Option<&Element>) {
         let focused = dom::focused(&self.root);
         dom::toggle(&self.root, "data-loaded", self.lab.loaded().is_some());
+        dom::toggle(&self.root, "data-model", self.lab.rows()[0].posterior().is_some());
         dom::set(&self.root, "data-theme", self.lab.settings().text(Key::Theme));
         dom::toggle(&self.root, "data-compare", self.lab.rows().len() > 1);
         self.controls.update(&self.lab, self.is_inspecting(), source.or(self.draft.as_ref()));
@@ -243,6 +246,8 @@ impl Widget {
     /// One frame's work, in about `budget` milliseconds. True if it wants another frame.
     pub fn frame(&mut self, elapsed: f64, budget: f64, is_awake: bool) -> bool {
         let start = now();
+        self.resume_drag(false);
+        let is_refitting = self.has_drag_waiting();
         let spare = (budget - self.show_cost).max(0.25 * budget);
         let is_exporting = self.serve_dialog(start + budget);
         // The run holds still under a dialog, so that the link and the exports are of one state.
@@ -251,11 +256,18 @@ impl Widget {
             self.course.update(self.lab.settings());
         }
         let is_held = self.dialog.is_open() || !is_awake || self.course.is_asking;
-        let for_steps =
-            if self.lab.is_waiting() { 0.3 * spare } else { spare - RENEWAL_SHARE * budget };
+        let for_steps = if self.lab.is_waiting() && !is_refitting {
+            0.3 * spare
+        } else {
+            spare - RENEWAL_SHARE * budget
+        };
         let progress = |widget: &Self| (widget.lab.run().length(), widget.phase() < Some(VERDICT));
         let before = progress(self);
-        if self.pace.tick(&mut self.lab, if is_held { 0.0 } else { elapsed }, start + for_steps) {
+        if self.pace.tick(
+            &mut self.lab,
+            if is_held || is_refitting { 0.0 } else { elapsed },
+            start + for_steps,
+        ) {
             self.panels.outdate(Age::Behind);
             // While one step is acted out, the words change only with its verdict.
             self.is_written &= progress(self) == before;
@@ -270,7 +282,9 @@ impl Widget {
             true => (Age::Wrong, 0.4 * budget),
             false => (Age::Behind, f64::INFINITY),
         };
-        self.show(is_moving, unseen, patience);
+        if !self.is_refitting() {
+            self.show(is_moving, unseen, patience);
+        }
         // A calculation that has just ended may have been begun on fewer draws.
         self.lab.plan(self.panels.needs, !is_moving);
 
@@ -279,7 +293,7 @@ impl Widget {
             || self.panels.age() >= unseen
             || self.panels.is_easing()
             || self.messages.has_news();
-        is_moving || is_acting || is_exporting || is_behind
+        is_moving || is_acting || is_exporting || is_behind || self.has_drag_waiting()
     }
 
     fn outdate(&mut self, age: Age) {
@@ -329,6 +343,12 @@ impl Widget {
     fn show(&mut self, is_moving: bool, unseen: Age, patience: f64) {
         let start = now();
         self.changed_at = if self.is_urgent { start } else { self.changed_at };
+        let in_hand = self.plot_in_hand();
+        self.panels
+            .plots
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, plot)| plot.axes.is_pinned = in_hand == Some(index));
         if self.panels.age() > Age::Current {
             let deadline = if self.is_urgent { f64::INFINITY } else { start + patience };
             self.panels.paint(

@@ -4,9 +4,9 @@ use super::calls::{self, Argument};
 use super::names::refuse_bare_products;
 use super::parser::Parser;
 use super::tokens::{self, Kind, Kind::Mark, Token};
-use crate::language::Mistake;
 use crate::language::model::{Law, Mention, Model, Says, Statement};
 use crate::language::syntax::{Node, Scale};
+use crate::language::{Mistake, without_outcomes};
 use crate::text::quote;
 use std::ops::Range;
 
@@ -144,12 +144,8 @@ impl Reader<'_> {
             tokens.insert(2, Token { kind: Mark(','), span: span.clone() });
         }
         tokens.insert(2, Token { kind: Kind::Number(0.0), span });
-        let without_outcome = |mut mistake: Mistake| {
-            for (with, without) in [("(x, ", "("), ("(k, ", "("), ("flat(x)", "flat()")] {
-                mistake.reason = mistake.reason.replace(with, without);
-            }
-            mistake
-        };
+        let without_outcome =
+            |mistake: Mistake| Mistake { reason: without_outcomes(&mistake.reason), ..mistake };
         match self.parse(&tokens).map_err(without_outcome)? {
             (Node::Density { distribution, mut arguments, .. }, bounds) => {
                 arguments.remove(0);

@@ -103,14 +103,6 @@ pub struct Uses {
     depth: usize,
 }
 
-/// What a word of the text is, for an editor to mark.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Role {
-    Parameter,
-    Data,
-    Other,
-}
-
 impl Scope {
     pub fn new(model: Arc<Model>, table: &DataTable) -> Result<Self, Mistake> {
         let mut scope = Self {
@@ -184,20 +176,6 @@ impl Scope {
             .chain(all().filter(|(_, quantity)| is_derived(quantity)))
             .map(|entry| entry.0)
             .collect()
-    }
-
-    pub fn role(&self, mention: usize) -> Role {
-        match self.meanings[mention] {
-            Meaning::Data(_) => Role::Data,
-            ref meaning
-                if meaning
-                    .quantity()
-                    .is_some_and(|index| self.quantities[index].is_parameter()) =>
-            {
-                Role::Parameter
-            }
-            _ => Role::Other,
-        }
     }
 
     /// A mistake at a name, which comes first in the sentence.
