@@ -30,7 +30,7 @@ impl ExactPosterior {
             return Err(Unknown::TooManyDimensions);
         }
         let fitting = Fitting::new(posterior.clone(), 1).ok_or(Unknown::Unsettled)?;
-        let typical = fitting.scouted(Settings::default().options()).await.first_start();
+        let typical = fitting.ready(Settings::default().options()).await.first_start();
         let slice =
             Rc::new(posterior.on_own_scale(Factor::Posterior, &typical[..posterior.dimension()]));
         let target = Target::draft(slice.clone(), 1.0, None)

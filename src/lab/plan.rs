@@ -165,7 +165,7 @@ impl Plan {
         let has_starts = |row: &PlannedRow| {
             row.target().is_none_or(|target| !target.needs_scouting(row.has_several_chains))
         };
-        self.rows.iter().all(|row| row.has_step && has_starts(row) && row.unscouted().is_none())
+        self.rows.iter().all(|row| row.has_step && has_starts(row) && row.unready().is_none())
     }
 
     pub fn is_complete(&self) -> bool {
@@ -178,13 +178,16 @@ impl Plan {
         let has_draws = self.has_draws();
         for index in 0..self.rows.len() {
             let row = self.rows[index].clone();
-            if let Some(fitting) = row.unscouted() {
-                let scouted = Rc::new(fitting.clone().scouted(row.settings.options()).await);
-                for other in self.rows.iter_mut().filter(|other| {
-                    other.unscouted().is_some() && is_same(&other.subject, &row.subject)
-                }) {
-                    other.subject = Some(scouted.clone());
-                }
+            if let Some(fitting) = row.unready() {
+                let ready = Rc::new(fitting.clone().ready(row.settings.options()).await);
+                let is_alike = |other: &&mut PlannedRow| {
+                    ready.is_ready(other.settings.tunes_metric())
+                        && is_same(&other.subject, &row.subject)
+                };
+                self.rows
+                    .iter_mut()
+                    .filter(is_alike)
+                    .for_each(|other| other.subject = Some(ready.clone()));
             }
             self.rows[index].take_suitable_step();
             let Some(target) = row.target() else { continue };
@@ -300,9 +303,9 @@ impl PlannedRow {
         self.subject.as_deref()?.of_kind()
     }
 
-    /// The same, if its starts have yet to be brought in. A tuned metric finds its own way.
-    fn unscouted(&self) -> Option<&Fitting> {
-        self.fitting().filter(|fitting| !fitting.is_scouted() && !self.settings.tunes_metric())
+    /// The same, if its starts have yet to be brought in.
+    fn unready(&self) -> Option<&Fitting> {
+        self.fitting().filter(|fitting| !fitting.is_ready(self.settings.tunes_metric()))
     }
 
     fn take_suitable_step(&mut self) {

@@ -57,6 +57,8 @@ pub struct Lowering<'a> {
     corrections: Vec<Id>,
     /// What each mention stands for, in the expression at hand.
     names: Vec<Id>,
+    /// A prior of unknown spread then gains nothing by being narrow: its height at its centre is always 1.
+    pub is_widened: bool,
 }
 
 impl<'a> Lowering<'a> {
@@ -67,6 +69,7 @@ impl<'a> Lowering<'a> {
             values: vec![ZERO; scope.quantities.len()],
             blocks: Vec::new(),
             corrections: Vec::new(),
+            is_widened: false,
             names: vec![ZERO; scope.meanings.len()],
         };
         for &index in &scope.order {
@@ -217,8 +220,20 @@ impl<'a> Lowering<'a> {
                     ));
                 }
             }
-            let arguments = [&[block.value], &block.arguments[..]].concat();
-            let log = expression::log_density(&mut self.graph, law.distribution, &arguments);
+            let mut arguments = [&[block.value], &block.arguments[..]].concat();
+            let mut log = expression::log_density(&mut self.graph, law.distribution, &arguments);
+            if self.is_widened && self.scope.has_unknown_spread(law) {
+                arguments[0] =
+                    expression::expand(&mut self.graph, laws::centre(law.distribution), &arguments);
+                let mut at_centre =
+                    expression::log_density(&mut self.graph, law.distribution, &arguments);
+                // A positive parameter moves on the scale of its log.
+                if law.distribution.support != Support::Real {
+                    at_centre =
+                        expression::expand(&mut self.graph, "a+log(b)", &[at_centre, arguments[0]]);
+                }
+                log = self.graph.subtract(log, at_centre);
+            }
             let log = self.graph.add(log, correction);
             parts.push(self.graph.sum(log, block.length));
         }

@@ -4,6 +4,7 @@
 //! `scope` gives each name its meaning. `lowering` then writes the lines into a `graph`, which
 //! simplifies them, differentiates them, and makes the program that is run.
 
+mod differentiated;
 mod estimand;
 mod expression;
 mod graph;

@@ -1,23 +1,25 @@
 //! A model that is ready to be sampled: its log-density on the unconstrained scale, and the way back.
 
 use super::DataTable;
+use super::differentiated::Differentiated;
 use super::graph::{Id, Program};
 use super::lowering::{Inputs, Lowering};
 use super::observed::Observed;
-use super::scope::{Scope, Shape};
+use super::scope::{Quantity, Scope, Shape, Source};
 use crate::density::Density;
+
 use crate::language::model::Model;
-use crate::language::{Mistake, finite_or_outside};
+
+use crate::language::Mistake;
 use std::cell::OnceCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 pub struct Posterior {
     pub(super) scope: Scope,
     /// Of the parameters, and then of the derived quantities.
     pub names: Vec<String>,
-    density: Program,
-    /// Where that leaves each slope.
-    slopes: Vec<usize>,
+    density: Differentiated,
     reports: Report,
     observed: OnceCell<Option<Observed>>,
 }
@@ -53,32 +55,9 @@ impl Posterior {
     pub fn new(model: Arc<Model>, table: &DataTable) -> Result<Self, Mistake> {
         let scope = Scope::new(model, table)?;
         let mut lowering = Lowering::new(&scope, Inputs::Unconstrained);
-        let (prior, likelihood) = (lowering.log_prior()?, lowering.log_likelihood()?);
-        let Lowering { graph, blocks, .. } = &mut lowering;
-        let log_p = graph.add(prior, likelihood);
-        let inputs: Vec<Id> = blocks.iter().map(|block| block.input).collect();
-        let results = [vec![log_p], graph.gradient(log_p, &inputs)].concat();
-        if graph.is_too_large() {
-            let reason =
-                "the model does too much with each of so many rows, or is nested too deeply.";
-            return Err(Mistake::new(0, reason));
-        }
-        let (density, mut slopes) = (graph.program(&results), vec![0; scope.dimension]);
-        for (result, block) in (1..).zip(&*blocks) {
-            slopes.splice(
-                block.first..block.first + block.length,
-                density.places(result, block.length),
-            );
-        }
+        let density = Differentiated::new(&scope, &mut lowering)?;
         let reports = Report::new(&scope, &lowering);
-        Ok(Self {
-            names: names(&scope),
-            scope,
-            density,
-            slopes,
-            reports,
-            observed: OnceCell::new(),
-        })
+        Ok(Self { names: names(&scope), scope, density, reports, observed: OnceCell::new() })
     }
 
     /// Writes a value for each of the names.
@@ -97,6 +76,26 @@ impl Posterior {
         let singles =
             (0..self.scope.dimension).filter(|&column| !self.names[column].ends_with(']'));
         singles.chain(0..self.scope.dimension)
+    }
+
+    /// A density whose top is a safe place to make for. The posterior's own may lie at the end of a
+    /// funnel's neck, where hardly any of its mass is. `None` with so few rows that they can be fitted exactly.
+    pub fn for_climbing(self: &Rc<Self>) -> Option<Rc<dyn Density>> {
+        let scope = &self.scope;
+        let rows: usize = scope.terms.iter().map(|term| scope.rows_of(&term.uses).len()).sum();
+        let may_fit_exactly = scope
+            .terms
+            .iter()
+            .any(|term| term.law.as_ref().is_none_or(|law| scope.has_unknown_spread(law)));
+        let is_hierarchical = |quantity: &Quantity| matches!(&quantity.source, Source::Prior { law, .. } if scope.has_unknown_spread(law));
+        if may_fit_exactly && 2 * rows < 3 * scope.dimension {
+            return None;
+        } else if !scope.quantities.iter().any(is_hierarchical) {
+            return Some(self.clone());
+        }
+        let mut lowering = Lowering::new(scope, Inputs::Unconstrained);
+        lowering.is_widened = true;
+        Some(Rc::new(Differentiated::new(scope, &mut lowering).ok()?))
     }
 
     /// For a missing value.
@@ -139,15 +138,11 @@ impl Density for Posterior {
     }
 
     fn log_p(&self, x: &[f64]) -> f64 {
-        finite_or_outside(self.density.first(x))
+        self.density.log_p(x)
     }
 
     fn gradient(&self, x: &[f64], gradient: &mut [f64]) -> f64 {
-        self.density.run(x);
-        self.density.read(&self.slopes, gradient);
-        // A cusp has no slope. Any fixed stand-in keeps the gradient samplers exact.
-        gradient.iter_mut().filter(|slope| !slope.is_finite()).for_each(|slope| *slope = 0.0);
-        finite_or_outside(self.density.result(0, 0))
+        self.density.gradient(x, gradient)
     }
 
     fn name(&self, coordinate: usize) -> String {
@@ -155,6 +150,6 @@ impl Density for Posterior {
     }
 
     fn cost(&self) -> usize {
-        20 + self.density.cost
+        self.density.cost()
     }
 }

@@ -1,6 +1,7 @@
 //! A model's posterior as a subject: chains move on its unconstrained scale, and their draws are
 //! kept on the parameters' own.
 
+use super::approach::approach;
 use super::markov_chains::{MarkovChains, Mover};
 use super::process::read_point;
 use super::{BadStart, Configuration, Process, Subject, Supplies};
@@ -31,7 +32,9 @@ pub struct Fitting {
     pub posterior: Rc<Posterior>,
     /// For each chain, on the unconstrained scale.
     starts: Vec<Vec<f64>>,
-    /// There once the starts have been scouted.
+    /// Whether they have been brought in from far out.
+    is_near: bool,
+    /// There once they have been scouted too.
     bearings: Option<Rc<Bearings>>,
 }
 
@@ -51,7 +54,7 @@ impl Fitting {
             let found = candidates.find(|start| posterior.log_p(start).is_finite());
             starts.push(found.or_else(|| starts.first().cloned())?);
         }
-        Some(Self { posterior, starts, bearings: None })
+        Some(Self { posterior, starts, is_near: false, bearings: None })
     }
 
     pub fn chains(&self) -> usize {
@@ -67,9 +70,26 @@ impl Fitting {
         self.bearings.is_some()
     }
 
-    /// For samplers that cannot find their own way in from afar: a short run of NUTS brings each
-    /// start to the posterior, and gives a sense of its scales.
-    pub async fn scouted(mut self, options: Options) -> Self {
+    /// Whether the starts are those for a sampler that tunes its metric, or for one that does not.
+    pub fn is_ready(&self, tunes_metric: bool) -> bool {
+        self.is_near && self.is_scouted() != tunes_metric
+    }
+
+    pub async fn ready(mut self, options: Options) -> Self {
+        if let Some(slope) = self.posterior.for_climbing().filter(|_| !self.is_near) {
+            breathe().await;
+            for start in &mut self.starts {
+                let near = approach(&*slope, start.clone()).await;
+                *start = if self.posterior.log_p(&near).is_finite() { near } else { start.clone() };
+            }
+        }
+        self.is_near = true;
+        if options.metric == MetricKind::Unit { self.scouted(options).await } else { self }
+    }
+
+    /// For samplers that cannot find their own way: a short run of NUTS brings each start into the
+    /// posterior, and gives a sense of its scales.
+    async fn scouted(mut self, options: Options) -> Self {
         let options = Options {
             metric: MetricKind::Auto,
             warm_up: SCOUTING.0,

@@ -1,6 +1,7 @@
 //! Processes that make draws, side by side. A run is a function of its configuration and its
 //! length: nothing here reads a clock, and how the steps were batched leaves no trace.
 
+mod approach;
 mod configuration;
 mod csv;
 mod density;

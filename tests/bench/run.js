@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { gzipSync } from "node:zlib";
 import { benchmarkDraws } from "./draws.js";
+import { benchmarkModels } from "./models.js";
 import { PHONE, ROOT, SCRIPT, notes, start } from "../browser/support/harness.js";
 
 const filter = new RegExp(process.argv[2] ?? "", "i");
@@ -178,6 +179,7 @@ await table("Waiting", ["For", "ms", "Phone: ms"], [
 ]);
 
 await benchmarkDraws({ table, measure, round });
+await benchmarkModels({ table, measure, round, isWanted: (title) => filter.test(title) });
 
 const megabytes = (query, action, argument) => () =>
   measure(`?${query}`, false, async (page) => [`${(await page.evaluate(action, argument)).map((bytes) => (bytes / 2 ** 20).toFixed(1)).join(", then ")} MB`]);

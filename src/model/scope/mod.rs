@@ -7,6 +7,7 @@ mod shapes;
 use super::grouping::Grouping;
 use super::{DataColumn, DataTable};
 use crate::language::Mistake;
+use crate::language::distributions::Support;
 use crate::language::model::{Law, Model};
 use crate::language::syntax::Node;
 use crate::text;
@@ -176,6 +177,15 @@ impl Scope {
             .chain(all().filter(|(_, quantity)| is_derived(quantity)))
             .map(|entry| entry.0)
             .collect()
+    }
+
+    /// Whether the width of a density depends on parameters.
+    pub fn has_unknown_spread(&self, law: &Law) -> bool {
+        let is_unknown =
+            |node: &Node| self.uses(&node.mentions()).is_ok_and(|uses| uses.has_parameters);
+        let mut arguments = law.distribution.parameters.iter().zip(&law.arguments);
+        !law.distribution.support.is_discrete()
+            && arguments.any(|(parameter, node)| parameter.1 != Support::Real && is_unknown(node))
     }
 
     /// A mistake at a name, which comes first in the sentence.
