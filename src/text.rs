@@ -155,6 +155,14 @@ pub fn parse(text: &str) -> Option<f64> {
     }
 }
 
+pub fn lowercase(text: &str) -> String {
+    // The browser's tables save 4 KB.
+    cfg_select! {
+        target_arch = "wasm32" => js_sys::JsString::from(text).to_lower_case().into(),
+        _ => text.to_lowercase(),
+    }
+}
+
 /// "a, b or c".
 pub fn alternatives(names: &[&str]) -> String {
     match names {

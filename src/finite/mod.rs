@@ -88,7 +88,8 @@ impl Finite {
 
     /// The state of this name, counted from 0.
     pub fn named(&self, name: &str) -> Option<usize> {
-        let is_alike = |other: &String| other.to_lowercase() == name.to_lowercase();
+        let is_alike =
+            |other: &String| crate::text::lowercase(other) == crate::text::lowercase(name);
         self.names.iter().position(|other| other == name).or(self.names.iter().position(is_alike))
     }
 

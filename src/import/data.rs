@@ -31,17 +31,40 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
         .filter(move |line| is_content(line.1))
 }
 
+/// The lines above the header: the first that has a name for nearly every cell of the last rows.
+fn count_titles(head: &[&str]) -> usize {
+    let filled = |line: &str, separator: u8| {
+        cells::split(line, separator).take(MOST_COLUMNS).filter(|cell| !cell.is_empty()).count()
+    };
+    let is_header = |line: &str, separator: u8| {
+        filled(line, separator) > 1
+            && cells::split(line, separator)
+                .all(|cell| cell.is_empty() || cells::any_value(cell).is_none())
+    };
+    let below_titles = |&separator: &u8| {
+        let width = head[head.len() / 2..].iter().map(|line| filled(line, separator)).max()?;
+        let first = head.iter().position(|line| filled(line, separator) + 1 >= width.max(3))?;
+        Some(first).filter(|_| is_header(head[first], separator))
+    };
+    SEPARATORS[..3].iter().find_map(below_titles).unwrap_or(0)
+}
+
 struct Layout<'a> {
     separator: u8,
     headings: Vec<&'a str>,
     /// Rows begin with a label that the header has no cell for, as R and pandas print them.
     is_labelled: bool,
+    /// Among the lines.
+    first_row: usize,
 }
 
 impl<'a> Layout<'a> {
     fn of(text: &'a str) -> Result<Self, String> {
         let head: Vec<&str> = lines(text).take(SAMPLE).map(|line| line.1).collect();
-        let [header, rows @ ..] = &head[..] else { return Err("there is no table in it.".into()) };
+        let titles = count_titles(&head);
+        let [header, rows @ ..] = &head[titles..] else {
+            return Err("there is no table in it.".into());
+        };
         let width = |line: &str, separator: u8| {
             cells::split(line, separator).take(MOST_COLUMNS + 2).count()
         };
@@ -73,7 +96,7 @@ impl<'a> Layout<'a> {
             Err("its first line holds numbers. Put a line of column names above it, such as x, y."
                 .into())
         } else {
-            Ok(Self { separator, headings, is_labelled })
+            Ok(Self { separator, headings, is_labelled, first_row: titles + 1 })
         }
     }
 
@@ -92,7 +115,7 @@ pub async fn read(text: &str) -> Result<DataTable, String> {
     let (layout, mut effort) = (Layout::of(text)?, Effort::default());
     let width = layout.headings.len();
     let mut columns: Vec<Vec<&str>> = vec![Vec::new(); width];
-    for (number, line) in lines(text).skip(1) {
+    for (number, line) in lines(text).skip(layout.first_row) {
         if columns[0].len() == MOST_ROWS {
             return Err(format!("it has more than {} rows.", count(MOST_ROWS as u64)));
         }
@@ -163,8 +186,9 @@ pub async fn read(text: &str) -> Result<DataTable, String> {
 /// Where a cell stands in the text, and whether its column is written with decimal commas.
 pub fn find_cell(text: &str, column: usize, row: usize) -> Option<(Range<usize>, bool)> {
     let layout = Layout::of(text).ok()?;
-    let mut cells =
-        lines(text).skip(1).map(|line| layout.cells(line.1).nth(column).map(cells::unquote));
+    let mut cells = lines(text)
+        .skip(layout.first_row)
+        .map(|line| layout.cells(line.1).nth(column).map(cells::unquote));
     let has_commas = cells
         .clone()
         .flatten()

@@ -352,10 +352,10 @@ pub fn shown(lab: &Lab, acting: bool) -> Vec<&'static Panel> {
     };
     let paired = settings.paired().ok().flatten().map_or(0, |paired| paired.len());
     let is_possible = |name: &&str| possible(lab).any(|panel| panel.name == *name);
-    let data_panels = if settings.text(Key::Predict) == "fit" {
-        &["fit", "groups", "predictive"][..]
-    } else {
-        &["predictive", "fit"]
+    let data_panels: &[&str] = match settings.text(Key::Predict) {
+        "fit" if is_possible(&"update") => &["fit", "groups"],
+        "fit" => &["fit", "groups", "predictive"],
+        _ => &["predictive", "fit"],
     };
     // A comparison of samplers is about their draws, and one of a prior about the fit.
     let is_about_fit = !acting && Key::named(lab.compared()).is_none();

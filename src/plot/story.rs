@@ -49,6 +49,9 @@ fn of_model(lab: &Lab, panel: &str) -> Option<&'static str> {
         "fit" => {
             "Each [draw] is one distribution that could have made the <data>. Drag a point, or a prior, and the posterior follows."
         }
+        "update" => {
+            "The <posterior> weighs the prior against the data’s likelihood, and the [draws] pile up to fill it. Drag a constant, and it follows."
+        }
         "groups" => {
             "Each group’s [estimate] is pulled from <its own data> toward the others, the more so the less its data say."
         }
@@ -56,7 +59,7 @@ fn of_model(lab: &Lab, panel: &str) -> Option<&'static str> {
             "From its prior alone, the model makes up new data. Is the <real data> among what it thought possible?"
         }
         "predictive" => {
-            "From each [draw] the model makes up [new data]. If the model is sound, the <real data> looks like more of the same."
+            "From each [draw] the model makes up [new data]. Does the <real data> look like more of the same?"
         }
         _ => return None,
     })

@@ -229,11 +229,14 @@ impl Settings {
     pub fn changes_to(&self, other: &Self) -> Vec<Change> {
         let formula = other.formula_key();
         let has_new_formula = self.get(formula) != other.get(formula);
+        let has_new_target = self.is_model() != other.is_model();
         let has_new_model = MODEL_KEYS.iter().any(|&key| self.get(key) != other.get(key));
         let value =
             |key: Key| if other.is_given(key) { other.get(key).text() } else { String::new() };
         let differs = |&key: &Key| match key.form() {
             Some(_) => key == formula && has_new_formula,
+            // A default that follows the target is no longer the same one.
+            None if has_new_target && self.is_given(key) != other.is_given(key) => true,
             // A formula with no target beside it would select the formula target.
             None => {
                 self.get(key) != other.get(key)

@@ -3,6 +3,7 @@
 use super::probe;
 use crate::lab::Lab;
 use crate::plot::{Content, Panel};
+use crate::run::Row;
 use crate::text::escape;
 
 /// The plots and tables. In a comparison, each row has its read-outs with it.
@@ -21,7 +22,7 @@ pub fn stage(lab: &Lab, panels: &[&Panel]) -> String {
             html += &format!(r#"<b class="name">{}</b>"#, escape(&row.label));
         }
         html += r#"<div class="cells">"#;
-        for (panel, class) in cells.iter().zip(spans(&cells, row.posterior().is_some())) {
+        for (panel, class) in cells.iter().zip(spans(&cells, row)) {
             html += &match panel.content {
                 Content::Figure(_) => format!(
                     r#"<figure class="cell {class}" {}><figcaption></figcaption><div><canvas role="img" aria-label="{}"></canvas>{}</div></figure>"#,
@@ -72,22 +73,29 @@ fn scrolling(panel: &Panel, row: usize, class: &str) -> String {
 }
 
 /// How many of twelve columns each cell of a lone row takes, and how tall it is. The first leads.
-fn spans(cells: &[&Panel], is_model: bool) -> Vec<&'static str> {
+fn spans(cells: &[&Panel], row: &Row) -> Vec<&'static str> {
     let names: Vec<&str> = cells.iter().map(|panel| panel.name).collect();
+    let is_model = row.posterior().is_some();
+    let listing = match row.draws().columns.len() {
+        1 => "w12 strip",
+        2 => "w12",
+        _ => "w12 listing",
+    };
     let mut spans = match names[..] {
         ["fit" | "groups" | "predictive" | "update", "parameters", ..]
         | ["plane", "parameters", ..]
             if is_model =>
         {
-            vec!["w12 lead", "w12 listing"]
+            vec!["w12 lead", listing]
         }
         [_, "plane" | "pairs" | "update" | "running-estimate", "parameters", ..] if is_model => {
-            vec!["w7 lead", "w5 lead", "w12 listing"]
+            vec!["w7 lead", "w5 lead", listing]
         }
         [_, _, "running-estimate", "parameters", ..] if is_model => {
-            vec!["w5 lead", "w4 lead", "w3 lead", "w12 listing"]
+            vec!["w5 lead", "w4 lead", "w3 lead", listing]
         }
-        ["fit" | "groups" | "predictive", "plane" | "pairs" | "update", ..] => {
+        ["fit" | "groups" | "predictive", "plane" | "pairs" | "update", ..]
+        | ["update", "running-estimate"] => {
             vec!["w7 lead", "w5 lead"]
         }
         ["plane" | "pairs"] => vec!["w12 square lead"],

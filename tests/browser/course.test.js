@@ -57,6 +57,7 @@ async function figure(page, term) {
   const exact = { crossing: "crossingTime", time: "autocorrelationTime" }[name];
   if (exact) return (await page.evaluate((row) => lab.exact(row), Number(row)))[exact] ?? NaN;
   const found = await stats(page, Number(row));
+  if (name === "estimate") return found.estimate.value;
   if (!(name in found)) return Number(found.warnings.includes(name));
   return (Array.isArray(found[name]) ? found[name][(await setting(page, "coordinate")) - 1] : found[name]) ?? NaN;
 }

@@ -28,6 +28,7 @@ fn value(lab: &mut Lab, term: &str) -> f64 {
         "mcse" => stats.mcse[axis],
         "rhat" => stats.rhat[axis],
         "distance" => stats.distance[axis],
+        "estimate" => stats.estimate.unwrap().0,
         "divergences" => Ok(stats.divergences as f64),
         "evaluations" => Ok(stats.evaluations as f64),
         "time" => lab.exact(row).autocorrelation_time,

@@ -12,6 +12,7 @@ mod lessons;
 mod loaded;
 mod log_space;
 mod metropolis;
+mod models;
 mod plots;
 mod r_stream;
 mod readings;

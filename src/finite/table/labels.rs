@@ -73,7 +73,7 @@ fn is_numeric_header(line: &[String], later: &[Cells], is_first: bool) -> bool {
 
 /// A name without its case, its "from" or "to", or the X that R puts before a number.
 fn stem(name: &str) -> String {
-    let name = name.to_lowercase();
+    let name = crate::text::lowercase(name);
     let words: Vec<&str> = name.split([' ', '_', '.', ':']).collect();
     let has_direction = words.len() > 1 && ["from", "to", "next"].contains(&words[0]);
     let stem = words[usize::from(has_direction)..].concat();

@@ -26,5 +26,5 @@ pub fn formula(typed: &str, form: Form) -> Result<Formula, Mistake> {
 pub fn definition(text: &'static str) -> (Node, Vec<Node>) {
     let tokens = tokens::read(text);
     let read = tokens.and_then(|tokens| Parser::new(text, &tokens, Scale::Log).formula());
-    read.expect("a test reads every definition")
+    read.unwrap_or_else(|_| panic!("a test reads every definition"))
 }
