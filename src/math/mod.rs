@@ -93,6 +93,12 @@ pub fn variance(values: &[f64]) -> f64 {
 
 /// The inner product over the length that the two share.
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    inline_dot(a, b)
+}
+
+/// The same, for a loop over many short ones.
+#[inline(always)]
+pub fn inline_dot(a: &[f64], b: &[f64]) -> f64 {
     let length = a.len().min(b.len());
     let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<4>(), b[..length].as_chunks::<4>());
     let (mut even, mut odd) = (f64x2::ZERO, f64x2::ZERO);

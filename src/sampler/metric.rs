@@ -43,15 +43,15 @@ impl Metric {
     pub fn add_times<const TRANSPOSED: bool>(&self, into: &mut [f64], factor: f64, v: &[f64]) {
         match &self.factor {
             Factor::Diagonal(scales) => {
-                for ((into, scale), v) in into.iter_mut().zip(scales).zip(v) {
-                    *into += factor * scale * v;
+                let (scales, v) = (&scales[..into.len()], &v[..into.len()]);
+                for axis in 0..into.len() {
+                    into[axis] += factor * scales[axis] * v[axis];
                 }
             }
             Factor::Dense(both) => {
-                for (into, row) in
-                    into.iter_mut().zip(both[usize::from(TRANSPOSED)].chunks_exact(v.len()))
-                {
-                    *into += factor * math::dot(row, v);
+                let (size, matrix) = (into.len(), &both[usize::from(TRANSPOSED)]);
+                for axis in 0..size {
+                    into[axis] += factor * math::inline_dot(&matrix[axis * size..][..size], v);
                 }
             }
         }

@@ -37,6 +37,7 @@ struct Span {
     sum: Vec<f64>,
     draw: Phase,
     log_weight: f64,
+    is_point: bool,
 }
 
 impl Span {
@@ -45,7 +46,7 @@ impl Span {
             math::copy(momentum, &point.momentum);
         }
         self.draw.copy_from(point);
-        self.log_weight = log_weight;
+        (self.log_weight, self.is_point) = (log_weight, true);
     }
 
     /// Takes in the span that follows. False if the two together make a U-turn.
@@ -57,13 +58,14 @@ impl Span {
         let goes_on = |sum: [&[f64]; 2], ends: [&[f64]; 2]| {
             ends.iter().all(|end| dot(sum[0], end) + dot(sum[1], end) > 0.0)
         };
-        // The last two checks catch a turn that hides at the seam.
+        // The last two checks catch a turn that hides at the seam. For two points they are the first.
         let straight = goes_on([&self.sum, &next.sum], [&self.first, &next.last])
-            && goes_on([&self.sum, &next.first], [&self.first, &next.first])
-            && goes_on([&self.last, &next.sum], [&self.last, &next.last]);
+            && (self.is_point
+                || goes_on([&self.sum, &next.first], [&self.first, &next.first])
+                    && goes_on([&self.last, &next.sum], [&self.last, &next.last]));
         math::add_scaled(&mut self.sum, 1.0, &next.sum);
         std::mem::swap(&mut self.last, &mut next.last);
-        self.log_weight = total;
+        (self.log_weight, self.is_point) = (total, false);
         straight
     }
 }
@@ -86,6 +88,7 @@ fn build(options: &Options, state: &mut State) -> Box<dyn Sampler> {
         sum: zeros,
         draw: here.clone(),
         log_weight: 0.0,
+        is_point: true,
     };
     Box::new(Nuts {
         warm_up: WarmUp::new(options),

@@ -14,12 +14,12 @@ function timeStan(folder) {
   return status === 0 ? JSON.parse(stdout) : {};
 }
 
-/** Runs in the page. As for Stan, the diagnostics are not timed, and the ESS is the least bulk ESS. */
+/** Runs in the page, where the first example has been playing. As for Stan, the diagnostics are not timed, and the ESS is the least bulk ESS. */
 function fitThrice([model, data]) {
   const turns = [1, 2, 3].map((seed) => {
-    lab.set({ target: "normal", model: null, data: null, at: 1 });
+    lab.set({ model: null, data: null, at: 1, paused: true });
     const milliseconds = bench.timed(() => {
-      lab.set({ target: "model", model, data, seed });
+      lab.set({ model, data, seed });
       lab.advance(lab.settings["warm-up"] + 999);
     });
     const rows = lab.csv().trim().split("\n").slice(1).map((line) => line.split(",").map(Number)).filter((row) => row.at(-2) === 0);
@@ -117,7 +117,7 @@ export async function benchmarkModels({ table, measure, round, isWanted }) {
     file.replace(".model", ""),
     async () => {
       const texts = [file, file.replace(".model", ".csv")].map((name) => readFileSync(`${folder}/${name}`, "utf8"));
-      const [milliseconds, ess, gradients] = await measure("?paused", false, (page) => page.evaluate(fitThrice, texts));
+      const [milliseconds, ess, gradients] = await measure("?target=model", false, (page) => frames(page, 90).then(() => page.evaluate(fitThrice, texts)));
       const rival = stan[file.replace(".model", "")] ?? {};
       ratios.push([ess / rival.essPerSecond, gradients / rival.gradientsPerSecond]);
       const thousands = (figure) => Number(figure.toPrecision(2)).toLocaleString("en");

@@ -33,34 +33,51 @@ fn store(cells: &Stride, low: f64x2, high: f64x2) {
     cells[3].set(d);
 }
 
-/// out = offset + the sum of the terms.
-pub fn combine(memory: Memory, out: Slot, offset: f64, terms: &[(Product, Option<usize>)]) {
-    let (into, offset) = (strides(memory, out.start, out.length), two(offset));
-    for (index, &(Product { factor, a, b }, second)) in terms.iter().enumerate() {
-        let (factor, first) = (two(factor * memory[a].get()), strides(memory, b, out.length));
-        let so_far = |cells| if index == 0 { [offset; 2] } else { load(cells) };
-        match second {
-            None if index == 0 => {
-                for (into, x) in into.iter().zip(first) {
-                    let x = load(x);
-                    store(into, offset + factor * x[0], offset + factor * x[1]);
+/// A term's factor, and so many strides of its column.
+#[inline(always)]
+fn scaled<'a>(memory: Memory<'a>, term: &Product, count: usize) -> (f64x2, &'a [Stride]) {
+    (two(term.factor * memory[term.a].get()), &strides(memory, term.b, count * WIDTH)[..count])
+}
+
+/// out = offset + the sum of the terms. Plain ones are taken two at a time, to halve the stores.
+pub fn combine(memory: Memory, out: Slot, offset: f64, mut terms: &[(Product, Option<usize>)]) {
+    let into = strides(memory, out.start, out.length);
+    let (offset, mut is_first) = ([two(offset); 2], true);
+    while let [(first, partner), rest @ ..] = terms {
+        let (a, xs) = scaled(memory, first, into.len());
+        terms = rest;
+        match (partner, rest) {
+            (None, [(second, None), rest @ ..]) => {
+                let (b, ys) = scaled(memory, second, into.len());
+                terms = rest;
+                for at in 0..into.len() {
+                    let (sum, x, y) = (
+                        if is_first { offset } else { load(&into[at]) },
+                        load(&xs[at]),
+                        load(&ys[at]),
+                    );
+                    store(&into[at], sum[0] + a * x[0] + b * y[0], sum[1] + a * x[1] + b * y[1]);
                 }
             }
-            None => {
-                for (into, x) in into.iter().zip(first) {
-                    let (sum, x) = (load(into), load(x));
-                    store(into, sum[0] + factor * x[0], sum[1] + factor * x[1]);
+            (None, _) => {
+                for at in 0..into.len() {
+                    let (sum, x) = (if is_first { offset } else { load(&into[at]) }, load(&xs[at]));
+                    store(&into[at], sum[0] + a * x[0], sum[1] + a * x[1]);
                 }
             }
-            Some(second) => {
-                for ((into, x), y) in
-                    into.iter().zip(first).zip(strides(memory, second, out.length))
-                {
-                    let (sum, x, y) = (so_far(into), load(x), load(y));
-                    store(into, sum[0] + factor * x[0] * y[0], sum[1] + factor * x[1] * y[1]);
+            (&Some(partner), _) => {
+                let ys = &strides(memory, partner, out.length)[..into.len()];
+                for at in 0..into.len() {
+                    let (sum, x, y) = (
+                        if is_first { offset } else { load(&into[at]) },
+                        load(&xs[at]),
+                        load(&ys[at]),
+                    );
+                    store(&into[at], sum[0] + a * x[0] * y[0], sum[1] + a * x[1] * y[1]);
                 }
             }
         }
+        is_first = false;
     }
 }
 
@@ -133,29 +150,74 @@ fn larger(a: f64x2, b: f64x2) -> f64x2 {
 pub fn map(memory: Memory, out: Slot, operation: Operation, &[a, b, c]: &[Slot; 3]) {
     let one = two(1.0);
     let is_done = match operation {
-        Operation::Reciprocal => apply(memory, out, [a, a], |x, _| (one / x, always())),
-        EXP => apply(memory, out, [a, a], |x, _| (double::exp(x), x.abs().simd_le(two(EXP_REACH)))),
-        Operation::Decay => apply(memory, out, [a, a], |x, _| {
-            (double::exp(-x.abs()) & x.abs().simd_le(two(EXP_REACH)), always())
-        }),
-        LOG => apply(memory, out, [a, a], |x, _| (double::ln(x), double::has_ln(x))),
-        LOG1P => apply(memory, out, [a, a], |x, _| {
-            let sum = one + x;
-            // The second term gives back what was rounded away.
-            (double::ln(sum) + (x - (sum - one)) / sum, double::has_ln(sum))
-        }),
-        Operation::Logistic => apply(memory, out, [a, b], |x, decay| {
-            (f64x2::ZERO.simd_lt(x).bitselect(one, decay) / (one + decay) | x.is_nan(), always())
-        }),
+        Operation::Reciprocal => apply(
+            memory,
+            out,
+            [a, a],
+            #[inline(always)]
+            |x, _| (one / x, always()),
+        ),
+        EXP => apply(
+            memory,
+            out,
+            [a, a],
+            #[inline(always)]
+            |x, _| (double::exp(x), x.abs().simd_le(two(EXP_REACH))),
+        ),
+        Operation::Decay => apply(
+            memory,
+            out,
+            [a, a],
+            #[inline(always)]
+            |x, _| (double::exp(-x.abs()) & x.abs().simd_le(two(EXP_REACH)), always()),
+        ),
+        LOG => apply(
+            memory,
+            out,
+            [a, a],
+            #[inline(always)]
+            |x, _| (double::ln(x), double::has_ln(x)),
+        ),
+        LOG1P => apply(
+            memory,
+            out,
+            [a, a],
+            #[inline(always)]
+            |x, _| {
+                let sum = one + x;
+                // The second term gives back what was rounded away.
+                (double::ln(sum) + (x - (sum - one)) / sum, double::has_ln(sum))
+            },
+        ),
+        Operation::Logistic => apply(
+            memory,
+            out,
+            [a, b],
+            #[inline(always)]
+            |x, decay| {
+                (
+                    f64x2::ZERO.simd_lt(x).bitselect(one, decay) / (one + decay) | x.is_nan(),
+                    always(),
+                )
+            },
+        ),
         Operation::LogSumExp => {
             let (column, single) = if a.length > 1 { (a, b) } else { (b, a) };
             let (is_single, value) = (single.length == 1, two(memory[single.start].get()));
-            apply(memory, out, [column, if is_single { column } else { single }], |x, y| {
-                (larger(x, if is_single { value } else { y }), always())
-            });
-            apply(memory, out, [out, c], |top, decay| {
-                (top + double::ln_1p_of_unit(decay), always())
-            })
+            apply(
+                memory,
+                out,
+                [column, if is_single { column } else { single }],
+                #[inline(always)]
+                |x, y| (larger(x, if is_single { value } else { y }), always()),
+            );
+            apply(
+                memory,
+                out,
+                [out, c],
+                #[inline(always)]
+                |top, decay| (top + double::ln_1p_of_unit(decay), always()),
+            )
         }
         _ => false,
     };
@@ -164,5 +226,16 @@ pub fn map(memory: Memory, out: Slot, operation: Operation, &[a, b, c]: &[Slot; 
             let entry = |slot: Slot| memory[slot.start + index.min(slot.length - 1)].get();
             cell.set(operation.value([entry(a), entry(b), entry(c)]));
         }
+    }
+}
+
+/// Of single numbers. The polynomials for `exp` and `ln` are quicker than the library's even so.
+#[inline(always)]
+pub fn single(operation: Operation, operands: [f64; 3]) -> f64 {
+    match (operation, operands[0]) {
+        (EXP, x) if x.abs() <= EXP_REACH => double::exp(two(x)).to_array()[0],
+        (LOG, x) if (f64::MIN_POSITIVE..=f64::MAX).contains(&x) => double::ln(two(x)).to_array()[0],
+        (Operation::Reciprocal, x) => 1.0 / x,
+        _ => operation.value(operands),
     }
 }

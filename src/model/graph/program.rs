@@ -99,11 +99,10 @@ impl Program {
                     }
                     sum
                 }
-                &Action::Map(operation, [a, b, c]) if out.length == 1 => operation.value([
-                    memory[a.start].get(),
-                    memory[b.start].get(),
-                    memory[c.start].get(),
-                ]),
+                &Action::Map(operation, [a, b, c]) if out.length == 1 => kernels::single(
+                    operation,
+                    [memory[a.start].get(), memory[b.start].get(), memory[c.start].get()],
+                ),
                 &Action::Sum(a) => kernels::sum(memory, a),
                 &Action::Dot(a, b) => kernels::dot(memory, a, b),
                 Action::Map(operation, operands) => {
