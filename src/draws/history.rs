@@ -81,17 +81,25 @@ impl History {
     pub fn extend(&mut self, most: usize, write: impl FnOnce(Records) -> usize) -> Records<'_> {
         let first = self.head;
         let end = (first + most).min(self.capacity);
-        if end > self.flags.len() {
+        if end > self.flags.capacity() {
             // Few, large growths: freed blocks too small to use again would pile up in wasm memory.
             let size = [1 << 11, 1 << 14]
                 .into_iter()
                 .find(|&size| size >= end)
                 .unwrap_or(usize::MAX)
                 .min(self.capacity);
-            self.x.resize(size * self.dimension, 0.0);
-            self.candidate.resize(size * self.dimension, 0.0);
-            self.log_ratio.resize(size, 0.0);
-            self.flags.resize(size, 0);
+            let more = size - self.flags.len();
+            self.x.reserve_exact(more * self.dimension);
+            self.candidate.reserve_exact(more * self.dimension);
+            self.log_ratio.reserve_exact(more);
+            self.flags.reserve_exact(more);
+        }
+        // Fresh memory is slow to touch, so that is done a little at a time.
+        if end > self.flags.len() {
+            self.x.resize(end * self.dimension, 0.0);
+            self.candidate.resize(end * self.dimension, 0.0);
+            self.log_ratio.resize(end, 0.0);
+            self.flags.resize(end, 0);
         }
         let taken = write(self.records(first..end));
         self.length += taken as u64;

@@ -232,7 +232,6 @@ impl Analysis {
     pub(super) fn jobs(&mut self) -> [&mut dyn Task; Self::JOBS] {
         [
             &mut self.of_model.prior,
-            &mut self.of_model.update,
             &mut self.estimate,
             &mut self.estimates.mean_errors,
             &mut self.judgement,
@@ -243,6 +242,7 @@ impl Analysis {
             &mut self.tuning,
             &mut self.estimates.ranks,
             &mut self.estimates.details,
+            &mut self.of_model.update,
             &mut self.of_model.exact,
             &mut self.exact_estimate,
             &mut self.advice,

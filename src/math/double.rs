@@ -1,6 +1,7 @@
-//! `exp` and `ln` for two numbers at once, good to a few units in the last place. They leave
+//! The functions of a likelihood for two numbers at once, good to about 14 digits. They leave
 //! arguments at the ends of the range to the caller, and so have no branches.
 
+use super::LOG_SQRT_TAU;
 use super::lanes::two;
 use wide::{f64x2, u64x2};
 
@@ -77,6 +78,92 @@ pub fn ln_1p_of_unit(x: f64x2) -> f64x2 {
     (is_halved & two(std::f64::consts::LN_2)) + twice_atanh((x - step) / (x + step + two(2.0)))
 }
 
+/// Below this, and above its reciprocal, `log_gamma` and `digamma` are right.
+pub const GAMMA_REACH: f64 = 1e30;
+
+/// x(x + 1)…(x + 7), and its derivative. Γ(x + 8) is that times Γ(x), and has a series.
+#[inline(always)]
+fn rising(x: f64x2) -> (f64x2, f64x2) {
+    // The factors pair off from both ends, as u, u + 6, u + 10 and u + 12.
+    let u = x * (x + two(7.0));
+    let square = u * u;
+    let slope = cubic(u, square, [720.0, 504.0, 84.0, 4.0]) * (x + x + two(7.0));
+    (u * cubic(u, square, [720.0, 252.0, 28.0, 1.0]), slope)
+}
+
+/// A polynomial of the seventh degree in 1/z².
+#[inline(always)]
+fn series(inverse: f64x2, [low, high]: [[f64; 4]; 2]) -> f64x2 {
+    let x = inverse * inverse;
+    let square = x * x;
+    cubic(x, square, low) + square * square * cubic(x, square, high)
+}
+
+#[inline(always)]
+pub fn log_gamma(x: f64x2) -> f64x2 {
+    const STIRLING: [[f64; 4]; 2] = [
+        [1.0 / 12.0, -1.0 / 360.0, 1.0 / 1260.0, -1.0 / 1680.0],
+        [1.0 / 1188.0, -691.0 / 360_360.0, 1.0 / 156.0, 0.0],
+    ];
+    let z = x + two(8.0);
+    let inverse = two(1.0) / z;
+    (z - two(0.5)) * ln(z) - z + two(LOG_SQRT_TAU) + inverse * series(inverse, STIRLING)
+        - ln(rising(x).0)
+}
+
+#[inline(always)]
+pub fn digamma(x: f64x2) -> f64x2 {
+    const BERNOULLI: [[f64; 4]; 2] = [
+        [1.0 / 12.0, -1.0 / 120.0, 1.0 / 252.0, -1.0 / 240.0],
+        [1.0 / 132.0, -691.0 / 32_760.0, 1.0 / 12.0, 0.0],
+    ];
+    let (z, (product, slope)) = (x + two(8.0), rising(x));
+    let inverse = two(1.0) / z;
+    ln(z) - inverse * (two(0.5) + inverse * series(inverse, BERNOULLI)) - slope / product
+}
+
+/// `log_phi` takes arguments up to this size.
+pub const PHI_REACH: f64 = 37.0;
+
+/// The log of the standard normal distribution function.
+#[inline(always)]
+pub fn log_phi(z: f64x2) -> f64x2 {
+    // Interpolates (x + 6)·exp(x²/2)·Φ(−x) at 20 Chebyshev points of t = (x − 6)/(x + 6).
+    const TAIL: [[f64; 4]; 5] = [
+        [
+            0.777_351_771_893_36,
+            -0.701_009_029_590_868,
+            0.568_968_891_815_234,
+            -0.413_903_585_774_633,
+        ],
+        [
+            0.267_974_245_826_685,
+            -0.152_680_232_098_984,
+            7.517_191_586_202_26e-2,
+            -3.098_531_504_819_85e-2,
+        ],
+        [
+            1.002_981_937_132_15e-2,
+            -2.131_608_294_229_2e-3,
+            3.287_485_844_79e-5,
+            1.813_723_396_253e-4,
+        ],
+        [-6.476_340_831_8e-5, 1.047_314_526_7e-6, 6.813_360_960_2e-6, -1.757_600_694e-6],
+        [-4.452_580_47e-7, 2.716_318_704e-7, 1.587_904_99e-8, -2.267_770_47e-8],
+    ];
+    let (one, inverse) = (two(1.0), two(1.0) / (z.abs() + two(6.0)));
+    let t = one - two(12.0) * inverse;
+    let (square, mut sum) = (t * t, f64x2::ZERO);
+    for part in [4, 3, 2, 1, 0] {
+        sum = sum * (square * square) + cubic(t, square, TAIL[part]);
+    }
+    let (scaled, exponent) = (sum * inverse, two(-0.5) * z * z);
+    let (tail, is_left) = (scaled * exp(exponent), z.simd_lt(f64x2::ZERO));
+    let body = one - tail;
+    // On the right, the second term gives back what was rounded away.
+    ln(is_left.bitselect(scaled, body)) + is_left.bitselect(exponent, (one - body) - tail)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -91,6 +178,21 @@ mod tests {
             assert!(is_close(ln(two(x.exp())), x.exp().ln()), "ln(exp({x}))");
             let decay = (-x.abs()).exp();
             assert!(is_close(ln_1p_of_unit(two(decay)), decay.ln_1p()), "ln(1 + {decay})");
+        }
+    }
+
+    #[test]
+    fn the_special_functions_agree_with_those_of_one_number() {
+        use crate::language::Op;
+        let gap = |found: f64x2, truth: f64| (found.to_array()[1] - truth).abs();
+        for share in crate::math::spaced((-1.0, 1.0), 99_991) {
+            let (x, z) = (GAMMA_REACH.powf(share.powi(3)), PHI_REACH * share);
+            let truth = libm::lgamma(x);
+            assert!(gap(log_gamma(two(x)), truth) < 2e-14 * truth.abs().max(1.0), "lgamma({x})");
+            let truth = Op::LogGamma.partials(x, 0.0, truth).0;
+            assert!(gap(digamma(two(x)), truth) < 1e-10 * truth.abs().max(1.0), "digamma({x})");
+            let truth = Op::LogPhi.value(z, 0.0);
+            assert!(gap(log_phi(two(z)), truth) < 1e-12 * truth.abs(), "log_Phi({z})");
         }
     }
 }

@@ -30,6 +30,7 @@ mod pointer;
 mod print;
 mod probe;
 mod reading;
+mod refit;
 mod step;
 mod tiles;
 mod values;

@@ -1,7 +1,7 @@
 //! Changes to a model and its data. Each is of no use without the other, so a text that was refused
 //! waits in its box, and is tried again with the other's next change.
 
-use super::dom::{self, now};
+use super::dom;
 use super::widget::Widget;
 use super::{editor, offer};
 
@@ -9,18 +9,6 @@ use crate::settings::{Change, Error, Key, Remedy, change, starter, table_of, tri
 
 use crate::text::escape;
 use web_sys::Element;
-
-/// The most milliseconds that a drag waits for a posterior before it shows what there is.
-const LONGEST_REFIT: f64 = 70.0;
-
-/// A drag that the posterior follows as fast as it can be worked out.
-#[derive(Default)]
-pub struct Refit {
-    /// When the change that is yet to be shown was made.
-    since: Option<f64>,
-    /// Where the hand has got to meanwhile.
-    next: Option<(Change, Option<Element>)>,
-}
 
 fn has(changes: &[Change], key: Key) -> bool {
     changes.iter().any(|change| change.0 == key.name())
@@ -103,38 +91,6 @@ impl Widget {
 
     pub fn mark_model(&self, error: Option<&Error>) {
         self.controls.model_editor.iter().for_each(|editor| editor.mark(error));
-    }
-
-    /// True if the change has to wait for the one before it to be shown.
-    pub fn defers_drag(&mut self, wanted: &Change, source: Option<&Element>) -> bool {
-        let is_behind = self.refit.since.is_some() && self.edits.is_in_drag();
-        self.refit.next = is_behind.then(|| (wanted.clone(), source.cloned()));
-        if !is_behind && self.lab.rows()[0].posterior().is_some() {
-            self.refit.since = Some(now());
-        }
-        is_behind
-    }
-
-    /// Makes the change that was waiting, if it is its turn or the hand has let go.
-    pub fn resume_drag(&mut self, is_released: bool) {
-        if (is_released || self.refit.since.is_none())
-            && let Some((wanted, source)) = self.refit.next.take()
-        {
-            self.refit.since = None;
-            self.drag_to(wanted, source.as_ref());
-        }
-    }
-
-    /// Whether the picture before a change should stay for another frame.
-    pub fn is_refitting(&mut self) -> bool {
-        self.refit
-            .since
-            .take_if(|since| now() - *since > LONGEST_REFIT || self.lab.is_fit_to_show());
-        self.refit.since.is_some()
-    }
-
-    pub fn has_drag_waiting(&self) -> bool {
-        self.refit.since.is_some() || self.refit.next.is_some()
     }
 
     pub fn show_notation(&mut self) {

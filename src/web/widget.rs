@@ -42,7 +42,7 @@ pub struct Widget {
     pub importer: Importer,
     pub messages: Messages,
     pub pointer: Option<super::pointer::Drag>,
-    pub refit: super::modelling::Refit,
+    pub refit: super::refit::Refit,
     pub keys_are_on: bool,
     /// Counts changes of settings.
     pub revision: u32,
@@ -114,6 +114,7 @@ impl Widget {
         let before = self.lab.settings().clone();
         let outcome = action(&mut self.edits, &mut self.lab);
         self.show_change(&before, source);
+        self.expect_refit();
         outcome
     }
 
@@ -245,9 +246,11 @@ impl Widget {
 
     /// One frame's work, in about `budget` milliseconds. True if it wants another frame.
     pub fn frame(&mut self, elapsed: f64, budget: f64, is_awake: bool) -> bool {
+        if self.refit() {
+            return true;
+        }
         let start = now();
-        self.resume_drag(false);
-        let is_refitting = self.has_drag_waiting();
+
         let spare = (budget - self.show_cost).max(0.25 * budget);
         let is_exporting = self.serve_dialog(start + budget);
         // The run holds still under a dialog, so that the link and the exports are of one state.
@@ -256,18 +259,12 @@ impl Widget {
             self.course.update(self.lab.settings());
         }
         let is_held = self.dialog.is_open() || !is_awake || self.course.is_asking;
-        let for_steps = if self.lab.is_waiting() && !is_refitting {
-            0.3 * spare
-        } else {
-            spare - RENEWAL_SHARE * budget
-        };
+        let for_steps =
+            if self.lab.is_waiting() { 0.3 * spare } else { spare - RENEWAL_SHARE * budget };
         let progress = |widget: &Self| (widget.lab.run().length(), widget.phase() < Some(VERDICT));
         let before = progress(self);
-        if self.pace.tick(
-            &mut self.lab,
-            if is_held || is_refitting { 0.0 } else { elapsed },
-            start + for_steps,
-        ) {
+        let elapsed = if is_held || self.has_drag_waiting() { 0.0 } else { elapsed };
+        if self.pace.tick(&mut self.lab, elapsed, start + for_steps) {
             self.panels.outdate(Age::Behind);
             // While one step is acted out, the words change only with its verdict.
             self.is_written &= progress(self) == before;
@@ -282,9 +279,7 @@ impl Widget {
             true => (Age::Wrong, 0.4 * budget),
             false => (Age::Behind, f64::INFINITY),
         };
-        if !self.is_refitting() {
-            self.show(is_moving, unseen, patience);
-        }
+        self.show(is_moving, unseen, patience);
         // A calculation that has just ended may have been begun on fewer draws.
         self.lab.plan(self.panels.needs, !is_moving);
 

@@ -2,7 +2,9 @@
 
 use super::program::{Product, Slot, WIDTH};
 use super::{EXP, LOG, LOG1P, Operation};
-use crate::math::double::{self, EXP_REACH};
+use crate::language::Op;
+use crate::math::LOG_SQRT_TAU;
+use crate::math::double::{self, EXP_REACH, GAMMA_REACH, PHI_REACH};
 use crate::math::lanes::two;
 use std::cell::Cell;
 use wide::f64x2;
@@ -141,6 +143,11 @@ fn always() -> f64x2 {
     f64x2::ZERO.simd_le(f64x2::ZERO)
 }
 
+#[inline(always)]
+fn has_gamma(x: f64x2) -> f64x2 {
+    two(1.0 / GAMMA_REACH).simd_le(x) & x.simd_le(two(GAMMA_REACH))
+}
+
 /// NaN if either is.
 #[inline(always)]
 fn larger(a: f64x2, b: f64x2) -> f64x2 {
@@ -219,6 +226,39 @@ pub fn map(memory: Memory, out: Slot, operation: Operation, &[a, b, c]: &[Slot; 
                 |top, decay| (top + double::ln_1p_of_unit(decay), always()),
             )
         }
+        Operation::Formula(Op::LogGamma) => apply(
+            memory,
+            out,
+            [a, a],
+            #[inline(always)]
+            |x, _| (double::log_gamma(x), has_gamma(x)),
+        ),
+        Operation::SlopeByA(Op::LogGamma) => apply(
+            memory,
+            out,
+            [a, a],
+            #[inline(always)]
+            |x, _| (double::digamma(x), has_gamma(x)),
+        ),
+        Operation::Formula(Op::LogPhi) => apply(
+            memory,
+            out,
+            [a, a],
+            #[inline(always)]
+            |z, _| (double::log_phi(z), z.abs().simd_le(two(PHI_REACH))),
+        ),
+        Operation::SlopeByA(Op::LogPhi) => apply(
+            memory,
+            out,
+            [a, c],
+            #[inline(always)]
+            |z, log_phi| {
+                (
+                    double::exp(two(-0.5) * z * z - two(LOG_SQRT_TAU) - log_phi),
+                    z.abs().simd_le(two(PHI_REACH)),
+                )
+            },
+        ),
         _ => false,
     };
     if !is_done {

@@ -63,6 +63,8 @@ impl Operation {
     pub fn cost(self) -> f64 {
         match self {
             EXP | LOG | LOG1P | Self::Decay | Self::LogSumExp => 3.5,
+            Self::Formula(Op::LogGamma | Op::LogPhi)
+            | Self::SlopeByA(Op::LogGamma | Op::LogPhi) => 8.0,
             Self::Formula(op) | Self::SlopeByA(op) | Self::SlopeByB(op) => op.cost() as f64,
             Self::Reciprocal | Self::Logistic | Self::Gather | Self::Scatter => 1.0,
             _ => 0.4,
