@@ -1,6 +1,8 @@
 //! Small square matrices, each stored row after row.
 
 use super::dot;
+use super::lanes::two;
+use wide::f64x2;
 
 pub fn from_fn(size: usize, entry: &dyn Fn(usize, usize) -> f64) -> Vec<f64> {
     (0..size * size).map(|index| entry(index / size, index % size)).collect()
@@ -68,4 +70,39 @@ pub fn eigen(mut rows: Vec<f64>, size: usize) -> (Vec<f64>, Vec<f64>) {
         row.iter_mut().for_each(|entry| *entry /= length);
     }
     (values, rows)
+}
+
+/// A square matrix, laid out for many products with vectors: four rows at a time, column by column.
+pub struct Banded(Vec<[f64x2; 2]>);
+
+impl Banded {
+    pub fn new(matrix: &[f64], size: usize) -> Self {
+        let mut bands = Vec::new();
+        for top in (0..size).step_by(4) {
+            for column in 0..size {
+                let at =
+                    |row: usize| matrix.get((top + row) * size + column).copied().unwrap_or(0.0);
+                bands.push([f64x2::from_array([at(0), at(1)]), f64x2::from_array([at(2), at(3)])]);
+            }
+        }
+        Self(bands)
+    }
+
+    /// into += factor × M v.
+    pub fn add_times(&self, into: &mut [f64], factor: f64, v: &[f64]) {
+        let (size, mut top) = (v.len(), 0);
+        while top < size {
+            let (band, mut sums) = (&self.0[top / 4 * size..][..size], [f64x2::ZERO; 2]);
+            for column in 0..size {
+                let entry = two(v[column]);
+                sums = [sums[0] + band[column][0] * entry, sums[1] + band[column][1] * entry];
+            }
+            let ([a, b], [c, d]) = (sums[0].to_array(), sums[1].to_array());
+            let sums = [a, b, c, d];
+            for row in 0..4.min(size - top) {
+                into[top + row] += factor * sums[row];
+            }
+            top += 4;
+        }
+    }
 }

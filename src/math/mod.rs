@@ -93,12 +93,6 @@ pub fn variance(values: &[f64]) -> f64 {
 
 /// The inner product over the length that the two share.
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    inline_dot(a, b)
-}
-
-/// The same, for a loop over many short ones.
-#[inline(always)]
-pub fn inline_dot(a: &[f64], b: &[f64]) -> f64 {
     let length = a.len().min(b.len());
     let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<4>(), b[..length].as_chunks::<4>());
     let (mut even, mut odd) = (f64x2::ZERO, f64x2::ZERO);
@@ -106,7 +100,12 @@ pub fn inline_dot(a: &[f64], b: &[f64]) -> f64 {
         even += f64x2::from_array([a[0], a[1]]) * f64x2::from_array([b[0], b[1]]);
         odd += f64x2::from_array([a[2], a[3]]) * f64x2::from_array([b[2], b[3]]);
     }
-    a_rest.iter().zip(b_rest).fold((even + odd).reduce_add(), |sum, (a, b)| sum + a * b)
+    let [first, second] = (even + odd).to_array();
+    let mut sum = first + second;
+    for index in 0..a_rest.len() {
+        sum += a_rest[index] * b_rest[index];
+    }
+    sum
 }
 
 /// `into += factor * from`, over the length that the two share.

@@ -4,6 +4,7 @@
 //! the target is normal, any few more points than dimensions give its covariance exactly, however
 //! far out they lie. That is what lets the warm-up be short.
 
+use crate::math::matrix::Banded;
 use crate::math::{self, matrix};
 use std::rc::Rc;
 
@@ -30,8 +31,8 @@ pub struct Metric {
 pub enum Factor {
     /// Each coordinate's scale.
     Diagonal(Vec<f64>),
-    /// A and its transpose, row after row.
-    Dense([Vec<f64>; 2]),
+    /// A and its transpose.
+    Dense([Banded; 2]),
 }
 
 /// A point, and then the gradient there.
@@ -48,24 +49,19 @@ impl Metric {
                     into[axis] += factor * scales[axis] * v[axis];
                 }
             }
-            Factor::Dense(both) => {
-                let (size, matrix) = (into.len(), &both[usize::from(TRANSPOSED)]);
-                for axis in 0..size {
-                    into[axis] += factor * math::inline_dot(&matrix[axis * size..][..size], v);
-                }
-            }
+            Factor::Dense(both) => both[usize::from(TRANSPOSED)].add_times(into, factor, v),
         }
     }
 
     /// Of two coordinates, as `[xx, xy, yy]`.
-    pub fn covariance(&self, [first, second]: [usize; 2], dimension: usize) -> [f64; 3] {
-        match &self.factor {
-            Factor::Diagonal(scales) => [scales[first].powi(2), 0.0, scales[second].powi(2)],
-            Factor::Dense([factor, _]) => {
-                let [x, y] = [first, second].map(|row| &factor[row * dimension..][..dimension]);
-                [math::dot(x, x), math::dot(x, y), math::dot(y, y)]
-            }
-        }
+    pub fn covariance(&self, axes: [usize; 2], dimension: usize) -> [f64; 3] {
+        let [x, y] = axes.map(|axis| {
+            let (mut row, mut unit) = (vec![0.0; dimension], vec![0.0; dimension]);
+            unit[axis] = 1.0;
+            self.add_times::<true>(&mut row, 1.0, &unit);
+            row
+        });
+        [math::dot(&x, &x), math::dot(&x, &y), math::dot(&y, &y)]
     }
 }
 
@@ -138,7 +134,8 @@ impl Spread {
         let by_dense: f64 = values.iter().map(|value| value.sqrt()).sum();
         let is_sound = values.iter().all(|&value| value > 0.0) && math::sum(&rows).is_finite();
         is_sound.then(|| {
-            (Factor::Dense([matrix::transposed(&rows, size), rows]), by_diagonal / by_dense)
+            let both = [&matrix::transposed(&rows, size), &rows];
+            (Factor::Dense(both.map(|matrix| Banded::new(matrix, size))), by_diagonal / by_dense)
         })
     }
 }

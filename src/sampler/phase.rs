@@ -11,8 +11,10 @@ const DIVERGENCE: f64 = 1000.0;
 pub struct Phase {
     pub x: Vec<f64>,
     pub momentum: Vec<f64>,
-    /// Of log p, so still to be multiplied by β. The momentum is in the metric's variables, but this is not.
+    /// Of log p, so still to be multiplied by β. Like the momentum, it is in the metric's variables.
     pub gradient: Vec<f64>,
+    /// Room for the gradient in the target's own, where there is a metric.
+    slopes: Vec<f64>,
     pub log_pi: f64,
     pub kinetic: f64,
 }
@@ -21,10 +23,16 @@ impl Phase {
     pub fn at(state: &State) -> Self {
         let mut gradient = vec![0.0; state.x.len()];
         state.target.density.gradient(&state.x, &mut gradient);
+        if let Some(metric) = &state.metric {
+            let slopes = std::mem::replace(&mut gradient, vec![0.0; state.x.len()]);
+            metric.add_times::<true>(&mut gradient, 1.0, &slopes);
+        }
+
         Self {
             x: state.x.clone(),
             momentum: vec![0.0; gradient.len()],
             gradient,
+            slopes: Vec::new(),
             log_pi: state.log_pi,
             kinetic: 0.0,
         }
@@ -89,10 +97,16 @@ impl Phase {
     fn leapfrog_by_metric(&mut self, state: &mut State, step: f64) {
         let (Some(metric), beta) = (&state.metric, state.target.beta) else { return };
         let half = 0.5 * step * beta;
-        metric.add_times::<true>(&mut self.momentum, half, &self.gradient);
+        if self.slopes.is_empty() {
+            self.slopes = self.gradient.clone();
+        }
+        math::add_scaled(&mut self.momentum, half, &self.gradient);
         metric.add_times::<false>(&mut self.x, step, &self.momentum);
-        self.log_pi = beta * state.target.density.gradient(&self.x, &mut self.gradient);
-        metric.add_times::<true>(&mut self.momentum, half, &self.gradient);
+        self.log_pi = beta * state.target.density.gradient(&self.x, &mut self.slopes);
+        self.gradient.fill(0.0);
+        metric.add_times::<true>(&mut self.gradient, 1.0, &self.slopes);
+        math::add_scaled(&mut self.momentum, half, &self.gradient);
+
         self.kinetic = 0.5 * math::dot(&self.momentum, &self.momentum);
         state.evaluations += 1;
     }

@@ -10,7 +10,7 @@ use web_sys::Element;
 /// The milliseconds of a frame that paints nothing.
 const SLICE: f64 = 10.0;
 /// The most milliseconds that a picture stays before it gives way to what there is.
-const LONGEST_WAIT: f64 = 60.0;
+const LONGEST_WAIT: f64 = 75.0;
 
 #[derive(Default)]
 pub struct Refit {
