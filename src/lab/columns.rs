@@ -9,6 +9,8 @@ use crate::task::{Batch, Job, Task};
 
 /// More columns than this are listed from the worst.
 const MANY: usize = 8;
+/// Unless they are a model's, and none misses a good ESS or R-hat by this factor.
+const FAR_FROM_GOOD: f64 = 4.0;
 
 /// The figures that rest on the draws alone.
 #[derive(Default)]
@@ -20,6 +22,7 @@ pub struct Estimates {
     pub details: Job<Details>,
     /// The columns from the worst, and the length of the run when they were put so.
     order: Option<(Vec<usize>, u64)>,
+    is_in_own_order: bool,
 }
 
 impl Estimates {
@@ -44,8 +47,8 @@ impl Estimates {
     /// Every column, from the worst if there are many and that is known; and whether it is so.
     pub fn order(&self, columns: usize) -> (Vec<usize>, bool) {
         match &self.order {
-            Some((order, _)) => (order.clone(), true),
-            None => ((0..columns).collect(), false),
+            Some((order, _)) if !self.is_in_own_order => (order.clone(), true),
+            _ => ((0..columns).collect(), false),
         }
     }
 
@@ -72,6 +75,8 @@ impl Estimates {
                 _ => f64::NEG_INFINITY,
             };
         let merits: Vec<f64> = self.ranks.all().enumerate().map(merit).collect();
+        self.is_in_own_order =
+            row.posterior().is_some() && merits.iter().all(|&merit| merit > -FAR_FROM_GOOD);
         self.order =
             Some((math::sorted(&merits).iter().map(|entry| entry.1 as usize).collect(), length));
     }

@@ -180,19 +180,4 @@ mod tests {
             assert!(is_close(ln_1p_of_unit(two(decay)), decay.ln_1p()), "ln(1 + {decay})");
         }
     }
-
-    #[test]
-    fn the_special_functions_agree_with_those_of_one_number() {
-        use crate::language::Op;
-        let gap = |found: f64x2, truth: f64| (found.to_array()[1] - truth).abs();
-        for share in crate::math::spaced((-1.0, 1.0), 99_991) {
-            let (x, z) = (GAMMA_REACH.powf(share.powi(3)), PHI_REACH * share);
-            let truth = libm::lgamma(x);
-            assert!(gap(log_gamma(two(x)), truth) < 2e-14 * truth.abs().max(1.0), "lgamma({x})");
-            let truth = Op::LogGamma.partials(x, 0.0, truth).0;
-            assert!(gap(digamma(two(x)), truth) < 1e-10 * truth.abs().max(1.0), "digamma({x})");
-            let truth = Op::LogPhi.value(z, 0.0);
-            assert!(gap(log_phi(two(z)), truth) < 1e-12 * truth.abs(), "log_Phi({z})");
-        }
-    }
 }

@@ -40,7 +40,7 @@ async function timeEdit() {
     const rows = lab.stats().names.length;
     const start = performance.now();
     box.dispatchEvent(new Event("input", { bubbles: true }));
-    await bench.timeUntil(() => root.querySelector(".parameters td:nth-child(4) b") && root.querySelector(".parameters").textContent.includes(rows < 12 ? `added${turn}` : `of ${rows + 1}`));
+    await bench.timeUntil(() => root.querySelector(".parameters td:nth-child(4) b") && root.querySelector("[data-panel=parameters]").textContent.includes(rows < 12 ? `added${turn}` : `of ${rows + 1}`));
     times.push(performance.now() - start);
   }
   return bench.median(times);

@@ -7,7 +7,7 @@ import { ROOT, SCRIPT, assertMoves, notes, startForTests } from "./support/harne
 const site = await startForTests();
 const read = (path) => readFileSync(ROOT + path, "utf8");
 const blocks = (text, language) => [...text.matchAll(/^```(\S+)\n(.*?)^```/gms)].filter((block) => block[1] === language).map((block) => block[2]);
-const docs = read("README.md") + read("docs/embedding.md") + read("docs/checking.md");
+const docs = read("README.md") + read("docs/embedding.md") + read("docs/checking.md") + read("docs/models.md");
 
 const notebook = JSON.parse(read("examples/jupyter/notes.ipynb")).cells[0].source.join("");
 const snippets = [

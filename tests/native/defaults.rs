@@ -16,8 +16,9 @@ pub fn picked(choices: &[(Key, &str)]) -> Lab {
     lab
 }
 
+/// Those that have a truth. Models have tests of their own.
 pub fn continuous_targets() -> impl Iterator<Item = &'static str> {
-    TARGETS.iter().map(|target| target.name).filter(|&name| name != "finite")
+    TARGETS.iter().map(|target| target.name).filter(|&name| !matches!(name, "finite" | "model"))
 }
 
 fn step(lab: &Lab, row: usize) -> f64 {

@@ -6,12 +6,13 @@ use mcmc_lab::language::functions::FUNCTIONS;
 use mcmc_lab::lesson::LESSONS;
 use mcmc_lab::settings::{KEYS, Key, Kind, Slider};
 
-const PAGES: [&str; 11] = [
+const PAGES: [&str; 12] = [
     "README.md",
     "docs/teaching.md",
     "docs/embedding.md",
     "docs/settings.md",
     "docs/formulas.md",
+    "docs/models.md",
     "docs/checking.md",
     "docs/checking-method.md",
     "docs/draws-formats.md",

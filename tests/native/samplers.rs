@@ -110,7 +110,7 @@ fn query(case: &Case, sampler: &SamplerKind) -> String {
 fn the_table_covers_every_continuous_target() {
     let missing =
         TARGETS.iter().filter(|target| !CASES.iter().any(|case| case.query.contains(target.name)));
-    assert_eq!(missing.map(|target| target.name).collect::<Vec<_>>(), ["finite"]);
+    assert_eq!(missing.map(|target| target.name).collect::<Vec<_>>(), ["finite", "model"]);
     assert!(refusal("target=finite&sampler=hmc").contains("moves by its matrix"));
     assert!(refusal("sampler=nuts&walkers=10").contains("sampler=metropolis"));
 }

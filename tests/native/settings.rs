@@ -1,6 +1,6 @@
 use crate::support::*;
 use mcmc_lab::Lab;
-use mcmc_lab::settings::{KEYS, Key, Kind, Settings, link};
+use mcmc_lab::settings::{KEYS, Key, Kind, Settings, change, link};
 
 fn number(key: Key, typed: &str) -> f64 {
     Settings::from_link(&format!("{}={}", key.name(), encoded(typed)))
@@ -143,9 +143,11 @@ fn no_link_can_panic_and_every_state_round_trips() {
             .map(|key| format!("{}={}&", key.name(), random_value(&mut dice, key)));
         let query: String = pairs.collect();
         let Ok(mut lab) = Lab::open(&query) else { continue };
+        // A link holds no data that is not in use.
+        let unused = [change(Key::Data, "")].into_iter().filter(|_| !lab.settings().is_model());
         assert_eq!(
-            Settings::from_link(&link::write(&lab.settings().pairs())).as_ref(),
-            Ok(lab.settings()),
+            Settings::from_link(&link::write(&lab.settings().pairs())),
+            lab.settings().with(&unused.collect::<Vec<_>>()),
             "{query}"
         );
         assert_eq!(open(&lab.link()).stats(0), lab.stats(0), "{query}");

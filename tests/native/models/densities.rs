@@ -229,3 +229,20 @@ fn derived_quantities_are_reported_unless_they_are_by_row() {
     assert_eq!(posterior.names, ["z[A]", "z[B]", "mu", "t[A]", "t[B]", "gap"]);
     assert_eq!(posterior.reported(&[1.0, 2.0, 0.0]), [1.0, 2.0, 3.0, 5.0, 9.0, 4.0]);
 }
+
+#[test]
+fn the_special_functions_of_columns_agree_with_those_of_one_number() {
+    use mcmc_lab::language::Op;
+    use mcmc_lab::math::double::{GAMMA_REACH, PHI_REACH, digamma, log_gamma, log_phi};
+    use mcmc_lab::math::lanes::two;
+    let gap = |found: wide::f64x2, truth: f64| (found.to_array()[1] - truth).abs();
+    for share in mcmc_lab::math::spaced((-1.0, 1.0), 99_991) {
+        let (x, z) = (GAMMA_REACH.powf(share.powi(3)), PHI_REACH * share);
+        let truth = libm::lgamma(x);
+        assert!(gap(log_gamma(two(x)), truth) < 2e-14 * truth.abs().max(1.0), "lgamma({x})");
+        let truth = Op::LogGamma.partials(x, 0.0, truth).0;
+        assert!(gap(digamma(two(x)), truth) < 1e-10 * truth.abs().max(1.0), "digamma({x})");
+        let truth = Op::LogPhi.value(z, 0.0);
+        assert!(gap(log_phi(two(z)), truth) < 1e-12 * truth.abs(), "log_Phi({z})");
+    }
+}
