@@ -10,6 +10,27 @@ let sheet;
 /** A model's data is kept from the host, in the fragment. */
 const dataInAddress = () => (location.hash.startsWith("#data=") ? location.hash : "");
 
+/**
+ * Data that the address does not hold outlasts a reload in the tab's storage, under a mark that its
+ * entry in the history has too.
+ * @param {string} data
+ */
+function storeData(data) {
+  const mark = `${Date.now()}:`;
+  history.replaceState({ ...history.state, mcmcLab: data && mark }, "");
+  if (data) sessionStorage.setItem("mcmc-lab", mark + data);
+}
+
+function storedData() {
+  const mark = history.state?.mcmcLab;
+  try {
+    const stored = mark && sessionStorage.getItem("mcmc-lab");
+    return stored && stored.startsWith(mark) ? `#data=${encodeURIComponent(stored.slice(mark.length))}` : "";
+  } catch {
+    return "";
+  }
+}
+
 class McmcLab extends HTMLElement {
   /** @type {Promise<void> | undefined} while it is unsettled */
   #ready;
@@ -122,7 +143,7 @@ class McmcLab extends HTMLElement {
     if (!sheet) throw new Error("mcmc-lab is not ready yet: await its ready promise first.");
     /** @type {ShadowRoot} */ (this.shadowRoot).adoptedStyleSheets = [sheet];
     const attributes = [...this.attributes].flatMap(({ name, value }) => [name, value]);
-    const query = this.#isPage ? location.search + dataInAddress() : "";
+    const query = this.#isPage ? location.search + (dataInAddress() || storedData()) : "";
     if (!this.#parked) this.#attributes.takeRecords();
     const park = () => this.#parkIfRemoved();
     if (!this.isConnected) Promise.resolve(this.#ready).then(park, park);
@@ -191,8 +212,10 @@ class McmcLab extends HTMLElement {
     if (!query) return;
     try {
       history.replaceState(history.state, "", (query === "?" ? location.pathname : query) + (query.includes("#") || dataInAddress() ? "" : location.hash));
+      const data = this.#controller?.takeUnlinked();
+      if (data !== undefined) storeData(data);
     } catch {
-      // A sandboxed or srcdoc frame has no address to keep.
+      // A sandboxed or srcdoc frame has no address to keep, and storage may be full.
     }
     this.#isAddressResting = true;
     setTimeout(() => {

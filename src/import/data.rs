@@ -17,14 +17,20 @@ const SEPARATORS: &[u8] = b"\t;,| ";
 /// So many lines are enough to judge the separator by.
 const SAMPLE: usize = 30;
 
-/// Each with its number in the text. Blank lines, comments and the rules of a printed table are not among them.
+/// Each with its number in the text. Blank lines, comments, and the rules and types of a printed table are not among them.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     let text = text.trim_start_matches('\u{feff}');
     let end = if text.contains('\n') { '\n' } else { '\r' };
     let is_content = |line: &str| {
         let is_comment = line.starts_with("# ") || line.starts_with("sep=") || line == "#";
         let is_rule = line.contains("--") && line.bytes().all(|byte| b"-|:+= ".contains(&byte));
-        !is_comment && !is_rule && !line.bytes().all(|byte| b" \t,;".contains(&byte))
+        let is_of_types = line
+            .split_whitespace()
+            .all(|cell| cell.starts_with('<') && cell.ends_with('>') && cell != "<NA>");
+        !is_comment
+            && !is_rule
+            && !is_of_types
+            && !line.bytes().all(|byte| b" \t,;".contains(&byte))
     };
     (1..)
         .zip(text.split(end).map(|line| line.trim_end_matches('\r')))
@@ -90,6 +96,9 @@ impl<'a> Layout<'a> {
             || rows.iter().all(|row| row.starts_with('"')));
         if rows.is_empty() {
             Err("it needs a line of column names, and at least one row under it.".into())
+        } else if header.contains(char::REPLACEMENT_CHARACTER) {
+            Err("its column names are not in UTF-8. Save it as “CSV UTF-8”, or paste its cells."
+                .into())
         } else if headings.len() > MOST_COLUMNS {
             Err(format!("it has more than {} columns.", count(MOST_COLUMNS as u64)))
         } else if headings.iter().all(|heading| cells::any_value(heading).is_some()) {

@@ -86,7 +86,15 @@ impl Lab {
                     Key::Coordinate,
                     Key::FirstRow,
                 ];
-                return own.map(|key| change(key, "")).into();
+                // A lesson has chosen what to look at.
+                let is_kept = |key: &Key| {
+                    self.settings.lesson().is_some() && matches!(key, Key::Pairs | Key::Coordinate)
+                };
+                return own
+                    .iter()
+                    .filter(|key| !is_kept(key))
+                    .map(|&key| change(key, ""))
+                    .collect();
             }
             Key::Walkers if has_walkers == value.is_empty() => {
                 (vec![change(Key::Panels, "")], has_walkers, (!has_walkers).then_some("20"))

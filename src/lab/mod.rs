@@ -137,6 +137,14 @@ impl Lab {
         [first, columns.find(|&column| column != first).unwrap_or(1)]
     }
 
+    /// A model's, at the latest draw of its first chain.
+    pub fn latest_parameters(&self) -> Vec<f64> {
+        let row = &self.rows()[0];
+        let mut point = row.draws().chains[0].point(row.length() - 1);
+        point.truncate(row.posterior().map_or(0, |posterior| posterior.dimension()));
+        point
+    }
+
     /// The coordinate that one-dimensional views follow, counted from 0.
     pub fn axis(&self) -> usize {
         self.settings.count(Key::Coordinate) as usize - 1

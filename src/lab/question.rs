@@ -15,6 +15,7 @@ use crate::settings::{Error, Key, Settings};
 use crate::task::Effort;
 use crate::text;
 use crate::unknown::{Known, Unknown};
+use std::cell::Cell;
 use std::rc::Rc;
 
 /// Of the running mean.
@@ -137,7 +138,12 @@ struct Weighted<'a> {
     /// From a point of the target to the values of the function's columns.
     values: &'a dyn Fn(&[f64]) -> Vec<f64>,
     weight: fn(f64) -> f64,
+    /// The highest log that was met where the weight is not vast, and where it is.
+    highest: [Cell<f64>; 2],
 }
+
+/// An integral that rests on weights above this ends only because they overflow.
+const VAST: f64 = 1e100;
 
 impl Density for Weighted<'_> {
     fn dimension(&self) -> usize {
@@ -145,8 +151,13 @@ impl Density for Weighted<'_> {
     }
 
     fn log_p(&self, x: &[f64]) -> f64 {
-        self.beta * self.distribution.log_p(x)
-            + (self.weight)(self.estimand.of(&(self.values)(x))).ln()
+        let weight = (self.weight)(self.estimand.of(&(self.values)(x)));
+        let log = self.beta * self.distribution.log_p(x) + weight.ln();
+        let highest = &self.highest[usize::from(weight > VAST)];
+        if log.is_finite() {
+            highest.set(highest.get().max(log));
+        }
+        log
     }
 
     fn cost(&self) -> usize {
@@ -210,16 +221,28 @@ async fn by_integration(
     let whole =
         Reference::log_mass(&Probe::new(distribution, target.beta), target.own_start()).await?;
     let share = async |weight: fn(f64) -> f64| -> Known {
-        let weighted = Weighted { distribution, beta: target.beta, estimand, values, weight };
-        Ok((Reference::log_mass(&Probe::new(&weighted, 1.0), target.own_start()).await? - whole)
-            .exp())
+        let weighted = Weighted {
+            distribution,
+            beta: target.beta,
+            estimand,
+            values,
+            weight,
+            highest: [f64::NEG_INFINITY; 2].map(Cell::new),
+        };
+        let log = Reference::log_mass(&Probe::new(&weighted, 1.0), target.own_start()).await?;
+        let [usual, vast] = weighted.highest.map(Cell::into_inner);
+        if vast > usual - 40.0 { Err(Unknown::Unsettled) } else { Ok((log - whole).exp()) }
     };
-    let (above, below) = (
-        share(|value| f64::from(value > 0.0)).await?,
-        share(|value| f64::from(value <= 0.0)).await?,
-    );
     let digits = if target.dimension() == 1 { 7 } else { 4 };
+    let above = share(|value| f64::from(value > 0.0)).await?;
+    // A square is zero at one point, which only one of the methods may find.
+    let is_all_above = !estimand.is_condition && above > 1.0 - 10f64.powi(-digits);
+    let below = if is_all_above { 0.0 } else { share(|value| f64::from(value <= 0.0)).await? };
+
     if (above + below - 1.0).abs() > 10f64.powi(1 - digits) {
+        return Err(Unknown::Unsettled);
+    } else if estimand.is_condition && above * below == 0.0 {
+        // That no such place was found does not show that there is none.
         return Err(Unknown::Unsettled);
     } else if estimand.is_condition {
         return Ok(text::round_to_digits(above / (above + below), digits));

@@ -352,7 +352,7 @@ fn in_model(mention: &Mention) -> Name {
         Part::Whole => stem,
         Part::Index(index) => format!("{stem}[{index}"),
         Part::Lag(lag) => format!("{stem}[t−{lag}"),
-        Part::Mean | Part::Sd => mention.text(),
+        Part::Summary(_) | Part::Compared { .. } => mention.text(),
     };
     Name { key: String::new(), symbol }
 }

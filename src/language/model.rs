@@ -26,9 +26,16 @@ pub enum Part {
     /// `a[site]` by a column, or `a[3]` by one of its values.
     Index(String),
     Lag(usize),
-    Mean,
-    Sd,
+    /// One of [`SUMMARIES`], over the rows.
+    Summary(&'static str),
+    /// `sex == "M"` or `sex != "M"`: 1 in the rows where it holds, and 0 in the others.
+    Compared {
+        label: String,
+        is_equal: bool,
+    },
 }
+
+pub const SUMMARIES: [&str; 4] = ["mean", "sd", "min", "max"];
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Statement {
@@ -130,8 +137,10 @@ impl Mention {
             Part::Whole => name.clone(),
             Part::Index(index) => format!("{name}[{index}]"),
             Part::Lag(lag) => format!("lag({name}, {lag})"),
-            Part::Mean => format!("mean({name})"),
-            Part::Sd => format!("sd({name})"),
+            Part::Summary(summary) => format!("{summary}({name})"),
+            Part::Compared { label, is_equal } => {
+                format!("({name} {} \"{label}\")", if *is_equal { "==" } else { "!=" })
+            }
         }
     }
 }

@@ -10,7 +10,7 @@ pub struct Estimand {
     /// Those that it reads, in the order in which it takes their values.
     pub columns: Vec<usize>,
     pub is_condition: bool,
-    /// Its value, and then for each comparison the difference of its sides.
+    /// Its value, and then the quantities at whose zeros it may jump or turn.
     program: Program,
     edges: usize,
 }
@@ -85,7 +85,7 @@ impl Estimand {
             );
         }
         let mut writer = Writer::new(&mut graph, &inputs);
-        let results = [vec![writer.node(&node)], writer.edges].concat();
+        let results = [vec![writer.node(&node)], writer.edges, writer.insides].concat();
         if columns.is_empty() || graph.is_too_large() {
             let example = names[0];
             return Err(Mistake::new(

@@ -13,15 +13,20 @@ pub struct Writer<'a> {
     names: &'a [Id],
     /// For each comparison, the difference of its sides.
     pub edges: Vec<Id>,
+    /// What is inside each power or function, where an edge may turn round and not be seen to cross zero.
+    pub insides: Vec<Id>,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(graph: &'a mut Graph, names: &'a [Id]) -> Self {
-        Self { graph, names, edges: Vec::new() }
+        Self { graph, names, edges: Vec::new(), insides: Vec::new() }
     }
 
     pub fn node(&mut self, node: &Node) -> Id {
         let parts: Vec<Id> = node.children().into_iter().map(|child| self.node(child)).collect();
+        if matches!(node, Node::Power { .. } | Node::Call { .. }) {
+            self.insides.extend(parts.first());
+        }
         let graph = &mut *self.graph;
         match node {
             &Node::Number(value) => graph.number(value),

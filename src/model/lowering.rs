@@ -59,6 +59,8 @@ pub struct Lowering<'a> {
     names: Vec<Id>,
     /// A prior of unknown spread then gains nothing by being narrow: its height at its centre is always 1.
     pub is_widened: bool,
+    /// A comparison depends on a parameter.
+    pub may_jump: bool,
 }
 
 impl<'a> Lowering<'a> {
@@ -70,6 +72,7 @@ impl<'a> Lowering<'a> {
             blocks: Vec::new(),
             corrections: Vec::new(),
             is_widened: false,
+            may_jump: false,
             names: vec![ZERO; scope.meanings.len()],
         };
         for &index in &scope.order {
@@ -96,7 +99,10 @@ impl<'a> Lowering<'a> {
         let values: Vec<Id> =
             mentions.iter().map(|&mention| self.mention(mention, frame)).collect();
         mentions.into_iter().zip(values).for_each(|(mention, value)| self.names[mention] = value);
-        Writer::new(&mut self.graph, &self.names).node(node)
+        let mut writer = Writer::new(&mut self.graph, &self.names);
+        let value = writer.node(node);
+        self.may_jump |= writer.edges.iter().any(|&edge| !writer.graph.is_constant(edge));
+        value
     }
 
     pub fn nodes(&mut self, nodes: &[Node], frame: &mut Frame) -> Vec<Id> {
@@ -104,6 +110,35 @@ impl<'a> Lowering<'a> {
     }
 
     fn mention(&mut self, mention: usize, frame: &mut Frame) -> Id {
+        match self.scope.model.mentions[mention].part {
+            _ if self.graph.is_too_large() => ZERO,
+            Part::Summary(_) => {
+                let value = self.summary(mention);
+                self.graph.number(value)
+            }
+            _ => self.in_frame(mention, frame),
+        }
+    }
+
+    /// The value of a mention such as `mean(x)`.
+    pub fn summary(&mut self, mention: usize) -> f64 {
+        let scope = self.scope;
+        let rows = match scope.meanings[mention] {
+            Meaning::Data(column) => scope.complete_rows(scope.columns[column].values.len()).into(),
+            Meaning::Quantity(quantity) => scope.rows_of(&scope.quantities[quantity].uses),
+            _ => Vec::new(),
+        };
+        let column = self.in_frame(mention, &mut Frame::new(rows));
+        let values = self.graph.values(column).unwrap_or_default();
+        match scope.model.mentions[mention].part {
+            Part::Summary("mean") => math::mean(&values),
+            Part::Summary("sd") => math::variance(&values).sqrt(),
+            Part::Summary("max") => math::largest(&values),
+            _ => values.iter().copied().fold(f64::INFINITY, f64::min),
+        }
+    }
+
+    fn in_frame(&mut self, mention: usize, frame: &mut Frame) -> Id {
         let scope = self.scope;
         let groups = |grouping: usize| {
             frame.rows.iter().map(move |&row| scope.groupings[grouping].of_row[row as usize])
@@ -112,6 +147,11 @@ impl<'a> Lowering<'a> {
             Meaning::Number(value) => return self.graph.number(value),
             Meaning::Data(column) => {
                 return self.data(column, &scope.model.mentions[mention].part, frame);
+            }
+            Meaning::Indicator { grouping, level, is_equal } => {
+                return self.graph.column(
+                    groups(grouping).map(|group| f64::from((group == level) == is_equal)).collect(),
+                );
             }
             Meaning::Entry { quantity, level } => (quantity, vec![level]),
             Meaning::ByGroup { quantity, grouping, ref levels } => {
@@ -137,23 +177,12 @@ impl<'a> Lowering<'a> {
 
     pub fn data(&mut self, column: usize, part: &Part, frame: &mut Frame) -> Id {
         let values = &self.scope.columns[column].values;
-        let at = |rows: &[u32], lag: usize| {
-            rows.iter().map(|&row| values[row as usize - lag]).collect::<Vec<f64>>()
-        };
-        let complete = || at(self.scope.complete_rows(values.len()), 0);
-        let lag = match *part {
-            _ if self.graph.is_too_large() => return ZERO,
-            Part::Mean => return self.graph.summary(values.len(), math::mean(&complete())),
-            Part::Sd => {
-                return self.graph.summary(values.len(), math::variance(&complete()).sqrt());
-            }
-            Part::Lag(lag) => lag,
-            Part::Whole | Part::Index(_) => 0,
-        };
+        let lag = if let Part::Lag(lag) = *part { lag } else { 0 };
         if let Some(known) = frame.data.iter().find(|known| known.0 == (column, lag)) {
             return known.1;
         }
-        let id = self.graph.column(at(&frame.rows, lag));
+        let id =
+            self.graph.column(frame.rows.iter().map(|&row| values[row as usize - lag]).collect());
         frame.data.push(((column, lag), id));
         id
     }

@@ -19,6 +19,8 @@ pub struct Posterior {
     pub(super) scope: Scope,
     /// Of the parameters, and then of the derived quantities.
     pub names: Vec<String>,
+    /// A comparison depends on a parameter.
+    pub may_jump: bool,
     density: Differentiated,
     reports: Report,
     observed: OnceCell<Option<Observed>>,
@@ -57,7 +59,15 @@ impl Posterior {
         let mut lowering = Lowering::new(&scope, Inputs::Unconstrained);
         let density = Differentiated::new(&scope, &mut lowering)?;
         let reports = Report::new(&scope, &lowering);
-        Ok(Self { names: names(&scope), scope, density, reports, observed: OnceCell::new() })
+        let may_jump = lowering.may_jump;
+        Ok(Self {
+            names: names(&scope),
+            may_jump,
+            scope,
+            density,
+            reports,
+            observed: OnceCell::new(),
+        })
     }
 
     /// Writes a value for each of the names.
@@ -101,6 +111,10 @@ impl Posterior {
     /// For a missing value.
     pub fn rows_left_out(&self) -> usize {
         self.scope.rows_left_out()
+    }
+
+    pub fn uses_table(&self) -> bool {
+        self.scope.uses_table()
     }
 
     /// Without any, the posterior is the prior.

@@ -4,6 +4,9 @@ use crate::text;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+/// Among words, only these are missing values: `None` may well be a control group.
+const NO_LABEL: [&str; 8] = ["", "NA", "<NA>", "N/A", "#N/A", "NaN", "nan", "."];
+
 #[derive(Debug, Default)]
 pub struct DataTable {
     /// All of one length.
@@ -33,7 +36,11 @@ impl DataColumn {
         let (mut values, mut words, mut known) = (Vec::new(), Vec::new(), HashMap::new());
         for (row, &number) in numbers.iter().enumerate() {
             values.push(match number {
-                Some(number) if first_word.is_none() || number.is_nan() => number,
+                Some(number)
+                    if first_word.is_none() || number.is_nan() && NO_LABEL.contains(&cell(row)) =>
+                {
+                    number
+                }
                 _ if let Some(&index) = known.get(cell(row)) => index as f64,
                 _ => {
                     known.insert(cell(row).to_string(), words.len());

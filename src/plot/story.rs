@@ -43,6 +43,9 @@ pub fn story(lab: &Lab, panels: &[&Panel]) -> String {
 fn of_model(lab: &Lab, panel: &str) -> Option<&'static str> {
     let observed = lab.rows()[0].posterior()?.observed()?;
     Some(match panel {
+        "fit" if observed.all_rows > super::panels::model::MOST_DRAGGED => {
+            "Each [draw] is one curve that could have made the <data>."
+        }
         "fit" if observed.predictor.is_some() => {
             "Each [draw] is one curve that could have made the <data>. Drag a point, or a prior, and the posterior follows."
         }
@@ -53,7 +56,7 @@ fn of_model(lab: &Lab, panel: &str) -> Option<&'static str> {
             "The <posterior> weighs the prior against the data’s likelihood, and the [draws] pile up to fill it. Drag a constant, and it follows."
         }
         "groups" => {
-            "Each group’s [estimate] is pulled from <its own data> toward the others, the more so the less its data say."
+            "Each group’s [estimate] stands beside <its own data>. A prior that the groups share pulls them together."
         }
         "predictive" if lab.settings().text(Key::Predict) == "prior" => {
             "From its prior alone, the model makes up new data. Is the <real data> among what it thought possible?"

@@ -63,6 +63,12 @@ impl Settings {
         named.or((!self.is_set(Key::Model)).then(|| &MODELS[0]))
     }
 
+    /// That example, unless more than the numbers in its model has been changed.
+    pub fn unedited_example(&self) -> Option<&'static ModelExample> {
+        let words = |text: &str| text.replace(|c: char| !c.is_alphabetic(), "");
+        self.example().filter(|example| words(example.model) == words(self.model_text()))
+    }
+
     pub fn model_text(&self) -> &str {
         self.given_or(Key::Model, |example| example.model.trim_end())
     }
@@ -233,8 +239,17 @@ pub fn starter(table: &DataTable) -> Option<Remedy> {
     let is_usable = |column: &&Arc<crate::model::DataColumn>| {
         !column.name.starts_with("column") && column.values.iter().any(|value| value.is_finite())
     };
+    // A column of numbers with a slip in it is still taken, so that the slip is pointed out.
+    let has_numbers = |column: &&Arc<crate::model::DataColumn>| {
+        2 * column
+            .words
+            .iter()
+            .filter(|word| word.starts_with(|c: char| c.is_ascii_digit() || c == '-'))
+            .count()
+            >= column.words.len()
+    };
     let (numbers, words): (Vec<_>, Vec<_>) =
-        table.columns.iter().filter(is_usable).partition(|column| column.first_word.is_none());
+        table.columns.iter().filter(is_usable).partition(has_numbers);
     let (outcome, others) = numbers.split_last()?;
     let fresh = |name: &str| {
         (0..)
@@ -254,7 +269,7 @@ pub fn starter(table: &DataTable) -> Option<Remedy> {
         .filter(|column| 2 * column.words.len() <= table.rows() && column.words.len() <= 100);
     let a = group.map_or(a.clone(), |group| format!("{a}[{}]", group.name));
     let (mut mean, mut priors) = (a.clone(), format!("{a} ~ normal(0, {})", wide(scale)));
-    if let Some(x) = others.first() {
+    if let Some(x) = others.iter().find(|column| column.first_word.is_none()) {
         let known: Vec<f64> = x.values.iter().copied().filter(|value| value.is_finite()).collect();
         let spread = crate::math::variance(&known).sqrt();
         if spread > 0.0 {
@@ -270,5 +285,8 @@ pub fn starter(table: &DataTable) -> Option<Remedy> {
             wide(scale)
         ),
     };
-    Some(Remedy::new("Start from a model for this table", vec![change(Key::Model, &typed)]))
+    Some(Remedy::new(
+        "Start from a model for this table",
+        vec![change(Key::Model, &typed), change(Key::Example, "")],
+    ))
 }

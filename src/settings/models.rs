@@ -10,8 +10,17 @@ pub struct ModelExample {
     pub data: &'static str,
     /// Something to ask its draws.
     pub question: &'static str,
+}
+
+impl ModelExample {
     /// The settings for its card's picture.
-    pub picture: &'static str,
+    pub fn picture(&self) -> &'static str {
+        match self.name {
+            "eight-schools-centred" => "at=1300&panels=plane&pairs=3,2",
+            "unidentified" => "at=600&panels=plane",
+            _ => "at=600",
+        }
+    }
 }
 
 macro_rules! example {
@@ -22,7 +31,7 @@ macro_rules! example {
             summary: $summary,
             model: include_str!(concat!("../../www/models/", $name, ".model")),
             data: concat!($(include_str!(concat!("../../www/models/", $data, ".csv")))?),
-            question: $question, picture: "at=600",
+            question: $question,
         }
     };
 }

@@ -79,6 +79,12 @@ impl Widget {
             }
             "correct" => self.show_corrections(),
             "way-out" => self.correct(self.importer.request.clone(), button),
+            "as-data" => {
+                let sources = self.importer.request.sources.clone();
+                self.dialog.close();
+                self.act("fit");
+                self.take_fresh(sources);
+            }
             "stop-reading" => self.end_reading(None),
             "reopen" => self.begin_reading(self.importer.request.clone()),
             "unload" => self.close_draws(),
@@ -119,6 +125,8 @@ impl Widget {
 
     fn take_fresh(&mut self, sources: Array) {
         if sources.length() > 0 {
+            // A model that is being typed is what the table is for.
+            self.commit_draft();
             self.begin_reading(Request {
                 sources,
                 corrections: Corrections::default(),

@@ -53,7 +53,7 @@ impl Control {
                 Value::Text(settings.target().name.into())
             }
             (None, Some(Key::Example)) => {
-                Value::Text(settings.example().map_or("", |example| example.name).into())
+                Value::Text(settings.unedited_example().map_or("", |example| example.name).into())
             }
             _ if let Some(axis) = column_axis(key) => {
                 Value::Number(lab.rows()[0].matched[axis] as f64 + 1.0)
@@ -282,9 +282,9 @@ fn markup(name: &str, lab: &Lab) -> String {
         ),
         (Some(Key::Estimate), _) => {
             let own = format!("{} > 0", text::shortened(lab.rows()[0].draws().name(0), 24));
-            let example = settings.example().filter(|_| {
-                lab.loaded().is_none() && settings.is_model() && !settings.is_set(Key::Model)
-            });
+            let example = settings
+                .unedited_example()
+                .filter(|_| lab.loaded().is_none() && settings.is_model());
             format!(
                 "{head}{}",
                 typed(

@@ -131,10 +131,10 @@ impl Dialog {
                 if let Some(Ok(export)) =
                     lab.rows()[0].posterior().map(|posterior| posterior.to_stan()) =>
             {
-                let (name, text) = if index == 0 {
-                    ("model.stan", export.program)
-                } else {
-                    ("data.json", export.data)
+                let (name, text) = match index {
+                    0 => ("model.stan", export.program),
+                    1 => ("data.json", export.data),
+                    _ => ("inits.json", export.starts(&lab.latest_parameters())),
                 };
                 self.save(name, &Array::of1(&text.into()));
             }

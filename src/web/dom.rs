@@ -146,3 +146,7 @@ impl Live {
         differs
     }
 }
+
+pub fn is_pasting(event: &Event) -> bool {
+    js_sys::Reflect::get(event, &"inputType".into()).is_ok_and(|kind| kind == "insertFromPaste")
+}

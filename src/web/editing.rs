@@ -184,9 +184,22 @@ impl Widget {
     /// A change by a button, a key or a menu. It takes the place of any draft of the same setting.
     pub fn request(&mut self, changes: Vec<Change>) {
         let (key, typed) = changes[0].clone();
+        let is_new_scene =
+            [Key::Target, Key::Example, Key::Lesson].iter().any(|scene| scene.name() == key);
+        let is_put_aside =
+            is_new_scene && self.controls.model_editor.is_some() && self.put_model_aside();
+        if is_new_scene {
+            self.controls.forget(Key::Example.name());
+        }
+
         self.controls.forget(&key);
         if let Err(error) = self.commit(changes, None) {
             self.messages.refuse(&error, typed.as_deref().filter(|_| error.key == key));
+        } else if is_put_aside && key == Key::Example.name() {
+            self.messages.offer(
+                "Your model is put aside.",
+                r#"<button data-do="own-model">Bring it back</button>"#,
+            );
         }
     }
 

@@ -21,7 +21,7 @@ const SAMPLERS_SCENE: &str = "target=donut&warm-up=200&at=303&hide=draws&paused&
 pub fn markup(key: Key, settings: &Settings) -> (&'static str, String) {
     let chosen = match key {
         Key::Target => settings.target().name,
-        Key::Example => settings.example().map_or("", |example| example.name),
+        Key::Example => settings.unedited_example().map_or("", |example| example.name),
         _ => settings.text(key),
     };
     let card = |name: &str, label: &str, summary: &str, picture: String| {
@@ -44,7 +44,8 @@ pub fn markup(key: Key, settings: &Settings) -> (&'static str, String) {
         }
         Key::Example => {
             for example in MODELS {
-                html += &card(example.name, example.label, example.summary, example.picture.into());
+                html +=
+                    &card(example.name, example.label, example.summary, example.picture().into());
             }
             "A model to start from"
         }

@@ -149,7 +149,15 @@ impl Widget {
     }
 
     fn fail_reading(&mut self, error: &import::Error) {
-        self.end_reading(Some((error.to_string(), reading::ways_out(error))));
+        let may_be_data = self.is_page
+            && self.importer.request.is_fresh
+            && matches!(error.problem, import::Problem::NotANumber { .. });
+        let as_data = if may_be_data {
+            r#"<button class="remedy" data-do="as-data">Fit a model to it</button>"#
+        } else {
+            ""
+        };
+        self.end_reading(Some((error.to_string(), reading::ways_out(error) + as_data)));
     }
 
     /// A failure is a message, and the buttons that go with it.

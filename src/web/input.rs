@@ -25,6 +25,9 @@ impl Widget {
         }
         let is_slider = target.matches("[type=range]").unwrap_or(false);
         match kind.as_str() {
+            "input" if target.id() == Key::Data.name() && dom::is_pasting(event) => {
+                self.commit_box(target)
+            }
             "input" if editing::is_box(target) => self.type_in(target),
             "change" | "focusout" if is_in_draft => self.commit_draft(),
             // A browser's own change event only repeats a commit that has been made.
@@ -153,14 +156,12 @@ impl Widget {
                 return self.request(self.lab.with_companions(change(Key::Target, "")));
             }
             "explore" => (Key::Lesson, String::new()),
-            "fit" => {
+            "fit" if self.controls.model_editor.is_some() && settings.lesson().is_none() => return,
+            "fit" | "own-model" => {
                 if self.lab.loaded().is_some() {
                     self.close_draws();
                 }
-                let leave = change(Key::Lesson, "");
-                return self.request(
-                    [vec![leave], self.lab.with_companions(change(Key::Target, "model"))].concat(),
-                );
+                return self.return_to_model();
             }
             "notation" => return self.show_notation(),
             "stan" => return self.show_stan(),
@@ -183,7 +184,12 @@ impl Widget {
             "redo" => return self.alter(None, Edits::redo),
             "metropolise" => return self.metropolise(),
             "reset" => return self.reset(),
-            "share" => return self.dialog.share(&self.lab, &self.panels, self.is_page),
+            "share" => {
+                self.dialog.share(&self.lab, &self.panels, self.is_page);
+                return dom::find(&self.root, "dialog .share")
+                    .insert_adjacent_html("beforebegin", self.unfinished_note())
+                    .unwrap_or_default();
+            }
             "help" => return self.dialog.help(self.keys_are_on),
             "close" => return self.dialog.close(),
             "present" => return self.present(!self.root.has_attribute("data-presenting")),

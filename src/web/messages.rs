@@ -105,8 +105,10 @@ impl Messages {
     /// For as long as the box holds this text.
     pub fn refuse_box(&mut self, field: &Element, error: &Error) {
         let text = dom::field(field).value();
-        let html =
-            refusal(error, Some(&text[..]).filter(|_| dom::attribute(field, "name") == error.key));
+        // A model's box marks the word itself.
+        let is_quoted =
+            dom::attribute(field, "name") == error.key && error.key != Key::Model.name();
+        let html = refusal(error, Some(&text[..]).filter(|_| is_quoted));
         dom::set(field, "aria-invalid", "true");
         self.drafts.retain(|draft| draft.field != *field);
         self.drafts.push(RefusedDraft { field: field.clone(), text, html });

@@ -341,6 +341,11 @@ impl Controller {
         address.updated(query, Widget::lasting_pairs(lab), lab.settings())
     }
 
+    #[wasm_bindgen(js_name = takeUnlinked)]
+    pub fn take_unlinked(&mut self) -> Option<String> {
+        self.state.as_mut().ok()?.address.take_unlinked()
+    }
+
     /// Works toward the truth, and then toward `at`, for a moment. True once both are reached.
     #[wasm_bindgen(js_name = catchUp)]
     pub fn catch_up(&mut self) -> bool {

@@ -5,7 +5,7 @@ use crate::density::Density;
 use crate::lab::Lab;
 use crate::language::model::{continues_name, starts_name};
 use crate::plot::figure::{DRAWS, Ink};
-use crate::settings::{Error, Key};
+use crate::settings::{Error, Key, trimmed_table};
 use crate::text::{self, escape};
 use web_sys::Element;
 
@@ -50,7 +50,15 @@ impl ModelEditor {
         let stem = |name: &String| name.split('[').next().unwrap_or_default().to_string();
         self.parameters = posterior.names[..posterior.dimension()].iter().map(stem).collect();
         self.parameters.dedup();
-        if self.shown[0].as_deref() != Some(settings.model_text()) {
+        // A refused text stays until it is mended, though a slider or a point may move meanwhile.
+        let [keeps_model, keeps_data] = [0, 1].map(|index| {
+            let is_refused = |field: &Element| {
+                dom::attribute(field, "aria-invalid") == "true" && Some(field) != source
+            };
+            self.shown[index].is_some()
+                && [&self.model, &self.data][index].as_ref().is_some_and(is_refused)
+        });
+        if self.shown[0].as_deref() != Some(settings.model_text()) && !keeps_model {
             let typed = self.shown[0].insert(settings.model_text().into());
             self.model
                 .iter()
@@ -59,19 +67,31 @@ impl ModelEditor {
             self.mark(None);
         }
         let Some(field) = self.data.clone() else { return };
-        if self.shown[1].as_deref() != Some(settings.data_text()) {
-            (self.shown[1], self.waiting_data) = (Some(settings.data_text().into()), None);
+        self.waiting_data.take_if(|_| self.shown[1].is_none() || Some(&field) == source);
+        if self.shown[1].as_deref() != Some(settings.data_text())
+            && !keeps_data
+            && self.waiting_data.is_none()
+        {
+            self.shown[1] = Some(settings.data_text().into());
             if Some(&field) != source {
                 self.show_data(settings.data_text());
             }
         }
+        let is_waiting = self
+            .waiting_data
+            .as_ref()
+            .is_some_and(|typed| trimmed_table(typed) != settings.data_text());
         let Ok(table) = settings.data_table() else { return };
         let part =
             |selector: &str| Live::find(&self.root, &format!("[data-control=data] {selector}"));
         part("summary b").text(match table.rows() {
-            _ if self.waiting_data.is_some() => "new, and not yet in use".into(),
+            _ if is_waiting => "new, and not yet in use".into(),
             0 => "paste or drop a table".into(),
-            rows => format!("{}: edit, paste or drop", text::counted(rows, "row")),
+            rows => format!(
+                "{}: {}",
+                text::counted(rows, "row"),
+                if rows < 100 { "edit, paste or drop" } else { "change" }
+            ),
         });
         let names: Vec<&str> =
             table.columns.iter().take(MOST_LISTED).map(|column| &column.name[..]).collect();
@@ -80,6 +100,7 @@ impl ModelEditor {
             false => format!("Columns: {}. The data stays in this browser.", names.join(", ")),
         }));
         let remark = match posterior.rows_left_out() {
+            0 if posterior.may_jump && settings.tunes_metric() => "The density may jump where a comparison flips. NUTS and HMC cannot follow that, but Slice can.".into(),
             0 if posterior.has_data() => String::new(),
             0 => "The model uses no data, so the draws are from its prior.".into(),
             rows => format!("Left out for a missing value: {}.", text::counted(rows, "row")),

@@ -43,6 +43,8 @@ pub struct Widget {
     pub messages: Messages,
     pub pointer: Option<super::pointer::Drag>,
     pub refit: super::refit::Refit,
+    /// The user's own model and table, while something else is on show.
+    pub model_aside: Option<[String; 2]>,
     pub keys_are_on: bool,
     /// Counts changes of settings.
     pub revision: u32,
@@ -82,6 +84,7 @@ impl Widget {
             pace: Pace::default(),
             pointer: None,
             refit: Default::default(),
+            model_aside: None,
             keys_are_on: true,
             revision: 0,
             is_urgent: true,

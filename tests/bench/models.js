@@ -3,6 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 import { ROOT, frames } from "../browser/support/harness.js";
+import { findPoint } from "../browser/support/models.js";
 
 /** Nothing was tuned to those in the second. */
 const FOLDERS = ["tests/reference/models", "tests/bench/models"].map((folder) => ROOT + folder);
@@ -65,20 +66,6 @@ async function drag(page, [x, y], [across, up]) {
   for (let step = 0; !isDone; step++) await page.mouse.move(x + across * Math.sin(step / 9), y + up * Math.sin(step / 9));
   await page.mouse.up();
   return watched;
-}
-
-/** A place on the first plot at which the pointer takes hold of a point, if there is one. */
-export function findPoint(page) {
-  return page.locator("figure canvas").first().evaluate((canvas) => {
-    const { left, top, width, height } = canvas.getBoundingClientRect();
-    for (let x = width / 2; x < width && canvas.matches(".grab"); x += 7) {
-      for (let y = 0; y < height; y += 7) {
-        canvas.dispatchEvent(new PointerEvent("pointermove", { clientX: left + x, clientY: top + y, pointerType: "mouse", bubbles: true }));
-        if (canvas.style.cursor === "grab") return [left + x + 5, top + y + 4];
-      }
-    }
-    return null;
-  });
 }
 
 const normal = () => Math.sqrt(-2 * Math.log(1 - Math.random())) * Math.cos(2 * Math.PI * Math.random());

@@ -42,6 +42,7 @@ for (const [size, mode = ""] of [[[1920, 1080]], [[1280, 720]], [[1280, 720], ",
       for (const target of ["wells", "banana"]) await look(`${sampler} on ${target}`, { target, sampler, step: "auto", at: 1200, inspect: true });
     }
     for (const target of await choices("target")) await look(target, { target, sampler: null, step: null, at: 2000, inspect: false });
+        for (const example of await choices("example")) await look(example, { target: "model", example, at: 700 });
     for (const { lesson, stage, answer } of STAGES) {
       if (answer) await look(`${lesson} ${stage}, asking`, { lesson, stage, ask: true });
       await look(`${lesson} ${stage}`, { lesson, stage, paused: true, at: 400 });

@@ -10,8 +10,13 @@ use wasmparser::{Parser, Payload};
 
 const SCRIPT_TAG: &str = r#"<script src="mcmc-lab.js"></script>"#;
 
-const OPTIMISER_OPTIONS: [&str; 13] = [
-    // A second round finds more.
+const OPTIMISER_OPTIONS: [&str; 17] = [
+    // Rebuilding the control flow saves 1.6 KB, and each further round finds more.
+    "-Oz",
+    "--gufa",
+    "--flatten",
+    "--rereloop",
+    "-Oz",
     "-Oz",
     "-Oz",
     // The first kilobyte is the far end of the stack, which Rust puts before the data.

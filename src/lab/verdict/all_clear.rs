@@ -48,7 +48,7 @@ pub(super) fn all_clear(row: &Row, analysis: &Analysis) -> Verdict {
         return says(tone, headline, &reason);
     } else if ess < ENOUGH {
         let whose = match slowest.filter(|_| draws.columns.len() > 1) {
-            Some((axis, _)) => format!("Those of {}", draws.name(axis)),
+            Some((axis, _)) => format!("Those of “{}”", draws.name(axis)),
             None => "They".into(),
         };
         return too_early(&format!("{whose} need to be worth 100 independent ones."));
@@ -85,9 +85,9 @@ fn of_a_model(row: &Row, analysis: &Analysis) -> (Tone, &'static str, String) {
             (draws.name(axis), estimates.ranks.get(axis).and_then(|ranks| ranks.rhat.ok()));
         // A derived quantity may well be constant.
         if error.ess.map_or(axis < dimension, |ess| ess < GOOD_ESS) {
-            return not_yet(format!("Those of {name} need to be worth 400 independent ones."));
+            return not_yet(format!("Those of “{name}” need to be worth 400 independent ones."));
         } else if rhat.is_some_and(|rhat| rhat > GOOD_RHAT) {
-            return not_yet(format!("The R-hat of {name} is not yet under 1.01."));
+            return not_yet(format!("The R-hat of “{name}” is not yet under 1.01."));
         }
     }
     let diverges = row.process.sampler().is_some_and(|kind| kind.uses.contains(&Setting::Metric));

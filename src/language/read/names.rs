@@ -4,7 +4,7 @@ use super::tokens::{Kind, Kind::Mark, Scanner, Token};
 use crate::language::Mistake;
 use crate::language::distributions::Distribution;
 use crate::language::functions::Function;
-use crate::language::model::{Mention, Part, continues_name, starts_name};
+use crate::language::model::{Mention, Part, SUMMARIES, continues_name, starts_name};
 use crate::language::syntax::Relation;
 use crate::text::quote;
 
@@ -47,6 +47,9 @@ impl Scanner<'_> {
                 inside.split_once(']').ok_or_else(|| Mistake::new(self.at, "“]” is missing."))?;
             let part = Part::Index(index.trim().trim_matches(['"', '\'']).into());
             self.mention(0, word.len(), part, word.len() + index.len() + 2);
+        } else if let Some((label, beyond)) = compared_label(next) {
+            let part = Part::Compared { label: label.into(), is_equal: next.starts_with('=') };
+            self.mention(0, word.len(), part, rest.len() - beyond.len());
         } else {
             self.mention(0, word.len(), Part::Whole, word.len());
         }
@@ -64,27 +67,47 @@ impl Scanner<'_> {
 
     /// A word with a bracket after it, whose contents begin `opened` bytes on.
     fn called(&mut self, word: &str, opened: usize) -> Result<(), Mistake> {
-        if Function::named(word).is_some() || Distribution::named(word).next().is_some() {
-            self.push(Kind::Function(word.into()), word.len());
-            return Ok(());
-        }
         let (inside, _) = self.typed[self.at + opened..].split_once(')').unwrap_or_default();
         let (column, lag) = inside.split_once(',').unwrap_or((inside, "1"));
-        let part = match word {
-            "lag" => lag.trim().parse().ok().map(Part::Lag),
-            "mean" => Some(Part::Mean).filter(|_| column == inside),
-            "sd" => Some(Part::Sd).filter(|_| column == inside),
-            _ => return Err(self.not_a_function(word)),
-        };
         let name = column.trim();
         let is_a_name = name.starts_with(starts_name) && name.chars().all(continues_name);
-        let Some(part) = part.filter(|_| is_a_name) else {
-            let example = if word == "lag" { "y, 1" } else { "y" };
-            let reason = format!("{word} takes a column of the data, as in {word}({example}).");
-            return Err(Mistake::new(self.at, reason));
-        };
-        let offset = opened + column.len() - column.trim_start().len();
-        self.mention(offset, name.len(), part, opened + inside.len() + 1);
+        let (offset, length) =
+            (opened + column.len() - column.trim_start().len(), opened + inside.len() + 1);
+        let is_of_a_column = is_a_name && column == inside;
+        match word {
+            "lag" if is_a_name && let Ok(lag) = lag.trim().parse() => {
+                self.mention(offset, name.len(), Part::Lag(lag), length)
+            }
+            _ if is_of_a_column
+                && let Some(summary) = SUMMARIES.iter().find(|&&summary| summary == word) =>
+            {
+                self.mention(offset, name.len(), Part::Summary(summary), length)
+            }
+            "scale" | "standardize" if is_of_a_column => {
+                for (marks, part) in
+                    [("((", Part::Whole), ("-", Part::Summary("mean")), (")/", Part::Summary("sd"))]
+                {
+                    marks.chars().for_each(|mark| self.push(Mark(mark), 0));
+                    self.mention(offset, name.len(), part, 0);
+                }
+                self.push(Mark(')'), length);
+            }
+            "lag" | "mean" | "sd" | "scale" | "standardize" => {
+                let example = if word == "lag" { "y, 1" } else { "y" };
+                let reason = format!(
+                    "{word} takes a name, as in {word}({example}). An expression needs a line of its own first, such as y = log(x)."
+                );
+                return Err(Mistake::new(self.at, reason));
+            }
+            // Anywhere but after ~ it is the inverse link, as textbooks write it.
+            "logistic" if !self.typed[..self.at].trim_end().ends_with(['~', '∼']) => {
+                self.push(Kind::Function("inv_logit".into()), word.len())
+            }
+            _ if Function::named(word).is_some() || Distribution::named(word).next().is_some() => {
+                self.push(Kind::Function(word.into()), word.len())
+            }
+            _ => return Err(self.not_a_function(word)),
+        }
         Ok(())
     }
 
@@ -94,6 +117,10 @@ impl Scanner<'_> {
             "n" => format!("{typed} may take an SD or a variance; write normal(mean, sd)."),
             "for" => "a model has no loops: a line holds for every row, as in y ~ normal(a + b*x, sigma).".into(),
             "sum" => "there is no sum: a likelihood, or target += …, is summed over the rows by itself.".into(),
+            "probit" => "write a probit link as p = Phi(a + b*x).".into(),
+"dnbinom" | "dgampois" | "neg_binomial" => format!("for {typed}, write neg_binomial_2(mean, phi)."),
+"p" | "pr" | "e" if self.at == 0 => format!("leave {typed} out: what is inside it is averaged over the draws."),
+_ if word.ends_with("cdf") => format!("{typed} is not known. Write a normal's tail as pnorm(y, m, s, lower.tail = FALSE, log.p = TRUE), and any other in full."),
             _ => match Self::nearest_function(word).filter(|_| word.len() > 2) {
                 Some(name) => format!("{typed} is not a known function. Did you mean {name}?"),
                 None => format!("{typed} is not a known function or distribution. A product needs *."),
@@ -101,6 +128,13 @@ impl Scanner<'_> {
         };
         Mistake::new(self.at, reason)
     }
+}
+
+/// The label in `== "M"` or `!= "M"`, and the text beyond it.
+fn compared_label(text: &str) -> Option<(&str, &str)> {
+    const QUOTES: [char; 4] = ['"', '\'', '“', '”'];
+    let quoted = text.strip_prefix(['=', '!'])?.strip_prefix('=')?.trim_start();
+    quoted.strip_prefix(QUOTES)?.split_once(QUOTES)
 }
 
 /// A formula would take two things side by side for a product.
@@ -113,7 +147,10 @@ pub fn refuse_bare_products(typed: &str, tokens: &[Token]) -> Result<(), Mistake
         );
         if ends && begins {
             let word = quote(&typed[pair[1].span.clone()]);
-            let reason = format!("an operator is missing before {word}. A product needs *.");
+            let reason = match typed[pair[1].span.start..].starts_with("T[") {
+                true => "write a bound after a comma, as in tau ~ cauchy(0, 5), tau > 0.".into(),
+                false => format!("an operator is missing before {word}. A product needs *."),
+            };
             return Err(Mistake::new(pair[1].span.start, reason));
         }
     }

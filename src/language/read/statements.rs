@@ -65,7 +65,8 @@ fn spans(code: &str) -> Vec<Range<usize>> {
         let statement = code[start..end].trim();
         let goes_on = statement.ends_with(['+', '-', '*', '/', ',', '(', '[', '~', '='])
             || code[end..].trim_start().starts_with(['+', '-', '*', ')', ']']);
-        let next_line = code[end..].trim_start().lines().next().unwrap_or_default();
+        let next_line =
+            code[end..].trim_start().split(['\n', '\r', ';']).next().unwrap_or_default();
         let is_next_whole = next_line.contains('~');
         if mark != ";" && goes_on && !is_next_whole {
             continue;
@@ -104,7 +105,13 @@ impl Reader<'_> {
         match sign {
             "~" | "∼" => self.follow(left, right),
             "+=" if &self.code[left.clone()] == "target" => {
-                self.expression(right).map(Says::Target)
+                match self.expression(right.clone())? {
+                    Node::Density { scale, .. } if scale != Scale::Log => Err(Mistake::new(
+                        right.start,
+                        "target takes the log of a density, so add log = TRUE.",
+                    )),
+                    node => Ok(Says::Target(node)),
+                }
             }
             "+=" => Err(Mistake::new(left.start, "only target can be added to with +=.")),
             _ => self.define(left, right),

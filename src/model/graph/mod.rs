@@ -116,12 +116,6 @@ impl Graph {
         }
     }
 
-    /// A number that it took so many rows to work out.
-    pub fn summary(&mut self, rows: usize, value: f64) -> Id {
-        self.numbers += rows;
-        self.number(value)
-    }
-
     fn constant(&mut self, values: Vec<f64>) -> Id {
         let mut range = (f64::INFINITY, f64::NEG_INFINITY);
         for &value in &values {

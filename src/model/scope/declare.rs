@@ -2,6 +2,7 @@
 
 use super::{Quantity, Scope, Shape, Source, Term, Uses};
 use crate::language::Mistake;
+use crate::language::distributions::Support;
 use crate::language::model::{Law, Part, Says};
 use crate::language::syntax::{Node, Relation};
 use crate::model::DataColumn;
@@ -46,7 +47,28 @@ impl Scope {
                 Says::Define { .. } | Says::Column { .. } => {}
             }
         }
+        for statement in &model.statements {
+            if let Says::Follow { law, .. } = &statement.says {
+                self.bound_scales(law);
+            }
+        }
         Ok(())
+    }
+
+    /// A parameter that is an SD or a rate can only be positive, whatever its prior. Chains move far
+    /// better if they know that.
+    fn bound_scales(&mut self, law: &Law) {
+        for (parameter, argument) in law.distribution.parameters.iter().zip(&law.arguments) {
+            if let (Support::Positive, &Node::Variable(mention)) = (parameter.1, argument)
+                && !matches!(self.model.mentions[mention].part, Part::Index(_))
+                && let Some(&scale) = self.quantity_named.get(&self.key(mention))
+                && let Source::Prior { law, lower, .. } = &mut self.quantities[scale].source
+                && law.distribution.support == Support::Real
+                && lower.is_empty()
+            {
+                lower.push(Node::Number(0.0));
+            }
+        }
     }
 
     /// A column that is typed in place, or a name that is defined, hides a column of the table.
@@ -121,8 +143,12 @@ impl Scope {
 
     /// The grouping that a mention's index names, if that is a column.
     pub(super) fn grouping_of(&mut self, mention: usize) -> Option<usize> {
-        let Part::Index(by) = &self.model.mentions[mention].part else { return None };
-        let column = *self.column_named.get(by)?;
+        let mention = &self.model.mentions[mention];
+        let column = *self.column_named.get(match &mention.part {
+            Part::Index(by) => by,
+            Part::Compared { .. } => &mention.name,
+            _ => return None,
+        })?;
         if let Some(known) = self.groupings.iter().position(|grouping| grouping.column == column) {
             return Some(known);
         }

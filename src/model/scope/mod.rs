@@ -80,6 +80,12 @@ pub enum Meaning {
         quantity: usize,
         level: u32,
     },
+    /// For each row, whether its group is this one; or whether it is not.
+    Indicator {
+        grouping: usize,
+        level: u32,
+        is_equal: bool,
+    },
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -128,6 +134,16 @@ impl Scope {
 
     pub fn complete_rows(&self, length: usize) -> &[u32] {
         self.complete_rows.iter().find(|rows| rows.0 == length).map_or(&[], |rows| &rows.1)
+    }
+
+    /// As against columns that are typed in place, or none.
+    pub fn uses_table(&self) -> bool {
+        let is_of_the_table = |column: usize| column < self.of_the_table;
+        self.groupings.iter().any(|grouping| is_of_the_table(grouping.column))
+            || self
+                .meanings
+                .iter()
+                .any(|meaning| matches!(*meaning, Meaning::Data(column) if is_of_the_table(column)))
     }
 
     /// For a missing value.
@@ -217,7 +233,7 @@ impl Meaning {
             Self::Quantity(quantity)
             | Self::ByGroup { quantity, .. }
             | Self::Entry { quantity, .. } => Some(quantity),
-            Self::Number(_) | Self::Data(_) => None,
+            Self::Number(_) | Self::Data(_) | Self::Indicator { .. } => None,
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Puts the quantities in an order in which they can be worked out, and finds which are single,
 //! one for each group, or one for each row.
 
-use super::{Meaning, Scope, Shape, Uses};
+use super::{Meaning, Scope, Shape, Term, Uses};
 use crate::language::Mistake;
-use crate::language::model::Part;
+use crate::language::model::{Mention, Part};
 use crate::language::syntax::Node;
+use crate::model::grouping::Grouping;
 use crate::model::{MOST_PARAMETERS, MOST_REPORTED};
 use crate::text::{self, count};
 
@@ -110,13 +111,23 @@ impl Scope {
             ..single.clone()
         };
         Ok(match (meaning, &self.model.mentions[mention].part, quantity) {
-            (_, Part::Mean | Part::Sd, _) => single,
+            (_, Part::Summary(_), Some(quantity))
+                if has_parameters || !matches!(quantity.uses.shape, Shape::Rows(_)) =>
+            {
+                return Err(self.fault(
+                    mention,
+                    "is not made of data alone, so it cannot be summarised over the rows.",
+                ));
+            }
+            (_, Part::Summary(_), _) => single,
             (&Meaning::Data(column), part, _) => Uses {
                 shape: Shape::Rows(self.columns[column].values.len()),
                 data: vec![(column, if let Part::Lag(lag) = part { *lag } else { 0 })],
                 ..single
             },
-            (&Meaning::ByGroup { grouping, .. }, ..) => by(grouping),
+            (&(Meaning::ByGroup { grouping, .. } | Meaning::Indicator { grouping, .. }), ..) => {
+                by(grouping)
+            }
             (Meaning::Quantity(_), _, Some(quantity)) => match quantity.uses.shape {
                 Shape::Groups(grouping) => by(grouping),
                 Shape::Rows(_) => quantity.uses.clone(),
@@ -166,8 +177,48 @@ impl Scope {
         let uses = self.uses(&mentions)?;
         if self.rows_of(&uses).is_empty() {
             return Err(Mistake::new(term.at, "the lag leaves no rows."));
+        } else if let Node::Variable(outcome) = &term.node
+            && term.law.is_some()
+            && !uses.has_parameters
+            && self.is_used_like_a_parameter(*outcome)
+        {
+            return Err(self.fault(*outcome, "is data, so this line has no parameter in it. If it is meant for one, give it another name."));
+        } else if let Some(grouping) = self
+            .grouping_of_term(term, &uses)
+            .filter(|grouping| grouping.labels.len() < self.rows_of(&uses).len())
+        {
+            let by = &self.columns[grouping.column].name;
+            return Err(Mistake::new(
+                term.at,
+                format!(
+                    "this line has one value for each {by}, but would count once for every row. Write a prior with ~, and a likelihood for the rows."
+                ),
+            ));
         }
         Ok(uses)
+    }
+
+    fn is_used_like_a_parameter(&self, mention: usize) -> bool {
+        let is_alike = |other: &&Mention| other.name == self.model.mentions[mention].name;
+        matches!(self.meanings[mention], Meaning::Data(column) if column < self.of_the_table)
+            && self.model.mentions.iter().filter(is_alike).count() > 1
+    }
+
+    /// The grouping, if the term is written as if it held once for each group.
+    fn grouping_of_term(&self, term: &Term, uses: &Uses) -> Option<&Grouping> {
+        let grouping =
+            &self.groupings[*uses.groupings.first().filter(|_| uses.groupings.len() == 1)?];
+        let is_by_group = |&mention: &usize| match self.meanings[mention] {
+            Meaning::Data(column) => {
+                let (column, part) = (&self.columns[column], &self.model.mentions[mention].part);
+                matches!(part, Part::Index(_))
+                    && grouping
+                        .first_to_differ(column, self.complete_rows(column.values.len()))
+                        .is_none()
+            }
+            _ => self.uses_of(mention).is_ok_and(|uses| uses.data.is_empty()),
+        };
+        term.node.mentions().iter().all(is_by_group).then_some(grouping)
     }
 
     fn check_size(&self) -> Result<(), Mistake> {

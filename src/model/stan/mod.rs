@@ -3,20 +3,42 @@
 mod code;
 
 use super::Posterior;
+use super::lowering::{Inputs, Lowering};
 use super::scope::{Meaning, Quantity, Scope, Shape, Source, Term};
 use crate::language::Binding;
 use crate::language::distributions::Support;
-use crate::language::model::{Law, Part};
+use crate::language::model::{Law, Mention, Part};
 use crate::language::syntax::Node;
-use crate::{language, math, text};
+use crate::{language, text};
 use code::{Code, called, code, law, number};
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 pub struct StanExport {
     pub program: String,
     pub data: String,
     /// Of the posterior's names, in Stan.
     pub names: Vec<String>,
+}
+
+impl StanExport {
+    /// Initial values as JSON, from a value for each parameter.
+    pub fn starts(&self, values: &[f64]) -> String {
+        let (mut json, mut open) = (String::new(), None);
+        for (name, &value) in self.names.iter().zip(values) {
+            let (stem, value) = (name.split_once('[').map(|parts| parts.0), text::exact(value));
+            if stem.is_some() && stem == open {
+                json.insert_str(json.len() - 1, &format!(", {value}"));
+                continue;
+            }
+            json += if json.is_empty() { "{" } else { "," };
+            json += &match stem {
+                Some(stem) => format!("\n  \"{stem}\": [{value}]"),
+                None => format!("\n  \"{name}\": {value}"),
+            };
+            open = stem;
+        }
+        json + "\n}\n"
+    }
 }
 
 /// Words that Stan or C++ keeps for itself, and that someone might use for a name.
@@ -42,10 +64,12 @@ struct Exporter<'a> {
     /// In Stan, for each quantity.
     names: Vec<String>,
     /// Each variable of the data block: what it holds, its name, its declaration and its JSON.
-    data: std::cell::RefCell<Vec<[String; 4]>>,
+    data: RefCell<Vec<[String; 4]>>,
     /// The rows of each term.
     rows: Vec<Vec<u32>>,
     written_out: Cell<usize>,
+    /// For the summaries of columns.
+    lowering: RefCell<Lowering<'a>>,
 }
 
 /// One that Stan allows, and that is not among those taken.
@@ -162,31 +186,31 @@ impl Exporter<'_> {
             };
             Code::real(format!("{}[{index}]", self.names[quantity]), Binding::Atom)
         };
+        let Mention { name: written, part, .. } = &scope.model.mentions[mention];
         match scope.meanings[mention] {
+            _ if let Part::Summary(summary) = part => self.variable(
+                &format!("{summary}_{written}"),
+                None,
+                &[self.lowering.borrow_mut().summary(mention)],
+            ),
             Meaning::Number(value) => number(value),
             Meaning::Data(column) => {
                 let (name, values) = (&scope.columns[column].name, &scope.columns[column].values);
-                let complete = || {
-                    scope
-                        .complete_rows(values.len())
-                        .iter()
-                        .map(|&row| values[row as usize])
-                        .collect::<Vec<f64>>()
-                };
-                match scope.model.mentions[mention].part {
-                    Part::Mean => {
-                        self.variable(&format!("mean_{name}"), None, &[math::mean(&complete())])
-                    }
-                    Part::Sd => self.variable(
-                        &format!("sd_{name}"),
-                        None,
-                        &[math::variance(&complete()).sqrt()],
-                    ),
+                match *part {
                     Part::Lag(lag) => {
                         self.entry(&format!("{name}_lag{lag}"), at, &|row| values[row - lag])
                     }
-                    Part::Whole | Part::Index(_) => self.entry(name, at, &|row| values[row]),
+                    _ => self.entry(name, at, &|row| values[row]),
                 }
+            }
+            Meaning::Indicator { grouping, level, is_equal } => {
+                let of = &scope.groupings[grouping];
+                let wanted = format!(
+                    "{written}_{}{}",
+                    if is_equal { "" } else { "not_" },
+                    of.labels[level as usize]
+                );
+                self.entry(&wanted, at, &|row| f64::from((of.of_row[row] == level) == is_equal))
             }
             Meaning::Entry { quantity, level } => {
                 Code::real(format!("{}[{}]", self.names[quantity], level + 1), Binding::Atom)
@@ -332,8 +356,14 @@ impl Posterior {
             });
         }
         let rows = scope.terms.iter().map(|term| scope.rows_of(&term.uses)).collect();
-        let exporter =
-            Exporter { scope, names, data: Default::default(), rows, written_out: Cell::new(0) };
+        let exporter = Exporter {
+            scope,
+            names,
+            data: Default::default(),
+            rows,
+            written_out: Cell::new(0),
+            lowering: Lowering::new(scope, Inputs::OwnScale).into(),
+        };
         let [mut constants, mut parameters, mut derived, mut model] = [const { String::new() }; 4];
         for &index in &scope.order {
             let (quantity, name) = (&scope.quantities[index], &exporter.names[index]);

@@ -22,6 +22,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         "\"\",\"site\",\"body_mass\",\"y\"\n\"1\",\"A\",1.5,2\n\"2\",\"B\",NA,-3.25\n\"3\",\"A\",2.5,4",
         ",site,body_mass,y\n0,A,1.5,2.0\n1,B,,-3.25\n2,A,2.5,4.0",
         "  site body_mass     y\n1    A       1.5  2.00\n2    B        NA -3.25\n3    A       2.5  4.00",
+        "# A tibble: 3 × 3\n  site  body_mass     y\n  <chr>     <dbl> <dbl>\n1 A           1.5  2   \n2 B          NA   -3.25\n3 A           2.5  4   ",
         "| site | body mass | y |\n|---|--:|--:|\n| A | 1.5 | 2 |\n| B | NaN | -3.25 |\n| A | 2.5 | 4 |",
         "# from the notebook\nsite, body mass, y\nA, 1.5, 2\n\nB, NA, -325e-2\nA, 2.5, 4",
         "sep=;\nsite;body_mass;y;\nA;1.5;2;\nB;.;-3.25;\nA;2.5;4;",
@@ -45,6 +46,7 @@ fn a_table_that_cannot_be_read_says_why() {
         ("x,x\n1,2", "two columns are called “x”"),
         ("x\ty\n1,500\t2\n12,250\t3", "decimals or thousands"),
         ("x;y\n1.5;2\n1,5;3", "both decimal points and commas"),
+        ("Gr\u{fffd}\u{fffd}e,y\n1,2", "not in UTF-8"),
         ("PK\u{3}\u{4}", "not plain text"),
     ] {
         let message = refusal(&query("a ~ normal(0, 1)", data));

@@ -137,7 +137,7 @@ fn an_argument_out_of_its_range_has_no_density() {
         ("poisson(t*x)", "x,y\n1,3\n-1,0", 1.0),
         ("bernoulli(t)", "y\n1\n1", 1.5),
         ("binomial(3, t*x)", "x,y\n1,3\n2,3", 0.7),
-        ("normal(0, t)", "y\n1\n2", -1.0),
+        ("normal(0, 2*t)", "y\n1\n2", -1.0),
         ("gamma(t, 1)", "y\n1\n2", -0.5),
         ("uniform(0, t)", "y\n1\n2", 1.5),
     ] {
@@ -244,5 +244,30 @@ fn the_special_functions_of_columns_agree_with_those_of_one_number() {
         assert!(gap(digamma(two(x)), truth) < 1e-10 * truth.abs().max(1.0), "digamma({x})");
         let truth = Op::LogPhi.value(z, 0.0);
         assert!(gap(log_phi(two(z)), truth) < 1e-12 * truth.abs(), "log_Phi({z})");
+    }
+}
+
+#[test]
+fn a_short_way_of_writing_gives_the_density_of_the_long_one() {
+    let data = "y,x,sex,male\n1,2,M,1\n0,4,None,0\n1,9,M,1\n0,NA,F,0";
+    let (spread, mean_log) = (13f64.sqrt(), 72f64.ln() / 3.0);
+    for (short, long) in [
+        ("m = b*scale(x)", format!("m = b*(x - 5)/{spread}")),
+        ("m = b*(x - min(x))/max(x)", "m = b*(x - 2)/9".into()),
+        ("z = log(x); m = b*(z - mean(z))", format!("m = b*(log(x) - {mean_log})")),
+        ("m = b*(sex == \"M\") + x*(sex != 'M')", "m = b*male + x*(1 - male)".into()),
+        ("m = logistic(b*x)", "m = inv_logit(b*x)".into()),
+        ("m = (1 +\nb*x)", "m = 1 + b*x".into()),
+    ] {
+        let log_p = |line: &str, prior: &str| {
+            posterior(&format!("{line}; y ~ normal(m, s); b ~ flat(); {prior}"), data)
+                .log_p(&[0.7, -0.3])
+        };
+        assert_close(
+            log_p(short, "s ~ normal(0, 2)"),
+            log_p(&long, "s ~ normal(0, 2), s > 0"),
+            1e-12,
+            short,
+        );
     }
 }

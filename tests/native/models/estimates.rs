@@ -19,6 +19,9 @@ fn an_estimate_and_its_exact_value_agree_with_scipy() {
             5e-4,
         ),
         ("target=normal&dimension=2&correlation=0.5&sampler=nuts", "x*y", 0.5, 2e-3),
+        ("target=normal&step=2", "x^2", 1.0, 1e-6),
+        ("target=normal&step=2", "abs(x - 1.3) < 0.003", 0.001_028_212_6, 1e-6),
+        ("target=normal&step=2", "(x - 1.3)^2 < 9e-6", 0.001_028_212_6, 1e-6),
         ("target=coin&step=0.3", "theta > 0.5", 0.886_718_75, 1e-6),
         ("target=finite&matrix=0.9 0.1;0.3 0.7", "state == 2", 0.25, 1e-9),
         ("example=beta-binomial", "theta > 0.5", 0.833_847_046, 1e-6),
@@ -55,6 +58,8 @@ fn what_is_not_known_is_not_called_exact() {
         "target=normal&estimate=log(x)",
         "example=line&estimate=b",
         "target=normal&estimate=1/x",
+        "target=normal&estimate=exp(x^2/2%2Bx)",
+        "model=y ~ normal(m, s); m ~ normal(0, 10); s ~ half_cauchy(1); y = [1, 2, 3, 4, 2, 3]&estimate=exp(m %2B s^2/2)",
     ] {
         assert_eq!(exact(&open(link)), None, "{link}");
     }

@@ -30,7 +30,9 @@ pub fn figure(view: &View) -> Figure {
         .take(count)
         .collect();
     let mut expected = vec![Vec::new(); count];
-    for draw in some_draws(view, affordable(view, observed, 50 * count / of_row.len() + 2, 1000)) {
+    let most = affordable(view, observed, 50 * count / of_row.len() + 2, 1000);
+    // The starts alone say nothing.
+    for draw in some_draws(view, most).into_iter().filter(|_| view.row().length() > 1) {
         let totals = totals(
             &mut observed
                 .centres(&draw)
@@ -43,10 +45,16 @@ pub fn figure(view: &View) -> Figure {
     let estimates: Vec<[f64; 5]> = expected.iter().map(|values| quantiles(values)).collect();
 
     let room = (view.size[0] - 60.0) / count as f64;
-    let longest =
-        labels.iter().take(count).map(|label| label.chars().count().min(8)).max().unwrap_or(1);
+    let letters = ((room / 8.5 - 2.0) as usize).clamp(8, 24);
+    let longest = labels
+        .iter()
+        .take(count)
+        .map(|label| label.chars().count().min(letters))
+        .max()
+        .unwrap_or(1);
     let ticks = (0..count).step_by(((8.5 * longest as f64 + 12.0) / room).ceil().max(1.0) as usize);
-    let ticks = ticks.map(|group| (group as f64, text::shortened(&labels[group], 8))).collect();
+    let ticks =
+        ticks.map(|group| (group as f64, text::shortened(&labels[group], letters))).collect();
     let x = Axis::new(&text::shortened(name, 24), (-0.6, count as f64 - 0.4), Scale::Named(ticks));
     let is_counted = view.draws().counted() > 0;
     let ends =

@@ -15,7 +15,7 @@ use crate::text;
 /// Roughly the nanoseconds that a panel spends on its draws in one frame.
 const BUDGET: usize = 800_000;
 /// More points than this are drawn small, and cannot be dragged.
-const MOST_DRAGGED: usize = 200;
+pub const MOST_DRAGGED: usize = 200;
 const MOST_DOTS: usize = 700;
 
 pub fn observed(row: &Row) -> Option<&Observed> {
