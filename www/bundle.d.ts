@@ -22,6 +22,7 @@ interface Controller {
   unload(): void;
   hasDraws(): boolean;
   takeSources(): (string | Blob)[] | undefined;
+  takeUnlinked(): string | undefined;
   readPiece(name: string | undefined, text: Uint8Array): boolean;
   failReading(name: string): void;
   finishReading(): boolean;

@@ -93,7 +93,7 @@ impl Lab {
                 estimates.mean_errors.urgency(),
                 estimates.ranks.urgency(),
             ];
-            !quick.contains(&Urgency::Awaited) && !(is_on_a_line && model.exact.is_running())
+            !(quick.contains(&Urgency::Awaited) || is_on_a_line && model.exact.is_running())
         };
         self.backlog() == 0 && !self.is_preparing() && self.analyses.iter_mut().all(has_all)
     }

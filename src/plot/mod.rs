@@ -215,13 +215,7 @@ pub static PANELS: &[Panel] = &[
         Content::Figure(mean::figure),
         Needs::EXACT.and(Needs::ESTIMATE),
         has_chains,
-        |at| {
-            !(at.finite
-                || at.compares
-                || at.loaded && (!at.asks || at.lists)
-                || at.acting
-                || at.lists)
-        },
+        |at| !(at.finite || at.compares || at.loaded && !at.asks || at.acting || at.lists),
     ),
     panel(
         "autocorrelation",

@@ -10,7 +10,7 @@ use wasmparser::{Parser, Payload};
 
 const SCRIPT_TAG: &str = r#"<script src="mcmc-lab.js"></script>"#;
 
-const OPTIMISER_OPTIONS: [&str; 17] = [
+const OPTIMISER_OPTIONS: &[&str] = &[
     // Rebuilding the control flow saves 1.6 KB, and each further round finds more.
     "-Oz",
     "--gufa",
@@ -44,7 +44,7 @@ pub fn write(tools: &Tools, dist: &Path) -> Result<()> {
     // Trunk could run the optimiser, but would then refuse to build without it.
     if tools.has_optimiser() {
         let file = wasm_file.to_string_lossy();
-        tools.run("wasm-opt", &[&OPTIMISER_OPTIONS[..], &[&file, "--output", &file]].concat())?;
+        tools.run("wasm-opt", &[OPTIMISER_OPTIONS, &[&file, "--output", &file]].concat())?;
     }
     let wasm = BASE64_STANDARD.encode(self_unpacking(tools, &wasm_file)?);
     let code = ["www/host.js", "www/guest.js", "www/sources.js", "www/element.js"]

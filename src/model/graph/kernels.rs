@@ -203,7 +203,7 @@ pub fn map(memory: Memory, out: Slot, operation: Operation, &[a, b, c]: &[Slot; 
             #[inline(always)]
             |x, decay| {
                 (
-                    f64x2::ZERO.simd_lt(x).bitselect(one, decay) / (one + decay) | x.is_nan(),
+                    (f64x2::ZERO.simd_lt(x).bitselect(one, decay) / (one + decay)) | x.is_nan(),
                     always(),
                 )
             },

@@ -29,7 +29,7 @@ fn some_draws(view: &View, most: usize) -> Vec<Vec<f64>> {
     let window = Some(draws.window()).filter(|window| !window.is_empty());
     let window = window.unwrap_or(kept.end.saturating_sub(4).max(kept.start)..kept.end);
     let each = most.div_ceil(draws.chains.len()) as u64;
-    let stride = ((window.end - window.start) / each + 1).next_power_of_two() / 2 | 1;
+    let stride = (((window.end - window.start) / each + 1).next_power_of_two() / 2) | 1;
     let picked = (window.start.next_multiple_of(stride)..window.end).step_by(stride as usize);
     let picked: Vec<u64> = picked.collect();
     let latest = &picked[picked.len().saturating_sub(each as usize)..];
