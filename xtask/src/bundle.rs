@@ -25,6 +25,8 @@ const OPTIMISER_OPTIONS: &[&str] = &[
     "--reorder-functions-by-name",
     // Cutting the runs of zeros out of the data costs more than packing them.
     "--skip-pass=memory-packing",
+    // A repeated expression packs better than a local that holds it.
+    "--skip-pass=local-cse",
     "--enable-simd",
     "--enable-bulk-memory",
     "--enable-nontrapping-float-to-int",

@@ -10,7 +10,7 @@ use super::sorts::{Operand, Origins, SORTS};
 /// Each table has 2 to this power of rows. Contexts whose hashes collide share one. Each
 /// doubling saves about 2 KB, and takes about 1.5 ms longer.
 const BROAD_BITS: u32 = 13;
-const NARROW_BITS: u32 = 15;
+const NARROW_BITS: u32 = 16;
 
 const BROAD: Learning = Learning::broad(6);
 const FIRST: Learning = Learning::narrow(40, 3);
