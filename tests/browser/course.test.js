@@ -20,6 +20,7 @@ async function onScreen(locator) {
 async function set(page, key, value) {
   const control = page.locator(`[name="${key}"]:not([type=range]):is(:not([type=radio]), [value="${value}"])`);
   const kind = await (await onScreen(control)).evaluate((field) => field.type);
+    if (kind === "select-one" && (await control.getAttribute("data-gallery")) === null) return control.selectOption(value);
   await control.click();
   if (kind === "select-one") {
     await page.click(`.card[value="${value}"]`);

@@ -138,7 +138,7 @@ fn an_argument_out_of_its_range_has_no_density() {
         ("bernoulli(t)", "y\n1\n1", 1.5),
         ("binomial(3, t*x)", "x,y\n1,3\n2,3", 0.7),
         ("normal(0, 2*t)", "y\n1\n2", -1.0),
-        ("gamma(t, 1)", "y\n1\n2", -0.5),
+        ("gamma(2*t, 1)", "y\n1\n2", -0.5),
         ("uniform(0, t)", "y\n1\n2", 1.5),
     ] {
         let model = format!("y ~ {likelihood}; t ~ flat()");
