@@ -114,7 +114,9 @@ fn self_unpacking(tools: &Tools, file: &Path) -> Result<Vec<u8>> {
         "--target",
         WASM,
     ]);
-    rustc.args(["-Ctarget-feature=+simd128", "-Copt-level=s", "-Clto", "-Ccodegen-units=1"]);
+    rustc.args(["-Ctarget-feature=+simd128", "-Copt-level=3", "-Clto", "-Ccodegen-units=1"]);
+    // Unrolled loops would add 4 KB and no speed.
+    rustc.arg("-Cllvm-args=-unroll-threshold=0");
     succeed(rustc.args(["-Cstrip=symbols", "-o"]).arg(&output).env("PACKED", &packed))?;
     let unpacker = fs::read(&output)?;
     [packed, output].iter().try_for_each(fs::remove_file)?;

@@ -1,6 +1,7 @@
 //! Project commands. Each one installs what it needs first.
 
 mod bundle;
+mod instructions;
 mod packer;
 mod panics;
 mod tools;

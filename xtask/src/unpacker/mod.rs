@@ -6,6 +6,7 @@
 
 pub mod code;
 pub mod fives;
+mod history;
 mod lanes;
 pub mod lzma;
 pub mod model;

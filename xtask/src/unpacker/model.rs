@@ -1,110 +1,158 @@
-//! Predicts a wasm's operands from the shapes of the instructions around each. The packer and the
-//! decoder both run it.
+//! Predicts a wasm's operands from the code before each and the shapes around it. The packer and
+//! the decoder both run it.
 //!
 //! An operand is coded as a digit that picks a span of numbers, and then the digits of its place in
 //! the span. `sorts.rs` has the spans and the contexts.
 
-use super::odds::{Ends, Learning};
-use super::sorts::{Operand, Origins, SORTS};
+use super::code::Shape;
+use super::history::History;
+use super::odds::{Odds, Weights};
+use super::sorts::{BEHIND, CONTEXTS, Coding, Origins, SORTS, Sort};
 
-/// Each table has 2 to this power of rows. Contexts whose hashes collide share one. Each
-/// doubling saves about 2 KB, and takes about 1.5 ms longer.
-const BROAD_BITS: u32 = 13;
-const NARROW_BITS: u32 = 16;
-
-const BROAD: Learning = Learning::broad(6);
-const FIRST: Learning = Learning::narrow(40, 3);
-const SECOND: Learning = Learning::narrow(40, 2);
+/// The table has 2 to this power of rows. Contexts whose hashes collide share one.
+const ROW_BITS: u32 = 16;
 
 pub trait Coder {
-    /// Whether the operands that the model is given are real.
+    /// Whether the numbers that the model is given are real.
     const IS_PACKING: bool;
 
-    /// Writes the digit `known`, or ignores it and reads one. Returns a point in the digit's share.
-    fn point(&mut self, odds: &Ends, known: usize) -> u32;
+    /// Writes the digit `known`, or ignores it and reads one.
+    fn digit(&mut self, odds: &Odds, known: usize) -> usize;
 }
 
+/// All zeros at first, which take no room in a wasm.
 #[repr(C, align(64))]
-struct Tables {
-    broad: [Ends; 1 << BROAD_BITS],
-    narrow: [Ends; 1 << NARROW_BITS],
-}
-
 pub struct Model {
-    tables: Tables,
-    origins: [Origins; Operand::ALL.len()],
+    rows: Rows,
+    history: History,
+
+    origins: [Origins; SORTS.len()],
 }
 
 impl Model {
-    /// All zeros, which take no room in a wasm. It needs a `start`.
+    // SAFETY: it holds only integers.
     #[cfg(target_arch = "wasm32")]
-    pub const BLANK: Self = Self {
-        tables: Tables { broad: [Ends::NONE; _], narrow: [Ends::NONE; _] },
-        origins: [[0; _]; _],
-    };
+    pub const BLANK: Self = unsafe { core::mem::zeroed() };
 
-    /// The same for the packer, whose stack may be too small for one.
+    /// The same for the packer, whose stack is too small for one.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn blank() -> Box<Self> {
         // SAFETY: it holds only integers.
         unsafe { Box::new_zeroed().assume_init() }
     }
 
-    pub fn start(&mut self) {
-        self.tables.broad.fill(Ends::EVEN);
-    }
-
-    /// Writes the operand `known`, or ignores it and reads one.
+    /// Writes the operand `known`, or ignores it and reads one. `around` has the shapes' numbers.
     #[inline(always)]
-    pub fn operand<C: Coder>(
+    pub fn instruction<C: Coder>(
         &mut self,
         coder: &mut C,
-        shapes: [u8; 8],
-        operand: Operand,
+        shape: &Shape,
+        around: [u8; 8],
         known: u32,
     ) -> u32 {
-        let (sort, origins) = (&SORTS[operand as usize], &mut self.origins[operand as usize]);
+        let operand = match shape.sort {
+            Sort::None => 0,
+            Sort::Length => {
+                self.history.begin_function();
+                0
+            }
+            _ => self.operand(coder, shape, around, known),
+        };
+        self.history.finish(shape, around[BEHIND], operand);
+        operand
+    }
+
+    #[inline(always)]
+    fn operand<C: Coder>(
+        &mut self,
+        coder: &mut C,
+        shape: &Shape,
+        around: [u8; 8],
+        mut known: u32,
+    ) -> u32 {
+        let (sort, history) = (shape.sort, &self.history);
+        let ahead = around[BEHIND + 1].wrapping_mul(37).wrapping_add(around[BEHIND + 2]);
+        let [_, last, _, related] = &mut self.origins[sort as usize];
+        let clues;
+        (clues, *related) = match sort {
+            Sort::Local => history.about_local(shape, ahead),
+            Sort::Offset | Sort::Constant => history.about_place(shape),
+            _ => history.about_any(*last),
+        };
+        if C::IS_PACKING && sort == Sort::Local {
+            known = history.rank(shape, known);
+        }
+        let number = self.number(coder, sort, [u64::from_le_bytes(around), clues], known);
+        match sort {
+            Sort::Local => return self.history.note_local(shape, ahead, number),
+            Sort::Offset | Sort::Constant => self.history.note_place(shape, number),
+            _ => {}
+        }
+        number
+    }
+
+    #[inline(always)]
+    fn number<C: Coder>(&mut self, coder: &mut C, sort: Sort, clues: [u64; 2], known: u32) -> u32 {
+        let (coding, origins) = (&SORTS[sort as usize], &mut self.origins[sort as usize]);
         let find =
-            || (0..16).find_map(|digit| Some((digit, sort.spans[digit].place(known, origins)?)));
+            || (0..16).find_map(|digit| Some((digit, coding.spans[digit].place(known, origins)?)));
         let (known_span, known_place) = C::IS_PACKING.then(find).flatten().unwrap_or_default();
 
-        let [_, last, _] = *origins;
-        let context = |which: usize| {
-            let context = sort.contexts[which];
-            let shapes = u64::from_le_bytes(shapes) & context.shapes;
-            stir(shapes ^ u64::from(last & context.last), 4 * operand as usize + which)
-        };
-        let mut hashes = [context(0), context(1), context(2)];
-        let mut digit = self.tables.digit(coder, hashes, known_span);
-        let span = &sort.spans[digit % 16];
+        let mut hashes = each(
+            #[inline(always)]
+            |which| {
+                let [shapes, others] = coding.contexts[which].clues;
+
+                let others = stir(clues[1] & others, 8 * sort as usize + which);
+                stir(others.rotate_left(32) ^ clues[0] & shapes, 0)
+            },
+        );
+        let mut digit = self.rows.digit(coder, hashes, coding, known_span);
+        let span = &coding.spans[digit % 16];
         let mut place = 0;
         for left in (0..span.digits).rev() {
-            hashes = [stir(hashes[0], digit), stir(hashes[1], digit), stir(hashes[2], digit)];
+            hashes = each(|which| stir(hashes[which], digit));
             let known = (known_place >> (4 * left)) as usize % 16;
-            digit = self.tables.digit(coder, hashes, known);
+            digit = self.rows.digit(coder, hashes, coding, known);
             place = 16 * place + digit as u32;
         }
         let number = span.number(place, origins);
-        *origins = [0, number, last];
+        *origins = [0, number, origins[1], 0];
         number
     }
 }
 
-impl Tables {
+struct Rows([Weights; 1 << ROW_BITS]);
+
+impl Rows {
     #[inline(always)]
-    fn digit(&mut self, coder: &mut impl Coder, hashes: [u64; 3], known: usize) -> usize {
-        let row = |which: usize, bits: u32| (hashes[which] >> (64 - bits)) as usize;
-        let (broad, narrow) = (&mut self.broad[row(0, BROAD_BITS)], &mut self.narrow);
-        // An even row and an odd one, so that no row takes the say of both.
-        let [first, second] = [row(1, NARROW_BITS) & !1, row(2, NARROW_BITS) | 1];
-        let odds = Ends::blend(broad, [&narrow[first], &narrow[second]]);
-        let point = coder.point(&odds, known);
-        let past = odds.past(point);
-        broad.learn(&past, BROAD);
-        narrow[first].learn(&past, FIRST);
-        narrow[second].learn(&past, SECOND);
-        odds.value_at(point)
+    fn digit(
+        &mut self,
+        coder: &mut impl Coder,
+        hashes: [u64; CONTEXTS],
+        coding: &Coding,
+        known: usize,
+    ) -> usize {
+        let rows = each(|which| (hashes[which] >> (64 - ROW_BITS)) as usize);
+        let mut sum = Weights::NONE;
+        each(|which| sum = sum.plus(self.0[rows[which]]));
+        let odds = Odds::of(sum);
+
+        let digit = coder.digit(&odds, known);
+        let gradient = odds.gradient(digit);
+        each(
+            #[inline(always)]
+            |which| self.0[rows[which]].learn(gradient, coding.contexts[which].rate),
+        );
+
+        digit
     }
+}
+
+/// Written out, as the build unrolls no loop.
+#[inline(always)]
+fn each<T>(mut context: impl FnMut(usize) -> T) -> [T; CONTEXTS] {
+    [context(0), context(1), context(2), context(3), context(4)]
 }
 
 #[inline(always)]

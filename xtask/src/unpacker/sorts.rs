@@ -1,13 +1,13 @@
 //! How each sort of operand is coded. Any entries unpack correctly, so long as the last span is
-//! `ANY`. These gave about the smallest script in a search that also charged for each digit's time.
+//! `ANY`. These contexts gave the smallest script in a search over one clue at a time.
 
 /// How many shapes before an instruction's own a context may see. It may see eight in all.
-pub const BEHIND: usize = 5;
+pub const BEHIND: usize = 4;
 
 /// What an operand stands for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Operand {
-    None,
+#[repr(u8)]
+pub enum Sort {
     Local,
     Offset,
     Constant,
@@ -15,58 +15,59 @@ pub enum Operand {
     Address,
     Label,
     Function,
-    /// The length of the function that it begins.
+    /// The length of the function that it begins, which is not coded but counted.
     Length,
+    None,
 }
 
-impl Operand {
-    pub const ALL: [Self; 8] = [
-        Self::None,
-        Self::Local,
-        Self::Offset,
-        Self::Constant,
-        Self::Address,
-        Self::Label,
-        Self::Function,
-        Self::Length,
-    ];
-}
+/// Each further one saves under 3 KB.
+pub const CONTEXTS: usize = 5;
 
-pub struct Sort {
-    /// The broad context, and the two narrow ones.
-    pub contexts: [Context; 3],
+pub struct Coding {
+    pub contexts: [Context; CONTEXTS],
     /// A number takes the first that holds it.
     pub spans: [Span; 16],
 }
 
-/// Masks for the eight shapes around an instruction, and for the last operand of its sort.
 #[derive(Clone, Copy)]
 pub struct Context {
-    pub shapes: u64,
-    pub last: u32,
+    /// Masks for the shapes around an operand, and for what `history.rs` tells.
+    pub clues: [u64; 2],
+    /// How far a surprise moves its weights, in 1,024ths of a bit.
+    pub rate: i16,
 }
 
-/// The instruction's own shape, with so many before and after it.
-const fn shapes(before: usize, after: usize) -> Context {
-    Context { shapes: u64::MAX >> (8 * (7 - before - after)) << (8 * (BEHIND - before)), last: 0 }
+/// Takes the clues by these letters.
+///
+/// - `4` to `1`, `.`, `a` to `c`: the shapes before the operand's own, that one, and those after it
+/// - `t`, `u`: the shapes that made the top of the stack and the value under it
+/// - `o`, `f`, `m`: the last operand, the function, and the shape that made the local in question
+/// - `x`, `y`, `z`: whatever `history.rs` adds for the sort
+const fn context(letters: &str, rate: i16) -> Context {
+    let (mut mask, mut letters) = (0_u128, letters.as_bytes());
+    while let [letter, rest @ ..] = letters {
+        let mut clue = 0;
+        while b"4321.abctuofmxyz"[clue] != *letter {
+            clue += 1;
+        }
+        (mask, letters) = (mask | 0xff << (8 * clue), rest);
+    }
+    Context { clues: [mask as u64, (mask >> 64) as u64], rate }
 }
 
-const fn with_last(context: Context) -> Context {
-    Context { last: 0xff, ..context }
-}
-
-const NOTHING: Context = Context { shapes: 0, last: 0 };
-
-/// What a span counts from: zero, or one of the last two operands of its sort.
+/// What a span counts from.
 #[derive(Clone, Copy)]
 pub enum Origin {
     Zero,
+    /// The last two numbers of its sort.
     Last,
     Earlier,
+    /// As `history.rs` gives it for the sort.
+    Related,
 }
 
 /// The value of each `Origin`.
-pub type Origins = [u32; 3];
+pub type Origins = [u32; 4];
 
 /// The numbers `origin + start + (place << shift)`, for each place that has so many digits.
 #[derive(Clone, Copy)]
@@ -112,42 +113,45 @@ const fn earlier(start: i32, digits: u8) -> Span {
     Span { origin: Origin::Earlier, ..span(start, digits) }
 }
 
+const fn related(start: i32, digits: u8) -> Span {
+    Span { origin: Origin::Related, ..span(start, digits) }
+}
+
+const NEARBY_WORD: Span = Span { shift: 2, ..related(-32, 1) };
 const ANY: Span = span(0, 8);
 
-/// In the order of `Operand`.
+/// In the order of `Sort`.
 #[rustfmt::skip]
-pub static SORTS: [Sort; 8] = [
-    // None
-    Sort { contexts: [NOTHING; 3], spans: [ANY; 16] },
+pub static SORTS: [Coding; 6] = [
     // Local
-    Sort {
-        contexts: [with_last(shapes(1, 0)), NOTHING, shapes(0, 2)],
+    Coding {
+        contexts: [context("z", 120), context("1.m", 90), context(".abcx", 580), context("21.at", 90), context(".y", 90)],
         spans: [
-            just(0), just(1), just(2), just(3), just(4), just(5), just(6), just(7), just(8),
-            just(9), just(10), just(11), span(12, 1), span(28, 1), span(44, 2), ANY,
+            related(0, 0), just(0), just(1), just(2), just(3), just(4), just(5), just(6), just(7),
+            just(8), just(9), just(10), related(1, 1), span(11, 1), span(27, 2), ANY,
         ],
     },
     // Offset
-    Sort {
-        contexts: [NOTHING, shapes(3, 0), shapes(0, 0)],
+    Coding {
+        contexts: [context("321.bc", 770), context(".z", 260), context("y", 110), context("fmx", 770), context("21.am", 290)],
         spans: [
-            just(0), last(4, 0), last(-8, 0), last(8, 0), last(-8, 1), earlier(-8, 0),
-            earlier(8, 0), just(4), just(8), fours(12, 1), earlier(-8, 1), span(1, 1),
-            fours(76, 2), fours(1100, 3), span(0, 3), ANY,
+            just(0), related(0, 0), related(4, 0), related(-4, 0), related(8, 0), related(-8, 0),
+            just(4), just(8), fours(12, 1), NEARBY_WORD, related(-8, 1), span(1, 1), fours(76, 2),
+            fours(1100, 3), span(0, 3), ANY,
         ],
     },
     // Constant
-    Sort {
-        contexts: [NOTHING, shapes(0, 2), shapes(1, 1)],
+    Coding {
+        contexts: [context("a", 250), context("z", 510), context("1.am", 260), context("21.abct", 510), context("ay", 130)],
         spans: [
             just(0), just(1), just(2), just(3), just(4), just(8), just(-1), fours(12, 1),
-            span(5, 1), fours(76, 2), span(-64, 2), last(0, 0), span(-1024, 3), span(0, 4),
+            span(5, 1), NEARBY_WORD, fours(76, 2), span(-64, 2), span(-1024, 3), span(0, 4),
             span(i32::MIN, 1), ANY,
         ],
     },
     // Address
-    Sort {
-        contexts: [NOTHING, shapes(1, 1), shapes(0, 0)],
+    Coding {
+        contexts: [context(".", 260), context("21ab", 510), context("a", 260), context("", 130), context("1o", 130)],
         spans: [
             last(0, 0), earlier(0, 0), last(1, 1), last(-16, 1), last(-128, 2), earlier(-128, 2),
             last(-2048, 3), span(0x10_0000, 4), span(0x11_0000, 4), span(0x12_0000, 4),
@@ -156,29 +160,20 @@ pub static SORTS: [Sort; 8] = [
         ],
     },
     // Label
-    Sort {
-        contexts: [with_last(shapes(0, 0)), shapes(4, 2), shapes(2, 1)],
+    Coding {
+        contexts: [context(".c", 60), context("43b", 260), context("21.a", 260), context(".yz", 380), context("", 130)],
         spans: [
             just(0), just(1), just(2), just(3), just(4), just(5), just(6), last(1, 0), just(7),
             just(8), just(9), just(10), span(11, 1), span(27, 1), span(43, 2), ANY,
         ],
     },
     // Function
-    Sort {
-        contexts: [shapes(1, 1), shapes(0, 0), shapes(3, 1)],
+    Coding {
+        contexts: [context(".", 1020), context("1.u", 1020), context(".yz", 510), context("", 300), context("f", 510)],
         spans: [
-            last(0, 0), earlier(0, 0), span(0, 2), span(256, 2), span(512, 2), span(768, 2),
-            span(1024, 2), span(1280, 2), span(1536, 2), span(1792, 2), span(2048, 2),
-            span(2304, 2), span(2560, 2), span(2816, 2), span(3072, 3), ANY,
-        ],
-    },
-    // Length
-    Sort {
-        contexts: [NOTHING, shapes(1, 2), shapes(4, 2)],
-        spans: [
-            last(0, 0), span(0, 1), span(16, 1), span(32, 1), span(48, 1), span(64, 1), span(80, 1),
-            span(96, 1), span(112, 1), span(128, 2), span(384, 2), span(640, 2), span(896, 2),
-            span(1152, 3), span(5248, 4), ANY,
+            span(0, 2), span(256, 2), span(512, 2), span(768, 2), span(1024, 2), span(1280, 2),
+            span(1536, 2), span(1792, 2), span(2048, 2), span(2304, 2), span(2560, 2),
+            span(2816, 2), span(3072, 2), span(3328, 2), span(3584, 3), ANY,
         ],
     },
 ];

@@ -1,10 +1,13 @@
-use super::sorts::Operand;
+use super::sorts::Sort;
 use super::{Lengths, Model, code, fives, lzma};
 use crate::packer;
 use anyhow::Result;
 
+/// Any instruction may follow this one, whatever it takes from the stack.
+const UNREACHABLE: u8 = 0;
+
 fn unsigned(number: usize) -> Vec<u8> {
-    let (bytes, length) = code::leb128(Operand::Length, number as u32);
+    let (bytes, length) = code::leb128(Sort::Length, number as u32);
     bytes[..length].to_vec()
 }
 
@@ -12,15 +15,20 @@ fn sized(bytes: &[u8]) -> Vec<u8> {
     [&unsigned(bytes.len()), bytes].concat()
 }
 
-/// A wasm that parses, though it need not be valid. Each function has 300 integers as locals.
+/// Each function has 300 integers as locals, and takes and returns nothing.
 fn wasm(functions: &[Vec<u8>], data: &[u8]) -> Vec<u8> {
+    let locals = [1, 0xac, 2, 0x7f];
     let bodies =
-        functions.iter().map(|code| sized(&[&[1, 0xac, 2, 0x7f], &code[..], &[0x0b]].concat()));
-    let code = [unsigned(functions.len()), bodies.flatten().collect()].concat();
-    let custom = [&sized(b"data"), data].concat();
-    let types = sized(&vec![0; functions.len()]);
-    [&b"\0asm\x01\0\0\0"[..], &[3], &sized(&types), &[10], &sized(&code), &[0], &sized(&custom)]
-        .concat()
+        functions.iter().map(|code| sized(&[&locals, &code[..], &[UNREACHABLE, 0x0b]].concat()));
+    let sections = [
+        (1, vec![1, 0x60, 0, 0]),
+        (3, sized(&vec![0; functions.len()])),
+        (5, vec![1, 0, 1]),
+        (10, [unsigned(functions.len()), bodies.flatten().collect()].concat()),
+        (0, [&sized(b"data"), data].concat()),
+    ];
+    let sections = sections.map(|(id, section)| [vec![id], sized(&section)].concat());
+    [b"\0asm\x01\0\0\0".to_vec(), sections.concat()].concat()
 }
 
 /// The size that `wasm` packs to, once it is seen to come back.
@@ -50,25 +58,27 @@ fn operands_are_written_as_wasm_writes_them() {
         let (bytes, length) = code::leb128(sort, operand as u32);
         bytes[..length].to_vec()
     };
-    assert_eq!(written(Operand::Local, 0), [0]);
-    assert_eq!(written(Operand::Local, 127), [0x7f]);
-    assert_eq!(written(Operand::Offset, u32::MAX.into()), [0xff, 0xff, 0xff, 0xff, 0x0f]);
-    assert_eq!(written(Operand::Constant, 64), [0xc0, 0]);
-    assert_eq!(written(Operand::Constant, -64), [0x40]);
-    assert_eq!(written(Operand::Constant, i32::MIN.into()), [0x80, 0x80, 0x80, 0x80, 0x78]);
+    assert_eq!(written(Sort::Local, 0), [0]);
+    assert_eq!(written(Sort::Local, 127), [0x7f]);
+    assert_eq!(written(Sort::Offset, u32::MAX.into()), [0xff, 0xff, 0xff, 0xff, 0x0f]);
+    assert_eq!(written(Sort::Constant, 64), [0xc0, 0]);
+    assert_eq!(written(Sort::Constant, -64), [0x40]);
+    assert_eq!(written(Sort::Constant, i32::MIN.into()), [0x80, 0x80, 0x80, 0x80, 0x78]);
 }
 
 #[test]
 fn operands_of_every_sort_and_size_come_back() -> Result<()> {
+    // Each with the largest operand that is valid.
     let starts = [
-        (&[0x20][..], Operand::Local),
-        (&[0x28, 2], Operand::Offset),
-        (&[0xfd, 0, 4], Operand::Offset),
-        (&[0x41], Operand::Constant),
-        (&[0x0c], Operand::Label),
-        (&[0x10], Operand::Function),
+        (&[0x20][..], Sort::Local, 299),
+        (&[0x21], Sort::Local, 20),
+        (&[0x28, 2], Sort::Offset, u32::MAX),
+        (&[0xfd, 0, 4], Sort::Offset, u32::MAX),
+        (&[0x41], Sort::Constant, u32::MAX),
+        (&[0x0c], Sort::Label, 0),
+        (&[0x10], Sort::Function, 99),
         // i64.const, each of which is a shape of its own: more than have numbers.
-        (&[0x42], Operand::Constant),
+        (&[0x42], Sort::Constant, u32::MAX),
     ];
     let mut state = 1_u64;
     let mut random = || {
@@ -78,9 +88,11 @@ fn operands_of_every_sort_and_size_come_back() -> Result<()> {
     let mut functions = vec![Vec::new(); 100];
     for (index, function) in functions.iter_mut().enumerate() {
         for _ in 0..5 * index {
-            let (start, sort) = starts[random() as usize % starts.len()];
-            let (bytes, length) = code::leb128(sort, (random() as i32 >> (random() % 32)) as u32);
-            function.extend([start, &bytes[..length]].concat());
+            let (start, sort, most) = starts[random() as usize % starts.len()];
+            let operand = (random() as i32 >> (random() % 32)) as u32;
+            let operand = if operand > most { operand % (most + 1) } else { operand };
+            let (bytes, length) = code::leb128(sort, operand);
+            function.extend([&[UNREACHABLE], start, &bytes[..length]].concat());
         }
     }
     packed_size(&wasm(&functions, b"text")).map(drop)
@@ -90,9 +102,9 @@ fn operands_of_every_sort_and_size_come_back() -> Result<()> {
 fn unusual_code_comes_back() -> Result<()> {
     let padded_call = vec![0x10, 0x81, 0x80, 0x80, 0x80, 0];
     let vector = [&[0xfd, 12][..], &[0xff; 16]].concat();
-    let table = vec![0x0e, 2, 0, 0xff, 1, 3];
+    let table = vec![UNREACHABLE, 0x0e, 2, 0, 0x80, 0, 0];
     // The odds go as far as they can toward one value, and then another comes.
-    let surprise = [[0x20, 0].repeat(2000), vec![0x20, 0xff, 0x7f]].concat();
+    let surprise = [[0x41, 0].repeat(20_000), vec![0x41, 0xff, 0x3f]].concat();
     packed_size(&wasm(&[padded_call, vector, table, surprise], b""))?;
     packed_size(&wasm(&[], b"")).map(drop)
 }
