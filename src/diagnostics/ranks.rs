@@ -2,7 +2,7 @@
 
 use super::{Chains, ess_mean, sorted};
 use crate::math;
-use crate::task::{Effort, breathe};
+use crate::task::breathe;
 
 pub const RANK_BINS: usize = 20;
 
@@ -94,18 +94,34 @@ impl<'a> Ranked<'a> {
 /// middle draw of an odd chain, which splitting drops, has none.
 async fn normal_scores(chains: &Chains, order: &[(f64, u32)]) -> Chains {
     let length = chains.length;
-    let counts =
-        |entry: &&(f64, u32)| length.is_multiple_of(2) || entry.1 as usize % length != length / 2;
     let total = (chains.iter().len() * (length / 2 * 2)) as f64;
-    let (mut values, mut before, mut effort) = (vec![0.0; order.len()], 0.0, Effort::default());
-    for tied in order.chunk_by(|a, b| a.0 == b.0) {
-        let ties = tied.iter().filter(counts).count() as f64;
-        let score = math::normal_quantile((before + (ties + 1.0) / 2.0 - 0.375) / (total + 0.25));
-        tied.iter().filter(counts).for_each(|entry| values[entry.1 as usize] = score);
-        before += ties;
-        effort.spend(15 * tied.len()).await;
+    let (mut values, mut before) = (vec![0.0; order.len()], 0.0);
+    let mut first = 0;
+    while first < order.len() {
+        let pause = order.len().min(first + 8192);
+        while first < pause {
+            let (mut end, mut ties) = (first, 0.0);
+            while end == first || end < order.len() && order[end].0 == order[first].0 {
+                ties += f64::from(is_in_a_half(order[end].1, length));
+                end += 1;
+            }
+            let rank = before + (ties + 1.0) / 2.0;
+            let score = math::normal_quantile((rank - 0.375) / (total + 0.25));
+            for &(_, index) in &order[first..end] {
+                values[index as usize] = if is_in_a_half(index, length) { score } else { 0.0 };
+            }
+            (first, before) = (end, before + ties);
+        }
+        if first < order.len() {
+            breathe().await;
+        }
     }
     Chains { values, length }
+}
+
+#[inline(always)]
+fn is_in_a_half(index: u32, length: usize) -> bool {
+    length.is_multiple_of(2) || index as usize % length != length / 2
 }
 
 fn split_rhat(chains: &Chains) -> Option<f64> {

@@ -55,11 +55,13 @@ pub fn normal_quantile(p: f64) -> f64 {
         [0.0, 0.007784695709041462, 0.3224671290700398, 2.445134137142996, 3.754408661907416, 1.0],
     ];
     let ratio = |[above, below]: &[[f64; 6]; 2], x: f64| {
-        let polynomial =
-            |&[a, b, c, d, e, f]: &[f64; 6]| ((((a * x + b) * x + c) * x + d) * x + e) * x + f;
-        polynomial(above) / polynomial(below)
+        let (mut top, mut bottom) = (above[0], below[0]);
+        for power in 1..6 {
+            (top, bottom) = (top * x + above[power], bottom * x + below[power]);
+        }
+        top / bottom
     };
-    let tail = p.min(1.0 - p);
+    let tail = if p < 0.5 { p } else { 1.0 - p };
     match tail < 0.02425 {
         true => ratio(&TAIL, (-2.0 * tail.ln()).sqrt()).copysign(p - 0.5),
         false => (p - 0.5) * ratio(&CENTRE, (p - 0.5) * (p - 0.5)),

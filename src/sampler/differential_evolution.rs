@@ -50,8 +50,8 @@ impl Sampler for DifferentialEvolution {
         let size = self.archive.len() / dimension;
         let first = (state.noise.uniform() * size as f64) as usize;
         let second = (first + 1 + (state.noise.uniform() * (size - 1) as f64) as usize) % size;
-        let [from, to] =
-            [first, second].map(|index| &self.archive[index * dimension..][..dimension]);
+        let from = &self.archive[first * dimension..][..dimension];
+        let to = &self.archive[second * dimension..][..dimension];
         // A whole difference carries the chain from one mode to another.
         let gamma =
             if state.noise.uniform() < 0.1 { 1.0 } else { 2.38 / (2.0 * dimension as f64).sqrt() };

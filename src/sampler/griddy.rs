@@ -22,18 +22,18 @@ pub struct Table {
 impl Table {
     /// The table depends on the window and the density alone, which makes it a fair proposal.
     pub fn fill(&mut self, window: (f64, f64), log_pi: &mut dyn FnMut(f64) -> f64) {
-        let mut knot = |x: f64| [x, log_pi(x).max(f64::MIN)];
+        let mut knot = |x: f64| [x, at_least(log_pi(x), f64::MIN)];
         self.knots.clear();
         self.knots.extend(math::spaced(window, FIRST_CELLS).map(&mut knot));
         let highest =
-            |knots: &[[f64; 2]]| knots.iter().fold(f64::MIN, |top, knot| top.max(knot[1]));
+            |knots: &[[f64; 2]]| knots.iter().fold(f64::MIN, |top, knot| at_least(knot[1], top));
         let mut top = highest(&self.knots);
         for _ in 0..10 {
             self.spare.clear();
             for (cell, pair) in self.knots.windows(2).enumerate() {
                 let ([left, at_left], [right, at_right]) = (pair[0], pair[1]);
                 self.spare.push(pair[0]);
-                if at_left.max(at_right) > top - NEGLIGIBLE && is_crooked(&self.knots, cell) {
+                if at_least(at_left, at_right) > top - NEGLIGIBLE && is_crooked(&self.knots, cell) {
                     self.spare.push(knot(0.5 * (left + right)));
                 }
             }
@@ -44,7 +44,7 @@ impl Table {
                 break;
             }
         }
-        self.knots.iter_mut().for_each(|knot| knot[1] = (knot[1] - top).max(-DEEPEST));
+        self.knots.iter_mut().for_each(|knot| knot[1] = at_least(knot[1] - top, -DEEPEST));
         self.weigh();
     }
 
@@ -96,15 +96,32 @@ impl Table {
 }
 
 /// Judged by how the slope changes from this cell to its neighbours; true at an edge of the support.
+#[inline(always)]
 fn is_crooked(knots: &[[f64; 2]], cell: usize) -> bool {
-    let width = |cell: usize| knots[cell + 1][0] - knots[cell][0];
-    let slope = |cell: usize| (knots[cell + 1][1] - knots[cell][1]) / width(cell);
-    let is_inside = |cell: usize| knots[cell][1].min(knots[cell + 1][1]) > f64::MIN;
-    let strays = |other: usize| {
-        let curvature = 2.0 * (slope(other) - slope(cell)).abs() / (width(other) + width(cell));
-        curvature * width(cell).powi(2) / 8.0 > CROOKED
-    };
-    let mut neighbours =
-        [cell.wrapping_sub(1), cell + 1].into_iter().filter(|&other| other < knots.len() - 1);
-    !is_inside(cell) || neighbours.any(|other| is_inside(other) && strays(other))
+    let Some((width, slope)) = width_and_slope(knots, cell) else { return true };
+    for other in [cell.wrapping_sub(1), cell + 1] {
+        if other < knots.len() - 1
+            && let Some((other_width, other_slope)) = width_and_slope(knots, other)
+        {
+            let curvature = 2.0 * (other_slope - slope).abs() / (other_width + width);
+            if curvature * (width * width) / 8.0 > CROOKED {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// `None` if the cell is not all inside the support.
+#[inline(always)]
+fn width_and_slope(knots: &[[f64; 2]], cell: usize) -> Option<(f64, f64)> {
+    let ([left, at_left], [right, at_right]) = (knots[cell], knots[cell + 1]);
+    let is_inside = at_left > f64::MIN && at_right > f64::MIN;
+    is_inside.then_some((right - left, (at_right - at_left) / (right - left)))
+}
+
+/// `f64::max` of a number and a floor, which in wasm is a slow call.
+#[inline(always)]
+fn at_least(value: f64, floor: f64) -> f64 {
+    if value > floor { value } else { floor }
 }

@@ -62,6 +62,7 @@ impl Phase {
         self.kinetic = 0.5 * math::dot(&self.momentum, &self.momentum);
     }
 
+    #[inline(always)]
     pub fn copy_from(&mut self, other: &Self) {
         math::copy(&mut self.x, &other.x);
         math::copy(&mut self.momentum, &other.momentum);

@@ -54,8 +54,8 @@ impl Sampler for Tempering {
         let mut step = Step::TAKEN;
         // The coldest goes last, so that its candidate and verdict are the ones reported.
         for rung in self.ladder.iter_mut().rev() {
-            for (y, x) in state.candidate.iter_mut().zip(&rung.x) {
-                *y = x + rung.step * state.noise.normal();
+            for axis in 0..rung.x.len() {
+                state.candidate[axis] = rung.x[axis] + rung.step * state.noise.normal();
             }
             let log_pi = state.evaluate_candidate();
             let (log_ratio, log_u) =
@@ -83,7 +83,9 @@ impl Sampler for Tempering {
                 );
             }
         }
-        for lower in (state.draws as usize % 2..rungs - 1).step_by(2) {
+        let first = state.draws as usize % 2;
+        for pair in 0..(rungs - first) / 2 {
+            let lower = first + 2 * pair;
             let [cold, hot] = &mut self.ladder[lower..lower + 2] else { continue };
             let swapped = accepts(
                 (cold.power - hot.power) * (hot.log_pi - cold.log_pi),

@@ -8,6 +8,7 @@ pub struct Donut;
 const RADIUS: f64 = 2.5;
 const PRECISION: f64 = 16.0;
 
+#[inline(always)]
 fn radius(x: &[f64]) -> f64 {
     (x[0] * x[0] + x[1] * x[1]).sqrt()
 }

@@ -9,7 +9,7 @@ pub use r_stream::RStream;
 use crate::math::Real;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
-use rand_distr::{Exp1, Gamma, StandardNormal};
+use rand_distr::{Distribution, Exp1, Gamma, StandardNormal};
 
 /// Fills blocks of numbers. How a chain's sequence is cut into blocks does not change it; walkers
 /// always cut theirs in the same places.
@@ -80,20 +80,48 @@ impl Stream {
     }
 }
 
+#[inline(always)]
+fn uniform(bits: &mut Xoshiro256PlusPlus) -> f64 {
+    ((bits.next_u64() >> 12) as i64 as f64 + 0.5) * f64::EPSILON
+}
+
+#[inline(always)]
+fn normal(bits: &mut Xoshiro256PlusPlus) -> f64 {
+    StandardNormal.sample(bits)
+}
+
+/// −log u is exponential, and the ziggurat draws that without a logarithm.
+#[inline(always)]
+fn log_uniform(bits: &mut Xoshiro256PlusPlus) -> f64 {
+    -Distribution::<f64>::sample(&Exp1, bits)
+}
+
+/// One number alone does not repay the copy that `fill` makes.
 impl Noise<f64> for Stream {
     #[inline(never)]
     fn uniforms(&mut self, block: &mut [f64]) {
-        self.fill(0, block, |bits| ((bits.next_u64() >> 12) as i64 as f64 + 0.5) * f64::EPSILON);
+        self.fill(0, block, uniform);
     }
 
     #[inline(never)]
     fn normals(&mut self, block: &mut [f64]) {
-        self.fill(1, block, |bits| bits.sample(StandardNormal));
+        self.fill(1, block, normal);
     }
 
-    /// −log u is exponential, and the ziggurat draws that without a logarithm.
     #[inline(never)]
     fn log_uniforms(&mut self, block: &mut [f64]) {
-        self.fill(2, block, |bits| -bits.sample::<f64, _>(Exp1));
+        self.fill(2, block, log_uniform);
+    }
+
+    fn uniform(&mut self) -> f64 {
+        uniform(&mut self.0[0])
+    }
+
+    fn normal(&mut self) -> f64 {
+        normal(&mut self.0[1])
+    }
+
+    fn log_uniform(&mut self) -> f64 {
+        log_uniform(&mut self.0[2])
     }
 }
