@@ -61,7 +61,11 @@ pub(super) struct ChainMark {
 
 impl Chain {
     pub(super) fn new(storage: Storage, columns: usize, most_blocks: usize) -> Self {
-        let blocks = |most: usize| vec![Blocks::new(most); columns];
+        // Each hundred columns double their blocks at another draw, or that one would outlast a frame.
+        let blocks = |most: usize| {
+            let staggered = |column: usize| most - 2 * (column / 100 % (most / 8).max(1));
+            (0..columns).map(|column| Blocks::new(staggered(column))).collect()
+        };
         Self {
             storage,
             early: blocks(most_blocks / 4),

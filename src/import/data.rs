@@ -48,7 +48,8 @@ fn count_titles(head: &[&str]) -> usize {
                 .all(|cell| cell.is_empty() || cells::any_value(cell).is_none())
     };
     let below_titles = |&separator: &u8| {
-        let width = head[head.len() / 2..].iter().map(|line| filled(line, separator)).max()?;
+        let width = head[head.len() / 2..].iter().map(|line| filled(line, separator)).max();
+        let width = width.filter(|&width| width > 1)?;
         let first = head.iter().position(|line| filled(line, separator) + 1 >= width.max(3))?;
         Some(first).filter(|_| is_header(head[first], separator))
     };
@@ -143,12 +144,20 @@ pub async fn read(text: &str) -> Result<DataTable, String> {
                 ""
             };
             return Err(format!(
-                "line {number} has {} cells, but the header has {width}.{hint}",
-                found + further
+                "line {number} has {} cell{}, but the header has {width}.{hint}",
+                found + further,
+                if found + further == 1 { "" } else { "s" }
             ));
         }
         columns[found..].iter_mut().for_each(|column| column.push(""));
         effort.spend(8 * line.len()).await;
+    }
+
+    if let Some(label) = columns.iter().find_map(|cells| label_of_totals(cells)) {
+        return Err(format!(
+            "its last row, {}, sums up the others. Delete it, or rename it if it is an observation.",
+            quote(label)
+        ));
     }
 
     let mut table = DataTable::default();
@@ -190,6 +199,15 @@ pub async fn read(text: &str) -> Result<DataTable, String> {
         table.columns.push(Arc::new(DataColumn::new(name, &numbers, &|row| cells[row])));
     }
     Ok(table)
+}
+
+/// The last cell of a column, if it alone says that its row is a spreadsheet's summary.
+fn label_of_totals<'a>(cells: &[&'a str]) -> Option<&'a str> {
+    let (&last, others) = cells.split_last()?;
+    let is_summary = ["total", "totals", "grand total", "sum", "mean", "average"]
+        .iter()
+        .any(|word| last.trim_end_matches(':').eq_ignore_ascii_case(word));
+    (is_summary && !others.contains(&last)).then_some(last)
 }
 
 /// Where a cell stands in the text, and whether its column is written with decimal commas.

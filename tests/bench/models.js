@@ -5,7 +5,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { ROOT, frames } from "../browser/support/harness.js";
 import { findPoint } from "../browser/support/models.js";
 
-/** Nothing was tuned to those in the second. */
+/** Of those in the second, only probit and shares have guided a change. */
 const FOLDERS = ["tests/reference/models", "tests/bench/models"].map((folder) => ROOT + folder);
 const EXAMPLES = ["line", "beta-binomial", "normal-normal", "bioassay", "eight-schools", "eight-schools-centred", "unidentified", "mixture", "ar2"];
 

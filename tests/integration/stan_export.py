@@ -38,6 +38,9 @@ MODELS = [
     "gappy ~ normal(t[g], n/4); t[g] = m + u*z[g]; z[g] ~ student_t(4); m ~ normal(0, 5), -3 < m < 3; u ~ cauchy(0, 5), u > 0; gap = t[A] - t[B]",
     "heads ~ binomial(flips, real); real ~ beta(a, 2*a); heads = 7; flips = 12; a = 1.5",
     "f ~ uniform(-lo[g], 1 + hi); lo[g] ~ exponential(1), lo[g] > level/10; hi ~ inv_gamma(3, 1)",
+    'y ~ normal(a + b*scale(x) + c*(g == "B"), s); a, b, c ~ normal(0, 2); s ~ normal(0, 3)',
+    "y ~ normal(a + b*(x - min(x))/(max(x) - min(x)), s); a, b ~ normal(0, 2); s ~ cauchy(0, 1)",
+
 ]
 
 

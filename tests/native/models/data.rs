@@ -30,6 +30,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
     ] {
         assert_eq!(columns(saved), clean, "{saved:?}");
     }
+    assert_eq!(columns("site,x,y\nA;B,1,2\nC,3,4\nD,5,6")[0].1, ["A;B", "C", "D"]);
     assert_eq!(
         columns("body mass\n1,5\n2,25"),
         [("body_mass".to_string(), vec!["1.5".to_string(), "2.25".into()])]
@@ -41,7 +42,8 @@ fn a_table_that_cannot_be_read_says_why() {
     for (data, expected) in [
         ("1,2\n3,4", "column names"),
         ("x,y", "at least one row"),
-        ("x,y\n1,2\n3", "line 3 has 1 cells"),
+        ("x,y\n1,2\n3", "line 3 has 1 cell,"),
+        ("site,y\nA,1\nB,2\nTotal,3", "last row, “Total”"),
         ("x,y\n1,5,2,5\n3,1,4,1", "decimal commas"),
         ("x,x\n1,2", "two columns are called “x”"),
         ("x\ty\n1,500\t2\n12,250\t3", "decimals or thousands"),
