@@ -43,6 +43,7 @@ pub enum Unknown {
     OneMode,
     LightTails,
     SlowTails,
+    Drifts,
 }
 
 /// A clause, to follow a colon.
@@ -87,6 +88,7 @@ impl std::fmt::Display for Unknown {
             Self::LightTails => {
                 "the global proposal's tails are too light for the target, so it may be infinite"
             }
+            Self::Drifts => "it drifts ever farther, and never settles",
             Self::SlowTails => "it depends on tails that reach beyond any grid",
         })
     }

@@ -5,7 +5,7 @@ use super::cells::{self, SPACE};
 use crate::language::model::name_for;
 use crate::model::{DataColumn, DataTable, MOST_ROWS};
 use crate::task::Effort;
-use crate::text::{count, quote};
+use crate::text::{count, counted, quote};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -144,9 +144,8 @@ pub async fn read(text: &str) -> Result<DataTable, String> {
                 ""
             };
             return Err(format!(
-                "line {number} has {} cell{}, but the header has {width}.{hint}",
-                found + further,
-                if found + further == 1 { "" } else { "s" }
+                "line {number} has {}, but the header has {width}.{hint}",
+                counted(found + further, "cell")
             ));
         }
         columns[found..].iter_mut().for_each(|column| column.push(""));

@@ -13,7 +13,7 @@ use crate::run::{Inspection, Recording, Row};
 use crate::sampler::USUAL_STEP;
 use crate::settings::{Key, Settings};
 use crate::task::{Job, Task, Urgency, breathe};
-use crate::theory::{Evolution, Exact, Tuning};
+use crate::theory::{Evolution, Exact, LongRun, Tuning};
 use crate::unknown::{Known, Unknown};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -58,6 +58,7 @@ impl Needs {
 /// Nobody chose the usual step, so nobody is lectured on it while it works.
 pub(super) fn may_get_tip(settings: &Settings) -> bool {
     settings.uses_step()
+        && settings.mistake().is_none()
         && !settings.is_set(Key::Walkers)
         && settings.options().step() != USUAL_STEP
 }
@@ -69,6 +70,8 @@ pub struct Analysis {
     pub exact_autocorrelation: Job<Vec<f64>>,
     pub evolution: Job<Result<Evolution, Unknown>>,
     pub tuning: Job<Result<Tuning, Unknown>>,
+    /// Of a sampler with a mistake.
+    pub long_run: Job<Result<LongRun, Unknown>>,
     pub fit: Job<Fit>,
     /// Of loaded draws, against the target.
     pub judgement: Job<Judgement>,
@@ -84,7 +87,7 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub(super) const JOBS: usize = 15;
+    pub(super) const JOBS: usize = 16;
 
     /// What still holds when one row replaces another.
     pub(super) fn carried(self, before: &Row, after: &Row) -> Self {
@@ -106,11 +109,18 @@ impl Analysis {
             return kept;
         }
         kept.exact_estimate = self.exact_estimate;
-        let mut but_for_step = old.options;
-        but_for_step.proposal.step = new.options.step();
-        if old.sampler.name == new.sampler.name && but_for_step == new.options {
+        let mut but_for_step = old.clone();
+        but_for_step.options.proposal.step = new.options.step();
+        if but_for_step.moves_like(new) {
             kept.fit = self.fit;
         }
+        if old.moves_like(new) {
+            kept.long_run = self.long_run;
+        }
+        if old.options.mistake != new.options.mistake {
+            return kept;
+        }
+
         if old.proposal().map(|old| old.with_size(1.0))
             == new.proposal().map(|new| new.with_size(1.0))
         {
@@ -187,6 +197,11 @@ impl Analysis {
         {
             self.evolution.start(row.kernel().evolution(row.start(0)));
         }
+        if !self.long_run.was_started()
+            && let Some(flawed) = row.flawed()
+        {
+            self.long_run.start(flawed.long_run());
+        }
         if needs.has(Needs::TUNING) && !self.tuning.was_started() {
             self.tuning.start(row.kernel().tuning());
         }
@@ -234,6 +249,7 @@ impl Analysis {
             &mut self.of_model.prior,
             &mut self.estimate,
             &mut self.estimates.mean_errors,
+            &mut self.long_run,
             &mut self.judgement,
             &mut self.exact,
             &mut self.evolution,
@@ -260,7 +276,10 @@ impl Analysis {
             .as_ref()
             .is_none_or(|(shown, inspection)| (*shown, inspection.draw) != (pair, row.length()))
         {
-            *cached = row.process.inspect_on(pair).map(|inspection| (pair, Rc::new(inspection)));
+            *cached = row.process.inspect_on(pair).map(|mut inspection| {
+                inspection.sketch.strokes.retain(|stroke| !row.is_hidden || !stroke.shows_target());
+                (pair, Rc::new(inspection))
+            });
         }
         cached.clone().map(|cached| cached.1)
     }

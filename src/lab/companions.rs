@@ -6,7 +6,10 @@ use crate::settings::{
 };
 
 /// Settings that are reset, rather than stand in the way of a user's change.
-const GIVE_WAY: [Key; 11] = [
+const GIVE_WAY: [Key; 14] = [
+    Key::Mistake,
+    Key::Proposal,
+    Key::Candidate,
     Key::Estimate,
     Key::Metric,
     Key::Start,

@@ -69,14 +69,17 @@ impl Lab {
     /// Whether a setting has a part in this run, and so has a control.
     pub fn uses(&self, key: Key) -> bool {
         let parameter = key.parameter();
-        if self.loaded().is_none() {
+        if self.settings.is_secret(key.name()) {
+            return false;
+        } else if self.loaded().is_none() {
             let has_law = || {
                 self.rows()[0]
                     .posterior()
                     .and_then(|posterior| posterior.observed())
                     .is_some_and(|observed| observed.has_law())
             };
-            let is_idle = key == Key::Coordinate && self.rows()[0].draws().columns.len() == 1
+            let is_idle = matches!(key, Key::Coordinate | Key::StepY)
+                && self.rows()[0].draws().columns.len() == 1
                 || key == Key::Predict && !has_law();
             return parameter.serves != Serves::Loaded
                 && !is_idle

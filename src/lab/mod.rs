@@ -16,6 +16,7 @@ mod preparation;
 mod question;
 mod report;
 mod schedule;
+mod secrecy;
 mod verdict;
 
 pub use analysis::{Analysis, Needs};
@@ -78,7 +79,7 @@ impl Lab {
         let (plan, preparing) = prepare(Plan::draft(&settings, loaded, earlier)?)?;
         let run = plan.start()?;
         check_coordinate(&settings, &run)?;
-        Ok(Self {
+        let mut lab = Self {
             goal: if plan.loaded.is_some() { u64::MAX } else { settings.count(Key::At) },
             has_own_step: gives_step(&settings),
             settings: with_fitted_steps(settings, &plan),
@@ -88,7 +89,9 @@ impl Lab {
             plan,
             preparing,
             run,
-        })
+        };
+        lab.cover_truth();
+        Ok(lab)
     }
 
     pub fn settings(&self) -> &Settings {
@@ -208,6 +211,7 @@ impl Lab {
             self.has_own_step = gives_step(&next);
         }
         self.settings = with_fitted_steps(next, &self.plan);
+        self.cover_truth();
         self.seek(goal);
         Ok(())
     }
@@ -221,7 +225,8 @@ impl Lab {
             && next.letters() == self.settings.letters()
     }
 
-    fn replace_run(&mut self, run: Run) {
+    fn replace_run(&mut self, mut run: Run) {
+        run.rows.iter_mut().for_each(|row| row.is_hidden = self.run.rows[0].is_hidden);
         let mut earlier = std::mem::take(&mut self.analyses).into_iter().zip(&self.run.rows);
         let analysis = |row| {
             earlier
@@ -245,6 +250,7 @@ impl Lab {
         } else if let Ok(run) = self.plan.start() {
             // This plan has run before, so it cannot be refused.
             self.replace_run(run);
+            self.cover_truth();
         }
     }
 

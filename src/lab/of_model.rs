@@ -37,7 +37,7 @@ impl OfModel {
             let posterior = posterior.clone();
             self.prior.start(async move { posterior.prior().await });
         }
-        if !has_exact_form(&posterior) {
+        if !has_exact_form(&posterior) || row.is_hidden {
             self.exact.result = Some(Err(Unknown::NoTarget));
             return;
         }

@@ -6,7 +6,7 @@ use crate::density::Density;
 use crate::run::pilot::Pilot;
 use crate::run::{self, Fitting, Loaded, Row, Run, Subject, Supplies};
 use crate::sampler::noise::RStream;
-use crate::sampler::{Setting, USUAL_STEP};
+use crate::sampler::{Options, Setting, USUAL_STEP};
 use crate::settings::{Comparison, Effect, Error, Key, ROW_STEPS, Settings, Value};
 use crate::target::Target;
 use std::rc::Rc;
@@ -287,6 +287,7 @@ impl PlannedRow {
         row.has_step = before.is_some_and(|before| {
             before.has_step
                 && before.settings.get(Key::Sampler) == row.settings.get(Key::Sampler)
+                && before.settings.get(Key::Candidate) == row.settings.get(Key::Candidate)
                 && is_same(&before.subject, &row.subject)
                 && before.settings.options() == row.settings.options()
         });
@@ -323,7 +324,9 @@ impl PlannedRow {
         let target = self.target()?;
         Some(Pilot {
             kind: self.settings.sampler(),
-            options: self.settings.options(),
+            // A mistake is seen best with the step that the right sampler would have.
+            options: Options { mistake: None, ..self.settings.options() },
+            offer: self.settings.candidate(target).ok()?.map(|candidate| candidate as _),
             target: target.tempered(),
             start: target.own_start().to_vec(),
         })

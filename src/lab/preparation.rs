@@ -99,6 +99,7 @@ impl Lab {
             let (run, length) = (plan.start()?, self.length());
             self.replace_run(run);
             (self.plan, self.goal) = (plan, length);
+            self.cover_truth();
         }
         self.settings = with_fitted_steps(self.settings.clone(), &self.plan);
         Ok(())

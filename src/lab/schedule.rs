@@ -32,7 +32,7 @@ impl Lab {
             if needs.has(Needs::ESTIMATE) && is_settled {
                 analysis.plan_estimate(row, &self.settings, renew);
             }
-            if needs.has(Needs::ESTIMATE) && is_prepared {
+            if needs.has(Needs::ESTIMATE) && is_prepared && !row.is_hidden {
                 analysis.plan_exact_estimate(row, planned, &self.settings);
             }
             if is_settled {
@@ -43,7 +43,8 @@ impl Lab {
             }
             if is_loaded {
                 analysis.plan_judgement(row);
-            } else if renew && needs.has(Needs::ADVICE) {
+            } else if renew && needs.has(Needs::ADVICE) && !row.is_hidden && row.mistake().is_none()
+            {
                 analysis.plan_advice(row, planned, fixed);
             }
         }

@@ -32,7 +32,7 @@ fn plain(name: &str) -> String {
     plain
 }
 
-fn column_for(mention: &Mention, names: &[&str]) -> Result<usize, Mistake> {
+pub(super) fn column_for(mention: &Mention, names: &[&str]) -> Result<usize, Mistake> {
     let typed = mention.text();
     if !matches!(mention.part, Part::Whole | Part::Index(_)) {
         let reason = format!(

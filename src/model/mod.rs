@@ -4,6 +4,7 @@
 //! `scope` gives each name its meaning. `lowering` then writes the lines into a `graph`, which
 //! simplifies them, differentiates them, and makes the program that is run.
 
+pub mod candidate;
 mod differentiated;
 mod estimand;
 mod expression;
@@ -19,6 +20,7 @@ mod scope;
 mod stan;
 mod table;
 
+pub use candidate::Candidate;
 pub use estimand::Estimand;
 pub use observed::{Curves, Observed, Place, padded};
 pub use own_scale::{Factor, Slice};

@@ -113,7 +113,7 @@ pub static PANELS: &[Panel] = &[
         "Prior, likelihood and posterior",
         Content::Figure(model::update::figure),
         Needs::UPDATE.and(Needs::EXACT),
-        |row| row.posterior().is_some_and(|posterior| has_exact_form(posterior)),
+        |row| !row.is_hidden && row.posterior().is_some_and(|posterior| has_exact_form(posterior)),
         |at| at.updates,
     ),
     panel(
@@ -164,7 +164,11 @@ pub static PANELS: &[Panel] = &[
         "Energy",
         Content::Figure(energy::figure),
         Needs::NOTHING,
-        |row| is_live(row) && row.target().is_some_and(|target| target.dimension() == 1),
+        |row| {
+            is_live(row)
+                && !row.is_hidden
+                && row.target().is_some_and(|target| target.dimension() == 1)
+        },
         |at| at.speaks_of_energy && !at.compares,
     ),
     panel(
@@ -196,12 +200,17 @@ pub static PANELS: &[Panel] = &[
         "Change in πₙ",
         Content::Figure(states::change),
         Needs::NOTHING,
-        is_finite,
+        is_known_finite,
         |at| !at.compares,
     ),
-    panel("flows", "Flows", Content::Figure(states::flows), Needs::NOTHING, is_finite, |at| {
-        !at.compares
-    }),
+    panel(
+        "flows",
+        "Flows",
+        Content::Figure(states::flows),
+        Needs::NOTHING,
+        is_known_finite,
+        |at| !at.compares,
+    ),
     panel("trace", "Trace", Content::Figure(trace::figure), Needs::NOTHING, has_chains, |at| {
         if at.lists && at.details {
             at.one_chain
@@ -233,7 +242,7 @@ pub static PANELS: &[Panel] = &[
         "Distance from the target",
         Content::Figure(distance::figure),
         Needs::EVOLUTION,
-        |row| !has_chains(row),
+        |row| !has_chains(row) && !row.is_hidden,
         |_| true,
     ),
     panel(
@@ -249,7 +258,7 @@ pub static PANELS: &[Panel] = &[
         "Table of probabilities",
         Content::Table(probabilities::html),
         Needs::NOTHING,
-        is_finite,
+        is_known_finite,
         |_| true,
     ),
     panel(
@@ -304,6 +313,10 @@ pub static PANELS: &[Panel] = &[
 
 fn is_finite(row: &Row) -> bool {
     is_live(row) && row.subject::<Finite>().is_some()
+}
+
+fn is_known_finite(row: &Row) -> bool {
+    is_finite(row) && !row.is_hidden
 }
 
 fn is_live(row: &Row) -> bool {

@@ -70,12 +70,16 @@ fn of_model(lab: &Lab, panel: &str) -> Option<&'static str> {
 
 fn told(lab: &Lab) -> String {
     let (settings, row) = (lab.settings_of(0), &lab.rows()[0]);
-    let (shape, chains) = (settings.target().shape, row.draws().chains.len());
+    let shape =
+        if row.is_hidden { "something that you cannot see" } else { settings.target().shape };
+    let chains = row.draws().chains.len();
     if lab.run().is_race {
         return "A race: each sampler may look at the <target> equally often. Whose [draws] tell the most about it?".into();
     } else if lab.rows().len() > 1 {
-        let compared =
-            Key::named(lab.compared()).map_or(lab.compared(), |key| key.parameter().label);
+        let compared = match Key::named(lab.compared()) {
+            _ if lab.settings().is_secret(lab.compared()) => "the target",
+            key => key.map_or(lab.compared(), |key| key.parameter().label),
+        };
         return format!(
             "The same @ on the same seed, with one thing changed: <{compared}>. How do [its visits] differ?"
         );
@@ -85,10 +89,19 @@ fn told(lab: &Lab) -> String {
             "[{walkers} walkers] set out from one place. Each goes its own way, and together they spread out over the <target>."
         );
     }
+    if let Some(mistake) = row.mistake() {
+        return format!(
+            "This @ is wrong on purpose. {} Do [its visits] still fit the <target>?",
+            mistake.sentence()
+        );
+    }
     let step = match row.process.sampler().filter(|_| settings.has_density()) {
         None => "A @ hops between states, with odds that depend only on where it is now.",
         Some(_) if settings.proposal_is("global") => {
             "A @ {tries} a jump to anywhere, wherever it is. It is likelier to go where the <target> is high."
+        }
+        Some(_) if settings.proposal_is("custom") => {
+            "A @ {tries} a draw from your proposal. The Hastings factor cancels its bias, and the <target> decides."
         }
         Some(sampler) => sampler.story,
     };

@@ -122,9 +122,7 @@ impl<'a> View<'a> {
     }
 
     pub fn range(&self, axis: usize) -> (f64, f64) {
-        self.shared(&|view| {
-            view.widened_bins(axis).unwrap_or(view.draws().columns[axis].bins).range()
-        })
+        self.shared(&|view| view.own_bins(axis).unwrap_or(view.draws().columns[axis].bins).range())
     }
 
     /// A round range that just holds the bulk of the target and the start. Without a truth, or for
@@ -162,14 +160,33 @@ impl<'a> View<'a> {
         (first - (first - low) * self.beta().sqrt(), last + (high - last) * self.beta().sqrt())
     }
 
-    /// Whether `hide` has left these marks in.
+    /// Whether `hide` and `truth` have left these marks in.
     pub fn shows(&self, marks: &str) -> bool {
-        self.lab.settings().shows(marks)
+        self.lab.settings().shows(marks) && !(marks == "target" && self.row().is_hidden)
     }
 
     /// Rows repeat their marks, so only the first names them; and a small plot has no room to.
     pub fn has_labels(&self) -> bool {
         self.index == 0 && self.size[0] > 230.0 && self.size[1] > 95.0
+    }
+
+    /// Those to show, where the ones that the draws are counted on will not do.
+    fn own_bins(&self, column: usize) -> Option<Bins> {
+        if !self.row().is_hidden || self.row().target().is_none() {
+            return self.widened_bins(column);
+        } else if let Some(loaded) = self.lab.loaded() {
+            return Some(loaded.columns[column].bins);
+        }
+        // The target's bins would tell where it lies. They only keep a heavy tail's leaps off the plot.
+        let (drawn, start) = (self.draws().summary(column), self.row().start(column));
+        let (low, high) = self.draws().columns[column].bins.range();
+        let (low, high) = (drawn.min.max(low).min(start), drawn.max.min(high).max(start));
+        let least = if drawn.count < 30.0 || low == high {
+            self.lab.settings_of(self.index).options().step()
+        } else {
+            0.0
+        };
+        Some(Bins::around((low - least, high + least)))
     }
 
     /// Bins that hold both the target and loaded draws that lie largely off it.
@@ -183,8 +200,12 @@ impl<'a> View<'a> {
     /// The bins to draw a column on, and the share of its draws in each of their slots.
     pub fn histogram(&self, column: usize) -> (Bins, Vec<f64>) {
         let draws = self.draws();
-        let Some(bins) = self.widened_bins(column) else {
-            return (draws.columns[column].bins, draws.shares(column));
+        let counted_on = draws.columns[column].bins;
+        // Of a long run only the counts are whole, and so they are used unless they are too coarse.
+        let is_better =
+            |bins: &Bins| draws.window().start <= draws.skip || counted_on.width > 4.0 * bins.width;
+        let Some(bins) = self.own_bins(column).filter(is_better) else {
+            return (counted_on, draws.shares(column));
         };
         let (mut shares, slot) = (vec![0.0; bins.slots()], bins.slot());
         let stride = (draws.counted() / MOST_RECOUNTED) as usize | 1;

@@ -39,7 +39,10 @@ impl Subject for Target {
         let mover = Mover {
             target: self.tempered(),
             kind: Some(configuration.sampler),
-            build: &|state| (configuration.sampler.build)(&configuration.options, state),
+            build: &|state| {
+                state.offer = configuration.offer();
+                (configuration.sampler.build)(&configuration.options, state)
+            },
             start: &|chain| {
                 chain
                     .checked_sub(1)
@@ -52,7 +55,9 @@ impl Subject for Target {
 
     fn kernel(self: Rc<Self>, configuration: &Configuration) -> Kernel {
         match configuration.proposal() {
-            Some(proposal) if self.dimension() == 1 => Kernel::Walk(self, proposal),
+            Some(proposal) if self.dimension() == 1 && configuration.options.mistake.is_none() => {
+                Kernel::Walk(self, proposal)
+            }
             _ => Kernel::Other,
         }
     }

@@ -56,6 +56,9 @@ struct Moving {
     bookmark: (State, Box<dyn Sampler>),
     /// Of the counted steps.
     accepted: f64,
+    /// Rejections among the counted steps that left no draw.
+    unrecorded: u64,
+
     /// Where steps may be long, it stands between the chain and its density.
     journal: Option<Rc<Journal>>,
 }
@@ -112,6 +115,7 @@ impl MarkovChains {
                 state,
                 sampler,
                 accepted: 0.0,
+                unrecorded: 0,
                 journal,
             }
         };
@@ -134,7 +138,8 @@ impl MarkovChains {
 
     fn advance_chain(&mut self, index: usize, length: u64, budget: u64) {
         let (counting, batch) = (self.counting(), BATCH.div_ceil(self.draws.columns.len()) as u64);
-        let Moving { state, sampler, bookmark, accepted, journal } = &mut self.chains[index];
+        let Moving { state, sampler, bookmark, accepted, unrecorded, journal } =
+            &mut self.chains[index];
         while state.draws < length && state.evaluations < budget {
             // Under a budget the last step is not known in advance, so close in on it.
             let per_step = 2 * state.evaluations.div_ceil(state.draws) - 1;
@@ -143,7 +148,7 @@ impl MarkovChains {
                 *bookmark = (state.clone(), sampler.clone());
             }
             let steps = if left > BOOKMARK_GAP { left - 1 } else { left };
-            let dimension = state.x.len();
+            let (dimension, unrecorded_before) = (state.x.len(), state.unrecorded);
             let mut run = |records: Records| match journal {
                 Some(journal) => journal.perform(|| sampler.run(state, records, budget)),
                 None => sampler.run(state, records, budget),
@@ -154,6 +159,7 @@ impl MarkovChains {
                     None => run(records),
                 }
             });
+            *unrecorded += if counted.is_some() { state.unrecorded - unrecorded_before } else { 0 };
             match counted {
                 Some(records) if counting == Acceptance::Averaged => {
                     records.log_ratio.iter().for_each(|&log| *accepted += Step::alpha(log));
@@ -210,7 +216,8 @@ impl Process for MarkovChains {
 
     fn work(&self) -> f64 {
         let state = &self.chains[0].state;
-        self.evaluations() as f64 * (10 * state.x.len() + state.target.density.cost()) as f64
+        let each = if state.offer.is_some() { 150 } else { 10 };
+        self.evaluations() as f64 * (each * state.x.len() + state.target.density.cost()) as f64
     }
 
     fn steps(&self) -> u64 {
@@ -223,7 +230,8 @@ impl Process for MarkovChains {
         } else if self.steps() == 0 {
             return Err(Unknown::NoSteps);
         }
-        Ok(self.chains.iter().map(|chain| chain.accepted).sum::<f64>() / self.steps() as f64)
+        let tries = self.steps() + self.chains.iter().map(|chain| chain.unrecorded).sum::<u64>();
+        Ok(self.chains.iter().map(|chain| chain.accepted).sum::<f64>() / tries as f64)
     }
 
     fn sampler(&self) -> Option<&'static SamplerKind> {

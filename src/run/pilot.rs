@@ -3,10 +3,11 @@
 use crate::density::{Density, Tempered};
 use crate::sampler::noise::Stream;
 use crate::sampler::{
-    Acceptance, Bearings, Options, STEP_RANGE, SamplerKind, Setting, State, Step, USUAL_STEP,
+    Acceptance, Bearings, Offer, Options, STEP_RANGE, SamplerKind, Setting, State, Step, USUAL_STEP,
 };
 use crate::task::Effort;
 use crate::{math, text};
+use std::rc::Rc;
 
 /// The ratio between one size that is tried and the next.
 const RATIO: f64 = 1.4;
@@ -29,6 +30,7 @@ pub fn evaluation_cost(density: &dyn Density) -> usize {
 pub struct Pilot {
     pub kind: &'static SamplerKind,
     pub options: Options,
+    pub offer: Option<Rc<dyn Offer>>,
     pub target: Tempered,
     pub start: Vec<f64>,
 }
@@ -100,7 +102,8 @@ impl Pilot {
     }
 
     fn state(&self) -> State {
-        State::new(self.target.clone(), self.start.clone(), Stream::new(SEED, 0))
+        let state = State::new(self.target.clone(), self.start.clone(), Stream::new(SEED, 0));
+        State { offer: self.offer.clone(), ..state }
     }
 
     fn scales(&self) -> Vec<f64> {

@@ -6,8 +6,9 @@ use crate::draws::Draws;
 use crate::math;
 use crate::model::Posterior;
 use crate::reference::{Marginal, Reference};
+use crate::sampler::Mistake;
 use crate::target::Target;
-use crate::theory::Kernel;
+use crate::theory::{Flawed, Kernel};
 use crate::unknown::{Known, Unknown};
 use std::any::Any;
 use std::rc::Rc;
@@ -22,6 +23,8 @@ pub struct Row {
     pub matched: Vec<usize>,
     /// `None` for draws that were made elsewhere.
     pub configuration: Option<Configuration>,
+    /// While this is set, the row knows no more of the truth than draws with no target do.
+    pub is_hidden: bool,
 }
 
 impl Row {
@@ -37,6 +40,7 @@ impl Row {
             subject: Some(subject),
             matched: (0..configuration.start.len()).collect(),
             configuration: Some(configuration),
+            is_hidden: false,
         }
     }
 
@@ -53,7 +57,14 @@ impl Row {
             columns[index].is_discrete = own.is_discrete;
         }
         let process = Box::new(Recording::new(loaded.table.clone(), columns, burn_in));
-        Self { label: String::new(), process, subject, matched, configuration: None }
+        Self {
+            label: String::new(),
+            process,
+            subject,
+            matched,
+            configuration: None,
+            is_hidden: false,
+        }
     }
 
     pub fn draws(&self) -> &Draws {
@@ -84,7 +95,7 @@ impl Row {
     }
 
     pub fn reference(&self) -> Result<&Reference, Unknown> {
-        self.subject.as_ref().ok_or(Unknown::NoTarget)?.reference()
+        self.subject.as_ref().filter(|_| !self.is_hidden).ok_or(Unknown::NoTarget)?.reference()
     }
 
     /// The true distribution of a column.
@@ -126,9 +137,26 @@ impl Row {
         })
     }
 
+    pub fn mistake(&self) -> Option<Mistake> {
+        self.configuration.as_ref()?.options.mistake
+    }
+
+    /// The sampler, if it has a mistake whose long run can be worked out.
+    pub fn flawed(&self) -> Option<Flawed> {
+        let configuration = self.configuration.as_ref().filter(|_| !self.is_hidden)?;
+        Some(Flawed {
+            mistake: self.mistake()?,
+            target: self.target().filter(|target| target.dimension() == 1)?.clone(),
+            proposal: configuration.options.proposal,
+            offer: configuration.offer(),
+        })
+    }
+
     pub fn kernel(&self) -> Kernel {
         match (&self.subject, &self.configuration) {
-            (Some(subject), Some(configuration)) => subject.clone().kernel(configuration),
+            (Some(subject), Some(configuration)) if !self.is_hidden => {
+                subject.clone().kernel(configuration)
+            }
             _ => Kernel::Other,
         }
     }

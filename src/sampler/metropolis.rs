@@ -1,5 +1,6 @@
 //! Metropolis-Hastings (Metropolis et al. 1953; Hastings 1970).
 
+use super::tailored::Tailored;
 use super::{
     ACCEPTED, Acceptance, Local, Look, Proposal, Records, Sampler, SamplerKind, Setting, Sketch,
     State, Step, accepts, run_by_steps,
@@ -17,7 +18,13 @@ pub const KIND: SamplerKind = SamplerKind {
     step_symbol: "σ",
     acceptance: Acceptance::Counted,
     healthy: (0.2, 0.5),
-    build: |options, _| Box::new(options.proposal),
+    build: |options, state| {
+        if options.mistake.is_some() || options.second_step.is_some() || state.offer.is_some() {
+            Box::new(Tailored::new(options))
+        } else {
+            Box::new(options.proposal)
+        }
+    },
 };
 
 impl Proposal {
@@ -65,23 +72,25 @@ impl Proposal {
         state.evaluations += steps as u64;
     }
 
+    /// `steps` are those of the first two coordinates.
     #[cold]
-    fn sketch(&self, sketch: &mut Sketch, x: &[f64], global: bool) {
+    pub(super) fn sketch(&self, sketch: &mut Sketch, x: &[f64], global: bool, steps: [f64; 2]) {
         if self.global_share > 0.0 {
             sketch.say("kind of move", if global { "global" } else { "local" }.into());
         }
         let origin = vec![0.0; x.len()];
-        let (centre, size) = if global { (&origin[..], self.global_sd) } else { (x, self.step) };
+        let (centre, [across, up]) =
+            if global { (&origin[..], [self.global_sd; 2]) } else { (x, steps) };
         match (x.len(), self.local) {
             // On a line, the density plot always shows the proposal.
             (1, _) => {}
-            (_, Local::Gaussian) => sketch.spread(centre, [size * size, 0.0, size * size]),
+            (_, Local::Gaussian) => sketch.spread(centre, [across * across, 0.0, up * up]),
             (_, Local::Uniform) => {
                 let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0]];
                 sketch.draw(
                     "where it may try",
                     Look::Dashed,
-                    corners.map(|[a, b]| sketch.lens.beside(x, [size * a, size * b])).to_vec(),
+                    corners.map(|[a, b]| sketch.lens.beside(x, [across * a, up * b])).to_vec(),
                 );
             }
         }
@@ -103,7 +112,7 @@ impl Sampler for Proposal {
             log_hastings += term;
         }
         if let Some(sketch) = &mut state.sketch {
-            self.sketch(sketch, &state.x, global);
+            self.sketch(sketch, &state.x, global, [self.step; 2]);
         }
         let log_pi = state.evaluate_candidate();
         let step = state.decide_by(log_pi, log_hastings, log_u[0]);

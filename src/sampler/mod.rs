@@ -10,6 +10,7 @@ mod journal;
 mod mala;
 mod metric;
 mod metropolis;
+mod mistake;
 pub mod noise;
 pub mod nuts;
 mod options;
@@ -18,16 +19,20 @@ mod proposal;
 mod sketch;
 mod slice;
 mod state;
+mod tailored;
 mod tempering;
 mod warm_up;
 
 pub use bearings::Bearings;
 pub use journal::Journal;
 pub use metric::{MOST_DENSE, Metric, MetricKind};
+pub use mistake::Mistake;
 pub use options::{Options, STEP_RANGE, Setting, USUAL_STEP};
 pub use proposal::{Local, Proposal};
 pub use sketch::{Height, Lens, Look, Sketch, Stroke};
 pub use state::{State, Step, accepts};
+
+pub use tailored::Offer;
 
 use crate::math;
 

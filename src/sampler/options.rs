@@ -1,6 +1,6 @@
 //! What a sampler is told, apart from the density.
 
-use super::{MetricKind, Proposal};
+use super::{MetricKind, Mistake, Proposal};
 
 /// Names one of the options.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -20,6 +20,9 @@ pub enum Setting {
 pub struct Options {
     /// Its step is every sampler's step size.
     pub proposal: Proposal,
+    /// Metropolis's in the second coordinate, if that has its own.
+    pub second_step: Option<f64>,
+    pub mistake: Option<Mistake>,
     pub leapfrog: u64,
     pub target_acceptance: f64,
     pub max_depth: usize,

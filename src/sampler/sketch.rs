@@ -42,6 +42,13 @@ pub struct Stroke {
     pub points: Vec<[f64; 2]>,
 }
 
+impl Stroke {
+    /// Whether it is a cut through the target, as Gibbs draws from.
+    pub fn shows_target(&self) -> bool {
+        self.look == Look::Line && matches!(self.height, Height::Given | Height::Standing { .. })
+    }
+}
+
 type Projection = Rc<dyn Fn(&[f64]) -> [f64; 2]>;
 
 /// Which two coordinates a sketch shows, and how.

@@ -1,7 +1,7 @@
 //! Where a chain stands, and the accept rule that every sampler shares.
 
 use super::noise::{Noise, RStream, Stream};
-use super::{Bearings, Metric, Sketch};
+use super::{Bearings, Metric, Offer, Sketch};
 use crate::density::Tempered;
 use crate::math::{self, Real};
 use std::rc::Rc;
@@ -46,12 +46,16 @@ pub struct State {
     pub r_noise: Option<Box<RStream>>,
     /// The mass matrix, unless it is the unit one.
     pub metric: Option<Rc<Metric>>,
+    /// A typed proposal, for Metropolis.
+    pub offer: Option<Rc<dyn Offer>>,
     /// If they are known already.
     pub bearings: Option<Rc<Bearings>>,
     /// The start is draw 1.
     pub draws: u64,
     /// Calls for the density, with or without its gradient.
     pub evaluations: u64,
+    /// Rejections that a mistake has left out of the draws.
+    pub unrecorded: u64,
     /// Present only while a step is taken again to be shown.
     pub sketch: Option<Box<Sketch>>,
 }
@@ -67,9 +71,11 @@ impl State {
             noise,
             r_noise: None,
             metric: None,
+            offer: None,
             bearings: None,
             draws: 1,
             evaluations: 1,
+            unrecorded: 0,
             sketch: None,
         }
     }

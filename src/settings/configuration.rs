@@ -48,6 +48,8 @@ impl Settings {
             (self.given(Key::Step).unwrap_or(USUAL_STEP), self.number(Key::GlobalSd));
         Options {
             proposal: Proposal { local, step, global_sd, global_share },
+            second_step: self.given(Key::StepY).filter(|_| self.takes_second_step()),
+            mistake: self.mistake(),
             leapfrog: self.count(Key::Leapfrog),
             target_acceptance: self.number(Key::TargetAcceptance),
             max_depth: self.count(Key::MaxDepth) as usize,
@@ -59,12 +61,14 @@ impl Settings {
     }
 
     pub fn configuration(&self, subject: &dyn Subject) -> Result<Configuration, Error> {
+        let start = self.start(subject)?;
         Ok(Configuration {
+            candidate: self.candidate_from(subject, &start)?,
             sampler: self.sampler(),
             options: self.options(),
             chains: self.count(Key::Chains) as usize,
             walkers: self.given(Key::Walkers).map(|count| count as usize),
-            start: self.start(subject)?,
+            start,
             burn_in: self.count(Key::BurnIn),
             seed: self.number(Key::Seed) as i64,
         })
@@ -74,7 +78,29 @@ impl Settings {
     pub fn check(&self, dimension: usize) -> Result<(), Error> {
         let on_a_line = dimension == 1 && self.sampler_uses(Setting::Proposal) && !self.is_model();
         let (uses_r, has_walkers) = (self.text(Key::Rng) == "r", self.is_set(Key::Walkers));
+        let is_metropolis = self.sampler_uses(Setting::Proposal) && !self.is_model();
+        let is_tailored = self.mistake().is_some() || self.proposal_is("custom");
         let rules = [
+            (
+                self.mistake().is_some() && !is_metropolis,
+                Key::Mistake,
+                "only Metropolis on a density makes these mistakes.",
+            ),
+            (
+                self.proposal_is("custom") && self.is_model(),
+                Key::Proposal,
+                "a typed proposal is for a density, and not for a model.",
+            ),
+            (
+                has_walkers && is_tailored,
+                Key::Walkers,
+                "walkers take neither a typed proposal nor a mistake.",
+            ),
+            (
+                uses_r && is_tailored,
+                Key::Rng,
+                "R's stream takes neither a typed proposal nor a mistake.",
+            ),
             (
                 dimension > MOST_DENSE && self.metric() == MetricKind::Dense,
                 Key::Metric,

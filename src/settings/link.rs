@@ -3,6 +3,7 @@
 use super::parameter::LONGEST_VALUE;
 use super::{Cause, Change, Error, KEYS, Key};
 use crate::language::{Form, Formula, letters};
+use crate::model::candidate::read_laws;
 use crate::text;
 
 /// Stands in a formula for each `+` that the link leaves in doubt, until the user has been asked.
@@ -27,8 +28,13 @@ pub fn read(query: &str) -> Vec<Change> {
         let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
         // A link copied out of HTML source has &amp; between its pairs.
         let key = key_name(decoded(key).trim_start_matches("amp;"));
-        let form = Key::named(&key).and_then(Key::form);
-        (key, Some(form.map_or_else(|| decoded(value), |form| formula_text(value, form))))
+        let text = match Key::named(&key) {
+            Some(Key::Candidate) => candidate_text(value),
+            key => key
+                .and_then(Key::form)
+                .map_or_else(|| decoded(value), |form| formula_text(value, form)),
+        };
+        (key, Some(text))
     });
     pairs.filter(|(key, _)| !is_foreign(key)).collect()
 }
@@ -64,6 +70,13 @@ fn formula_text(raw: &str, form: Form) -> String {
         }
         _ => spaced,
     }
+}
+
+/// A distribution has no bare products, so a `+` that cannot be a space adds.
+fn candidate_text(raw: &str) -> String {
+    let [spaced, added] = ["%20", "%2B"].map(|meaning| decoded(&raw.replace('+', meaning)));
+    let reads = |text: &str| text.len() <= LONGEST_VALUE && read_laws(text).is_ok();
+    if added != spaced && !reads(&spaced) && reads(&added) { added } else { spaced }
 }
 
 fn decoded(raw: &str) -> String {

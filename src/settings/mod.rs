@@ -1,6 +1,7 @@
 //! Settings: the whole state of a figure, apart from how many draws it has taken.
 
 mod address;
+mod candidate;
 mod compare;
 mod configuration;
 mod error;
@@ -161,6 +162,7 @@ impl Settings {
             );
         }
         self.choose_model(changes);
+        self.choose_candidate(changes);
         self.choose_formula(changes, base)?;
         self.follow_target();
         self.find_letters()?;
@@ -197,6 +199,11 @@ impl Settings {
             !self.is_model() && MODEL_KEYS.iter().any(|&key| self.get(key) != base.get(key));
         if (has_idle_formula || has_idle_model) && self.get(Key::Target) == base.get(Key::Target) {
             pairs.push((Key::Target.name().into(), self.get(Key::Target).text()));
+        }
+        // And a candidate the typed proposal.
+        let is_as_base = |key: Key| self.get(key) == base.get(key);
+        if !is_as_base(Key::Candidate) && is_as_base(Key::Proposal) {
+            pairs.push((Key::Proposal.name().into(), self.get(Key::Proposal).text()));
         }
         // Some defaults follow the target, and the warm-up's the sampler too.
         let mut usual = self.clone();
@@ -241,6 +248,7 @@ impl Settings {
             None => {
                 self.get(key) != other.get(key)
                     || key == Key::Target && (has_new_formula || has_new_model)
+                    || key == Key::Proposal && self.get(Key::Candidate) != other.get(Key::Candidate)
             }
         };
         let keys = KEYS.iter().copied().filter(differs).map(|key| change(key, &value(key)));

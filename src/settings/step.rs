@@ -8,7 +8,7 @@ pub const ROW_STEPS: [Key; 4] = [Key::Step1, Key::Step2, Key::Step3, Key::Step4]
 
 impl Settings {
     pub fn uses_step(&self) -> bool {
-        self.sampler_uses(Setting::Step) && !self.proposal_is("global") && !self.tunes_metric()
+        self.sampler_uses(Setting::Step) && self.has_step_in_proposal() && !self.tunes_metric()
     }
 
     pub fn set_number(&mut self, key: Key, number: f64) {

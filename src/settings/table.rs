@@ -4,7 +4,7 @@ use super::parameter::{Choice, Kind, Parameter, Place, Serves};
 use super::{MODELS, Settings, TARGETS};
 use crate::finite;
 use crate::lesson::LESSONS;
-use crate::sampler::{SAMPLERS, STEP_RANGE, Setting};
+use crate::sampler::{Mistake, SAMPLERS, STEP_RANGE, Setting};
 
 macro_rules! parameters {
     ($($name:ident = $row:expr;)*) => {
@@ -67,13 +67,21 @@ parameters! {
             ("gaussian", "Local, Gaussian"),
             ("uniform", "Local, uniform"),
             ("global", "Global"),
-            ("mixed", "Mixed"),
+                        ("mixed", "Mixed"),
+            ("custom", "Typed"),
+
         ])
         .when(|s| s.sampler_uses(Setting::Proposal))
-        .help("x + N(0, σ²); x + U(−δ, δ); N(0, s²) whatever x is; or Gaussian steps with occasional global jumps.");
+        .help("x + N(0, σ²); x + U(−δ, δ); N(0, s²) whatever x is; Gaussian steps with occasional global jumps; or the typed candidate.");
+    Candidate = text("candidate", "Draw each try from", "normal(x, step)", "a distribution, such as lognormal(log(x), 0.5), or one for each coordinate")
+        .when(|s| s.proposal_is("custom"))
+        .help("The typed proposal, which may depend on x and on step. Its Hastings factor is worked out.");
     Step = step("step", "Step size").or_auto()
         .when(Settings::uses_step)
         .help("σ or δ of a local proposal, ε of a gradient sampler (NUTS tunes it), or the slice sampler's width. Unless given, 0.75, or a fitted size where that would break the chain. auto fits it.");
+        StepY = step("step-y", "Step in y")
+        .folded().when(Settings::takes_second_step)
+        .help("Metropolis's step in the second coordinate. Unless given, step.");
     Step1 = row_step("step-1", "Step in row 1");
     Step2 = row_step("step-2", "Step in row 2");
     Step3 = row_step("step-3", "Step in row 3");
@@ -84,6 +92,9 @@ parameters! {
     JumpRate = real("jump-rate", "Share of global jumps", "0.1", 0.0, 1.0).slider(0.0, 1.0, 0.01)
         .when(|s| s.proposal_is("mixed"))
         .help("The probability that a step of the mixed proposal is global.");
+        Mistake = choice("mistake", "Mistake", "none", || [("none", "None")].into_iter().chain(Mistake::ALL.map(Mistake::names)).collect())
+        .folded().when(|s| s.sampler_uses(Setting::Proposal) && !s.is_model() && has_chains(s))
+        .help("Makes Metropolis wrong on purpose, and says so.");
     Leapfrog = whole("leapfrog", "Leapfrog steps", "10", 1.0, 1000.0).slider(1.0, 100.0, 1.0)
         .when(|s| s.sampler_uses(Setting::Leapfrog))
         .help("The length of each HMC trajectory.");
@@ -143,6 +154,9 @@ parameters! {
     Compare = text("compare", "Compare", "", "a setting, a colon and up to 4 values, such as step:1/8,1/2,2")
         .for_all_rows().folded()
         .help("One row for each value, on shared axes. Rows that differ in sampler get equal budgets of evaluations.");
+        Truth = choice("truth", "The truth", "shown", || vec![("hidden", "Hide the truth"), ("shown", "Reveal")])
+        .of_view().folded().serving(Serves::Both)
+        .help("hidden leaves out all that comes from knowing the target, until it is revealed.");
     Predict = choice("predict", "Show the data with", "fit", || vec![("fit", "Fit"), ("posterior", "Posterior check"), ("prior", "Prior check")])
         .of_view().when(Settings::is_model)
         .help("What a model's data is shown with: the fit, or new data as the posterior or the prior predicts it.");

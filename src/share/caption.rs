@@ -27,7 +27,11 @@ pub fn caption(lab: &Lab) -> Vec<(String, String)> {
     for key in KEYS.iter().copied().filter(is_told) {
         entries.push((key.parameter().label.into(), in_words(&settings, key)));
     }
-    for (name, value) in settings.letters().iter().filter(|letter| letter.0 != compared) {
+    for (name, value) in settings
+        .letters()
+        .iter()
+        .filter(|letter| letter.0 != compared && !settings.is_secret(&letter.0))
+    {
         entries.push((settings.letter_symbol(name), text::exact(*value)));
     }
     let length = if lab.run().is_race { "Evaluations" } else { "Draws" };

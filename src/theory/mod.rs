@@ -5,6 +5,7 @@ mod discrete;
 mod evolution;
 mod finite;
 mod grid;
+mod long_run;
 mod network;
 mod spectrum;
 mod stationary;
@@ -12,6 +13,7 @@ mod tails;
 mod tuning;
 
 pub use evolution::{Evolution, MIXED};
+pub use long_run::{Flawed, HARMLESS, LongRun};
 pub use tuning::Tuning;
 
 use crate::finite::Finite;

@@ -4,6 +4,7 @@ use super::probe;
 use crate::lab::Lab;
 use crate::plot::{Content, Panel};
 use crate::run::Row;
+use crate::sampler::Mistake;
 use crate::text::escape;
 
 /// The plots and tables. In a comparison, each row has its read-outs with it.
@@ -22,17 +23,21 @@ pub fn stage(lab: &Lab, panels: &[&Panel]) -> String {
             html += &format!(r#"<b class="name">{}</b>"#, escape(&row.label));
         }
         html += r#"<div class="cells">"#;
+        let mut flag = row.mistake().map(flag);
+
         for (panel, class) in cells.iter().zip(spans(&cells, row)) {
             html += &match panel.content {
                 Content::Figure(_) => format!(
-                    r#"<figure class="cell {class}" {}><figcaption></figcaption><div><canvas role="img" aria-label="{}"></canvas>{}</div></figure>"#,
+                    r#"<figure class="cell {class}" {}><figcaption></figcaption><div><canvas role="img" aria-label="{}"></canvas>{}{}</div></figure>"#,
                     place(panel, index),
                     panel.title,
+                    flag.take().unwrap_or_default(),
                     probe::MARKUP
                 ),
                 _ => scrolling(panel, index, &format!("cell {class}")),
             };
         }
+        html += &flag.unwrap_or_default();
         html += "</div>";
         if compares {
             html += &format!(r#"<div class="figures">{}</div>"#, readouts(panels, index));
@@ -43,6 +48,11 @@ pub fn stage(lab: &Lab, panels: &[&Panel]) -> String {
     let tables = panels.iter().filter(|panel| matches!(panel.content, Content::Table(_)));
     html.extend(tables.map(|panel| scrolling(panel, 0, "tabular")));
     html
+}
+
+/// It stands on the row's first plot, whatever else is hidden.
+fn flag(mistake: Mistake) -> String {
+    format!(r#"<b class="flag">Wrong on purpose<span>: {}</span></b>"#, mistake.names().1)
 }
 
 /// The read-outs of a lone row, which stand under the controls.

@@ -13,8 +13,13 @@ use crate::text::{self, escape};
 use web_sys::Element;
 
 /// In one word each, and with the two that differ most first.
-const PROPOSALS: [Choice; 4] =
-    [("gaussian", "Local"), ("global", "Global"), ("mixed", "Mixed"), ("uniform", "Uniform")];
+const PROPOSALS: [Choice; 5] = [
+    ("gaussian", "Local"),
+    ("global", "Global"),
+    ("mixed", "Mixed"),
+    ("uniform", "Uniform"),
+    ("custom", "Typed"),
+];
 
 /// A key of the table, or a letter of the formula.
 pub fn parameter(name: &str) -> &'static Parameter {
@@ -178,6 +183,7 @@ pub fn suggested_comparison(name: &str, lab: &Lab) -> String {
         (Some(Key::Seed | Key::Start), _) => "1,2,3".into(),
         (Some(Key::Correlation), _) => "0,0.9,0.99".into(),
         (Some(Key::BurnIn), _) => "0,100,500".into(),
+        (Some(Key::Candidate), _) => format!("{};cauchy(x, 1)", settings.text(Key::Candidate)),
         (_, Kind::Choice(choices)) => {
             choices().iter().take(3).map(|choice| choice.0).collect::<Vec<_>>().join(",")
         }
@@ -280,6 +286,7 @@ fn markup(name: &str, lab: &Lab) -> String {
             r#"{head}<select {named} data-gallery><option value="" hidden>Your own{}</select>"#,
             options(&choices())
         ),
+        (Some(Key::Candidate), _) => head + &typed("wide code", parameter.default),
         (Some(Key::Estimate), _) => {
             let own = format!("{} > 0", text::shortened(lab.rows()[0].draws().name(0), 24));
             let example = settings
@@ -296,8 +303,10 @@ fn markup(name: &str, lab: &Lab) -> String {
                 )
             )
         }
-        (Some(Key::Proposal | Key::Predict), Kind::Choice(choices)) => {
-            let choices = if key == Some(Key::Proposal) { PROPOSALS.to_vec() } else { choices() };
+        (Some(Key::Proposal | Key::Predict | Key::Truth), Kind::Choice(choices)) => {
+            let mut choices =
+                if key == Some(Key::Proposal) { PROPOSALS.to_vec() } else { choices() };
+            choices.retain(|choice| choice.0 != "custom" || !settings.is_model());
             let segments = choices.into_iter().map(|(value, label)| {
                 format!(r#"<label><input type="radio" name="{name}" value="{value}"><span>{label}</span></label>"#)
             });
@@ -351,6 +360,7 @@ fn markup(name: &str, lab: &Lab) -> String {
             });
             let hint = match key {
                 Some(Key::Start) => "auto",
+                Some(Key::StepY) => "as x",
                 _ if step::in_use(key, lab).is_some() => "auto",
                 _ if parameter.default.is_empty() => "off",
                 _ => "",

@@ -50,6 +50,7 @@ impl Controls {
             Key::BurnIn | Key::Coordinate if lab.loaded().is_some() => true,
             Key::Start | Key::Draws | Key::Rng | Key::Seed | Key::Target => false,
             Key::Estimate => settings.is_set(Key::Estimate),
+            Key::Truth => settings.hides_truth(),
             key => key.parameter().effect != Effect::View && !settings.has_default(key),
         };
         self.unfolded = KEYS.iter().filter(is_used).copied().collect();
@@ -143,7 +144,7 @@ impl Controls {
                 dom::try_find(&self.root, ".letters").map(|_| Live::find(&self.root, ".letters"));
         }
         if let Some(slot) = dom::try_find(&self.root, ".editor") {
-            let is_wanted = settings.target_is("formula");
+            let is_wanted = settings.target_is("formula") && lab.uses(settings.formula_key());
             dom::toggle(&slot, "hidden", !is_wanted);
             if !is_wanted && self.editor.take().is_some() {
                 slot.set_inner_html("");

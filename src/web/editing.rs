@@ -27,7 +27,9 @@ fn has_preview(name: &str) -> bool {
     is_real
         || name == Key::Matrix.name()
         || formula_key_named(name).is_some()
-        || [Key::Model, Key::Data, Key::Estimate].iter().any(|key| key.name() == name)
+        || [Key::Model, Key::Data, Key::Estimate, Key::Candidate]
+            .iter()
+            .any(|key| key.name() == name)
 }
 
 impl Widget {

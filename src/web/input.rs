@@ -166,6 +166,7 @@ impl Widget {
             "notation" => return self.show_notation(),
             "stan" => return self.show_stan(),
             "overview" => return self.dialog.gallery(Key::Lesson, &self.lab),
+            "truth" => (Key::Truth, if settings.hides_truth() { "shown" } else { "hidden" }.into()),
             "all-figures" => (Key::AllFigures, (!settings.is_set(Key::AllFigures)).to_string()),
             "next-lesson" if let Some(next) = settings.next_lesson() => {
                 (Key::Lesson, next.name.into())
@@ -251,6 +252,7 @@ impl Widget {
             .is_some_and(|lesson| lesson.stages.len() as u64 == settings.count(Key::Stage));
         let onward = match self.root.has_attribute("data-presenting") {
             true if self.course.is_asking => "play",
+            true if settings.hides_truth() => "truth",
             true if is_last => "next-lesson",
             _ => "later",
         };
@@ -278,6 +280,9 @@ impl Widget {
             "," => "back",
             "+" | "=" => "faster",
             "-" => "slower",
+            "h" if self.lab.settings().lists(Key::Controls, Key::Truth.name()) != Some(false) => {
+                "truth"
+            }
             "r" => "reset",
             "n" => "new-seed",
             "f" => "present",

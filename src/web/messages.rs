@@ -186,7 +186,11 @@ impl Messages {
     pub fn write(&mut self, lab: &Lab, is_opening: bool) {
         let settings = lab.settings();
         // A lesson has its own Try. A comparison and a cut-down figure have room only for warnings.
-        let hint = if settings.lesson().is_some() { "" } else { settings.target().hint };
+        let hint = if settings.lesson().is_some() || settings.hides_truth() {
+            ""
+        } else {
+            settings.target().hint
+        };
         let hint = Some(hint).filter(|_| !settings.is_set(Key::Controls) && lab.rows().len() == 1);
         let (mut codes, mut lines) = (Vec::new(), Vec::new());
         for (index, judgement) in self.judgements.iter_mut().enumerate() {

@@ -215,7 +215,7 @@ fn warnings(lab: &Lab, row: usize) -> String {
 }
 
 fn settings(lab: &Lab) -> String {
-    let formula = lab.settings().formula().filter(|_| lab.settings().target_is("formula"));
+    let formula = lab.settings().formula().filter(|_| lab.uses(lab.settings().formula_key()));
     let formula = formula.map(|formula| formula.to_mathml()).unwrap_or_default();
     let entries = share::caption(lab).into_iter().map(|(label, value)| {
         format!("<span>{}: <b>{}</b></span>", escape(&label), escape(&value))

@@ -1,5 +1,6 @@
 //! The native tests, in one program so that they link once.
 
+mod candidates;
 mod check;
 mod defaults;
 mod diagnostics;
@@ -12,6 +13,7 @@ mod lessons;
 mod loaded;
 mod log_space;
 mod metropolis;
+mod mistakes;
 mod models;
 mod plots;
 mod r_stream;
@@ -20,6 +22,7 @@ mod recipe;
 mod rewind;
 mod run;
 mod samplers;
+mod secrecy;
 mod settings;
 mod story;
 mod support;

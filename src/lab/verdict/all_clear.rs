@@ -28,7 +28,13 @@ pub(super) fn all_clear(row: &Row, analysis: &Analysis) -> Verdict {
     let draws = row.draws();
     let slowest = analysis.estimates.slowest();
     let ess = slowest.and_then(|(_, error)| error.ess.ok()).unwrap_or(0.0);
-    if draws.are_independent && !row.distance(0).is_ok_and(|distance| distance < SETTLED) {
+    if draws.are_independent && row.is_hidden {
+        return says(
+            Tone::Waiting,
+            "Have they arrived?",
+            "Watch whether their histogram still changes.",
+        );
+    } else if draws.are_independent && !row.distance(0).is_ok_and(|distance| distance < SETTLED) {
         return says(
             Tone::Waiting,
             "No match yet.",
@@ -43,8 +49,8 @@ pub(super) fn all_clear(row: &Row, analysis: &Analysis) -> Verdict {
     } else if draws.counted() == 0 {
         let reason = format!("Draws are counted after the first {}.", text::count(draws.skip));
         return says(Tone::Waiting, "Nothing is counted yet.", &reason);
-    } else if row.posterior().is_some() {
-        let (tone, headline, reason) = of_a_model(row, analysis);
+    } else if row.posterior().is_some() || row.is_hidden {
+        let (tone, headline, reason) = without_truth(row, analysis);
         return says(tone, headline, &reason);
     } else if ess < ENOUGH {
         let whose = match slowest.filter(|_| draws.columns.len() > 1) {
@@ -70,8 +76,8 @@ pub(super) fn all_clear(row: &Row, analysis: &Analysis) -> Verdict {
     }
 }
 
-/// With no truth to go by, a model is held to the standards of Vehtari et al. (2021).
-fn of_a_model(row: &Row, analysis: &Analysis) -> (Tone, &'static str, String) {
+/// With no truth to go by, a run is held to the standards of Vehtari et al. (2021).
+fn without_truth(row: &Row, analysis: &Analysis) -> (Tone, &'static str, String) {
     let (draws, estimates) = (row.draws(), &analysis.estimates);
     let not_yet = |reason: String| (Tone::Waiting, "More draws are needed.", reason);
     if estimates.mean_errors.last().is_none()
@@ -79,7 +85,7 @@ fn of_a_model(row: &Row, analysis: &Analysis) -> (Tone, &'static str, String) {
     {
         return (Tone::Waiting, "Checking the draws…", String::new());
     }
-    let dimension = row.posterior().map_or(0, |posterior| posterior.dimension());
+    let dimension = row.posterior().map_or(draws.columns.len(), |posterior| posterior.dimension());
     for (axis, error) in estimates.mean_errors.all().enumerate() {
         let (name, rhat) =
             (draws.name(axis), estimates.ranks.get(axis).and_then(|ranks| ranks.rhat.ok()));

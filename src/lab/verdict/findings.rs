@@ -5,6 +5,7 @@ use crate::lab::EssOf;
 use crate::math;
 use crate::reference::Marginal;
 use crate::run::Row;
+use crate::sampler::Mistake;
 use crate::unknown::{Known, Unknown};
 
 /// A younger chain has had no fair chance.
@@ -36,6 +37,8 @@ pub struct Evidence<'a> {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Finding {
+    Mistake(Mistake),
+
     Reducible,
     Periodic {
         period: usize,
@@ -108,7 +111,8 @@ pub enum Departure {
 }
 
 pub fn findings(row: &Row, evidence: Evidence) -> Vec<Finding> {
-    let mut found = Vec::from_iter(structure(row));
+    let mut found = Vec::from_iter(row.mistake().map(Finding::Mistake));
+    found.extend(structure(row));
     let mut astray = None;
     if row.length() >= row.draws().skip + FAIR_CHANCE {
         astray = missed_mode(row).or_else(|| off_target(row, evidence));
@@ -167,7 +171,7 @@ fn divergences(row: &Row, is_on_target: bool) -> Option<Finding> {
     let count = row.draws().divergences() - row.draws().exits();
     let allowed = if is_on_target {
         2.0 + FEW_DIVERGENCES * row.process.steps() as f64
-    } else if row.posterior().is_some() {
+    } else if row.posterior().is_some() || row.is_hidden {
         1.0 + STRAY_DIVERGENCES * row.process.steps() as f64
     } else {
         0.0

@@ -8,11 +8,13 @@ use crate::run::Row;
 use crate::sampler::SAMPLERS;
 use crate::settings::{Key, ROW_STEPS, Remedy, Settings, change};
 use crate::text::{self, significant};
+use crate::theory::HARMLESS;
 use crate::unknown::{Known, Unknown};
 
 impl Finding {
     pub fn code(&self) -> &'static str {
         match self {
+            Self::Mistake(_) => "mistake",
             Self::Reducible => "reducible",
             Self::Periodic { .. } => "periodic",
             Self::UnknownTruth { .. } => "unknown-truth",
@@ -35,6 +37,7 @@ impl Finding {
     /// In a few plain words.
     fn headline(&self) -> &'static str {
         match self {
+            Self::Mistake(_) => "Wrong on purpose.",
             Self::Reducible => "No single answer.",
             Self::Periodic { .. } => "It never settles.",
             Self::UnknownTruth { .. } => "The truth is not known.",
@@ -60,6 +63,7 @@ impl Finding {
 
     fn sentence(&self, row: &Row, analysis: &Analysis) -> String {
         match *self {
+                        Self::Mistake(mistake) => format!("{} {}", mistake.sentence(), harm(analysis)),
             Self::Reducible => "There is no unique stationary distribution: the states form groups with no way out, so where the chain ends up depends on its start and on luck.".into(),
             Self::Periodic { period } => format!(
                 "πₙ does not converge: the chain can return to a state only in multiples of {period} steps, so it goes round for ever. The visit frequencies still settle."
@@ -82,7 +86,10 @@ impl Finding {
                 row.draws().name(axis),
                 text::fixed(rhat, 2)
             ),
-            Self::OffTarget { axis, departure } => off_target(row, axis, departure),
+            Self::OffTarget { axis, departure } => {
+                let opening = if row.mistake().is_some() { "So far" } else { "Not converged:" };
+                format!("{opening} {}", off_target(row, axis, departure))
+            }
             Self::NotFinite { axis } => format!("Some draws of {} are missing or infinite, so it has no figures.", row.draws().name(axis)),
             Self::StandApart { axis } => format!("{} disagree about {}: each stays at a value of its own.", compared(row), row.draws().name(axis)),
             Self::TooShort { axis, ess, rhat, columns } => too_short(row.draws().name(axis), ess, rhat, columns),
@@ -99,6 +106,21 @@ impl Finding {
 
     pub(super) fn warning(&self, row: &Row, analysis: &Analysis) -> Warning {
         Warning { code: self.code(), axis: self.axis(), text: self.sentence(row, analysis) }
+    }
+}
+
+/// What a mistake comes to in the long run, where that is known.
+fn harm(analysis: &Analysis) -> String {
+    match &analysis.long_run.result {
+        Some(Ok(long_run)) if long_run.harm < HARMLESS => {
+            "Here that does no harm that would show.".into()
+        }
+        Some(Ok(long_run)) => format!(
+            "However long it runs, its histogram stays {:.0}% off.",
+            (100.0 * long_run.harm).max(1.0)
+        ),
+        Some(Err(reason @ Unknown::Drifts)) => format!("So {reason}."),
+        _ => String::new(),
     }
 }
 
@@ -172,7 +194,7 @@ fn off_target(row: &Row, axis: usize, departure: Departure) -> String {
     match departure {
         Departure::Start { share } => {
             format!(
-                "Not converged: {:.0}% of the draws of {name} lie far out, on the way in from the start.",
+                "{:.0}% of the draws of {name} lie far out, on the way in from the start.",
                 100.0 * share
             )
         }
@@ -180,19 +202,17 @@ fn off_target(row: &Row, axis: usize, departure: Departure) -> String {
             let [shown, true_shown] =
                 [found, truth].map(|mean| text::to_resolution(mean, 0.1 * (found - truth).abs()));
             let way = if found < truth { "low" } else { "high" };
-            format!(
-                "Not converged: the mean of {name} is too {way}, at {shown} for a true {true_shown}."
-            )
+            format!("the mean of {name} is too {way}, at {shown} for a true {true_shown}.")
         }
         Departure::Variance { found, truth } => format!(
-            "Not converged: the variance of {name} is too {}, at {} for a true {}.",
+            "the variance of {name} is too {}, at {} for a true {}.",
             if found < truth { "low" } else { "high" },
             significant(found, 3),
             significant(truth, 3)
         ),
         Departure::Histogram => {
             format!(
-                "Not converged: the histogram of {name} is {} off.",
+                "the histogram of {name} is {} off.",
                 text::percent(row.distance(axis).unwrap_or(1.0))
             )
         }
@@ -265,7 +285,14 @@ impl Lab {
                 ..Verdict::default()
             },
         };
-        let advice = if findings.is_empty() {
+        if row.mistake().is_some() {
+            let mend = Remedy::new("Mend it", vec![change(Key::Mistake, "none")]);
+            verdict.remedy = (self.compared() != Key::Mistake.name()).then_some(mend);
+            return verdict;
+        }
+        let advice = if row.is_hidden {
+            None
+        } else if findings.is_empty() {
             let step = settings.options().step();
             let fit = analysis.fit.result.as_ref().filter(|_| may_get_tip(settings));
             fit.filter(|fit| Misfit::of(step, fit).is_some()).map(|fit| Advice::Step(fit.best))

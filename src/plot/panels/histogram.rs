@@ -3,9 +3,10 @@
 use super::{histogram_labels, throw, walker};
 use crate::bins::Bins;
 use crate::plot::View;
-use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Heading, Ink, Point, bars};
+use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Heading, Ink, Point, Side, bars};
 use crate::reference::{Marginal, Mode};
 use crate::text;
+use crate::theory::HARMLESS;
 use crate::unknown::Unknown;
 
 /// Under this share of the peaks, the valley between two is seldom crossed.
@@ -55,6 +56,25 @@ pub fn figure(view: &View) -> Figure {
         figure.add(Form::Line, Ink::Muted, exact).size(1.4).listed("exact πₙ");
     }
 
+    if let Some(wrong) = wrong_curve(view) {
+        figure
+            .add(Form::Dashed, Ink::Rejected, wrong.to_vec())
+            .size(2.4)
+            .named("long run of the mistake");
+        let (low, high) = figure.x.range;
+        let in_view = || wrong.iter().filter(|at| (low..high).contains(&at[0]));
+        let peak = in_view().fold(0.0, |peak, at| at[1].max(peak));
+        if let Some(&[x, y]) =
+            in_view().rfind(|at| at[1] > 0.9 * peak).filter(|_| view.size[0] > 230.0)
+        {
+            figure
+                .label("where it ends up", Ink::Rejected, [x, y.min(0.75 * top)], Side::Right)
+                .gap(11.0)
+                .strong()
+                .backed();
+        }
+    }
+
     let astray = out_of_view(share_beyond(bins, &shares, figure.x.range));
     if view.has_labels() {
         let name = match (view.draws().are_independent, walked, view.draws().chains.len()) {
@@ -89,6 +109,12 @@ pub fn figure(view: &View) -> Figure {
         );
     }
     figure
+}
+
+/// The exact long run of a mistake that does harm.
+fn wrong_curve<'a>(view: &View<'a>) -> Option<&'a [Point]> {
+    let long_run = view.analysis().long_run.result.as_ref()?.as_ref().ok()?;
+    (long_run.harm >= HARMLESS && view.shows("target")).then_some(&long_run.curve)
 }
 
 /// One line of paper up each edge, and back along the axis. `width` is a bar's, times the plot's.
@@ -173,5 +199,6 @@ fn ceiling(view: &View) -> f64 {
     };
     let for_throw = throw::room_above(view).unwrap_or(LEAST_ROOM);
     let least = if view.phase.is_some() { for_throw } else { LEAST_ROOM };
-    peak * (for_throw.max(room) / beta.sqrt()).max(least)
+    let wrong = wrong_curve(view).map_or(0.0, highest).min(3.0 * peak);
+    (peak * (for_throw.max(room) / beta.sqrt()).max(least)).max(LEAST_ROOM * wrong)
 }

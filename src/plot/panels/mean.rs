@@ -90,7 +90,8 @@ fn range(view: &View) -> (f64, f64) {
     let (marginal, (low, high)) = (view.marginal(), view.fitted_range(view.axis()));
     let true_mean = marginal.and_then(|marginal| marginal.mean).ok();
     let centre = true_mean.filter(|mean| (low..high).contains(mean)).unwrap_or(0.5 * (low + high));
-    let has_modes = view.row().target().is_some_and(|target| target.density.crossing().is_some())
+    let has_modes = view.row().is_hidden
+        || view.row().target().is_some_and(|target| target.density.crossing().is_some())
         || marginal.is_ok_and(|marginal| marginal.modes().len() > 1);
     let half = (high - low) * if has_modes { 0.4 } else { 0.22 };
     let usual = (centre - half, centre + half);

@@ -186,7 +186,11 @@ fn add_marks(figure: &mut Figure, view: &View, cell: &Cell) {
     let (draws, matched) = (view.draws(), &view.row().matched);
     let is_plane =
         matched.len() > 1 && matched[..2].iter().all(|column| cell.columns.contains(column));
-    let truth = view.row().target().filter(|_| is_plane).and_then(Target::contours);
+    let truth = view
+        .row()
+        .target()
+        .filter(|_| is_plane && !view.row().is_hidden)
+        .and_then(Target::contours);
     for line in truth.iter().flat_map(|truth| truth.lines()) {
         let place = |&[x, y]: &Point| {
             cell.place(if cell.columns[0] == matched[0] { [x, y] } else { [y, x] })

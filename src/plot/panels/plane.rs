@@ -26,7 +26,9 @@ pub fn figure(view: &View) -> Figure {
         .map(|axis| Axis::fitted(&text::shortened(draws.name(axis), 24), view.fitted_range(axis)));
     let widths = pair.map(|axis| view.range(axis)).map(|(low, high)| high - low);
     let mut figure = Figure {
-        keeps_shape: widths[0] == widths[1] && !is_model,
+        keeps_shape: (widths[0] == widths[1]
+            || row.is_hidden && widths[0].max(widths[1]) < 3.0 * widths[0].min(widths[1]))
+            && !is_model,
         has_heights: false,
         heading: Heading::None,
         gesture: if is_model { Gesture::None } else { Gesture::SetsStart },
@@ -35,7 +37,7 @@ pub fn figure(view: &View) -> Figure {
 
     // Planes side by side are alike, and need all their width.
     figure.y.is_quiet = view.lab.rows().len() > 1;
-    let truth = row.target().and_then(Target::contours);
+    let truth = row.target().filter(|_| !row.is_hidden).and_then(Target::contours);
     if let Some(truth) = truth.filter(|_| view.shows("target")) {
         add_truth(&mut figure, view, truth);
     }
@@ -50,7 +52,7 @@ pub fn figure(view: &View) -> Figure {
                 opacity: opacity(truth, cloud, draws.counted() as f64),
                 ranges: [0, 1].map(|axis| draws.columns[axis].bins.range()),
             });
-        if is_model {
+        if is_model || row.is_hidden {
             figure.raster = Some(pairs::cloud(view, pair));
         }
         // A model's cloud has every draw, and these dots only tell its chains apart.
@@ -92,7 +94,7 @@ pub fn figure(view: &View) -> Figure {
     figure.description = format!(
         "{} draws {}of {} and {}. Chain 1 is now at {x}, {y}.",
         text::count(draws.counted()),
-        if is_model { "" } else { "over the true density " },
+        if is_model || row.is_hidden { "" } else { "over the true density " },
         draws.name(pair[0]),
         draws.name(pair[1])
     );
@@ -137,7 +139,8 @@ fn add_marginals(figure: &mut Figure, view: &View) {
         let column = view.pair()[axis];
         let truth = view.marginal_of(column).ok().filter(|_| view.shows("target"));
         let curve = truth.map_or(&[][..], |marginal| &marginal.curve);
-        let bars = histogram::densities(draws.columns[column].bins, &draws.shares(column));
+        let (bins, shares) = view.histogram(column);
+        let bars = histogram::densities(bins, &shares);
         let peak = histogram::highest(if curve.is_empty() { &bars } else { curve });
         let scaled = |&[along, density]: &Point| [along, 0.08 + 0.72 * density / peak];
         let strip = Space::Strip(edge);

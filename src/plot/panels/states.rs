@@ -70,6 +70,19 @@ pub fn distribution(view: &View) -> Figure {
     figure.x.scale = state_ticks(chain, view.size[0]);
     let (exact, shares) = (chain.after(row.start(0) as usize - 1, steps), row.draws().shares(0));
     let visits = shares.get(1..=chain.states).unwrap_or_default();
+    if row.is_hidden {
+        for (place, &share) in (1..).map(f64::from).zip(visits) {
+            figure
+                .rectangle(DRAWS, (place - 0.34, place + 0.34), (0.0, share))
+                .opacity(0.5)
+                .listed("visits");
+        }
+        figure.y.range.1 = round_up(math::largest(visits)).clamp(0.1, 1.0);
+        return Figure {
+            description: format!("The visit frequencies are {}.", listed(visits)),
+            ..figure
+        };
+    }
     // Among many states each has little, and the axis closes in once the start is forgotten.
     if chain.states > 8 {
         let all = exact.iter().chain(visits).chain(chain.stationary.iter().flatten());

@@ -6,8 +6,8 @@ use crate::bins::Bins;
 use crate::math;
 use crate::plot::View;
 use crate::plot::figure::{DRAWS, Edge, Figure, Form, Ink, Point, Side, Space, bars};
-use crate::run::{Configuration, Inspection};
-use crate::sampler::{Height, Local, Look, Proposal};
+use crate::run::Inspection;
+use crate::sampler::{Height, Local, Look, Offer, Proposal};
 use crate::target::Target;
 
 /// A draw's block is at most this share of the plot's height.
@@ -113,18 +113,27 @@ pub fn add(figure: &mut Figure, view: &View, target: &Target, pile: Option<&Pile
 
 /// Hanging under the axis, and as deep as the strip whatever its width.
 fn add_proposal(figure: &mut Figure, view: &View, step: Option<&Inspection>) {
-    let proposal = view.row().configuration.as_ref().and_then(Configuration::proposal);
+    let Some(configuration) = &view.row().configuration else { return };
+    let x = step.map_or(view.draws().chains[0].last(0), |step| step.from[0]);
+
     let strokes = step.iter().flat_map(|step| &step.sketch.strokes);
     let sketched = strokes.rev().find(|stroke| stroke.height == Height::Given);
-    let curve = match (proposal, sketched) {
-        (Some(proposal), _) => {
-            let x = step.map_or(view.draws().chains[0].last(0), |step| step.from[0]);
-            proposal_curve(proposal, x, figure.x.range)
+    let curve = match (configuration.proposal(), sketched) {
+        (Some(proposal), _) => proposal_curve(proposal, x, figure.x.range),
+        _ if let Some(typed) = &configuration.candidate => {
+            let ((low, high), step) = (figure.x.range, configuration.options.step());
+            // Crowded about x, where a short step is.
+            let near = math::spaced((-5.0, 5.0), 60)
+                .map(|far| x + libm::sinh(far) * (high - low) / 1000.0);
+            let places =
+                math::sorted(&near.chain(math::spaced((low, high), 180)).collect::<Vec<_>>());
+            let density = |at: f64| typed.log_density(&[x], step, &[at]).exp();
+            places.iter().map(|&(at, _)| [at, density(at)]).filter(|at| at[1].is_finite()).collect()
         }
         (None, Some(stroke)) => stroke.points.clone(),
         (None, None) => return,
     };
-    let peak = super::histogram::highest(&curve);
+    let peak = super::histogram::highest(&curve).max(1e-300);
     let curve: Vec<Point> = curve.iter().map(|&[x, density]| [x, 0.9 * density / peak]).collect();
     let (Some(first), Some(last)) = (curve.first(), curve.last()) else { return };
     let feet = [[last[0], 0.0], [first[0], 0.0]];
