@@ -27,6 +27,7 @@ pub mod math;
 pub mod model;
 pub mod number;
 pub mod plot;
+pub mod program;
 pub mod reference;
 pub mod run;
 pub mod sampler;

@@ -79,6 +79,10 @@ impl Lab {
                 self.settings.target().speed.is_some(),
                 target_named(value).speed,
             ),
+            // Panels that are listed would leave it out.
+            Key::Code if self.settings.lists(Key::Panels, "code") == Some(value == "none") => {
+                return vec![change(Key::Panels, "")];
+            }
             Key::Example => {
                 let own = [
                     Key::Model,

@@ -7,7 +7,7 @@ mod steady;
 mod story;
 mod view;
 
-pub use panels::acting::VERDICT;
+pub use panels::acting::{VERDICT, beat};
 pub use panels::parameters::{ParameterTable, table as parameters};
 pub use panels::ranking::{Standing, standings};
 pub use panels::readouts::{Readout, readouts};
@@ -19,6 +19,7 @@ use crate::density::Density;
 use crate::finite::Finite;
 use crate::lab::{Lab, Needs, has_exact_form};
 use crate::language::model::Model;
+use crate::program;
 use crate::run::Row;
 use crate::settings::{AUTO_INSPECTOR, Key};
 use crate::theory::Kernel;
@@ -53,6 +54,7 @@ pub struct Situation {
     pub races: bool,
     pub speaks_of_energy: bool,
     pub all_figures: bool,
+    pub shows_code: bool,
     /// `estimate` is given.
     pub asks: bool,
     pub model: bool,
@@ -160,6 +162,14 @@ pub static PANELS: &[Panel] = &[
         },
     ),
     panel(
+        "code",
+        "The code",
+        Content::Text(code::html),
+        Needs::NOTHING,
+        |row| has_chains(row) && program::covers(row),
+        |at| at.shows_code,
+    ),
+    panel(
         "energy",
         "Energy",
         Content::Figure(energy::figure),
@@ -215,7 +225,10 @@ pub static PANELS: &[Panel] = &[
         if at.lists && at.details {
             at.one_chain
         } else {
-            !(at.finite || at.lists && (at.loaded || at.model) || at.data_panel.is_some())
+            !(at.finite
+                || at.lists && (at.loaded || at.model)
+                || at.data_panel.is_some()
+                || at.shows_code && at.acting)
         }
     }),
     panel(
@@ -224,7 +237,14 @@ pub static PANELS: &[Panel] = &[
         Content::Figure(mean::figure),
         Needs::EXACT.and(Needs::ESTIMATE),
         has_chains,
-        |at| !(at.finite || at.compares || at.loaded && !at.asks || at.acting || at.lists),
+        |at| {
+            !(at.finite
+                || at.compares
+                || at.loaded && !at.asks
+                || at.acting
+                || at.lists
+                || at.shows_code)
+        },
     ),
     panel(
         "autocorrelation",
@@ -353,9 +373,13 @@ pub fn shown(lab: &Lab, acting: bool) -> Vec<&'static Panel> {
     let (loaded, columns) = (lab.loaded().is_some(), rows[0].draws().columns.len());
     let (dimension, is_alone) =
         (rows[0].posterior().map(|posterior| posterior.dimension()), rows.len() == 1);
+    let shows_code = settings.text(Key::Code) != "none"
+        && is_alone
+        && program::covers(&rows[0])
+        && has_chains(&rows[0]);
     let lists = match dimension {
         Some(_) => is_alone && !acting,
-        None => has_columns(&rows[0]) && (loaded || columns > 2 && !acting),
+        None => has_columns(&rows[0]) && (loaded || columns > 2 && !acting && !shows_code),
     };
     let paired = settings.paired().ok().flatten().map_or(0, |paired| paired.len());
     let is_possible = |name: &&str| possible(lab).any(|panel| panel.name == *name);
@@ -385,6 +409,7 @@ pub fn shown(lab: &Lab, acting: bool) -> Vec<&'static Panel> {
         races: lab.run().is_race,
         speaks_of_energy: settings.speaks_of_energy(),
         all_figures: settings.is_set(Key::AllFigures),
+        shows_code,
         acting,
         compares: rows.len() > 1,
         in_plane: dimension

@@ -17,6 +17,9 @@ macro_rules! parameters {
 }
 
 parameters! {
+    Truth = choice("truth", "The truth", "shown", || vec![("hidden", "Hide the truth"), ("shown", "Reveal")])
+        .of_view().folded().serving(Serves::Both)
+        .help("hidden leaves out all that comes from knowing the target, until it is revealed.");
     Target = choice("target", "Target", "", || TARGETS.iter().map(|t| (t.name, t.label)).collect())
         .of_target()
         .help("The distribution to sample: unless given, the two peaks. Loaded draws are held against it only if it is given.");
@@ -154,9 +157,9 @@ parameters! {
     Compare = text("compare", "Compare", "", "a setting, a colon and up to 4 values, such as step:1/8,1/2,2")
         .for_all_rows().folded()
         .help("One row for each value, on shared axes. Rows that differ in sampler get equal budgets of evaluations.");
-        Truth = choice("truth", "The truth", "shown", || vec![("hidden", "Hide the truth"), ("shown", "Reveal")])
-        .of_view().folded().serving(Serves::Both)
-        .help("hidden leaves out all that comes from knowing the target, until it is revealed.");
+            Code = choice("code", "Show the code", "none", || vec![("none", "No code"), ("r", "R"), ("python", "Python")])
+        .of_view().folded().when(|s| ["metropolis", "hmc"].contains(&s.sampler().name) && s.has_density() && !s.is_model() && !s.tunes_metric() && has_chains(s))
+        .help("Shows Metropolis or HMC as a program in that language.");
     Predict = choice("predict", "Show the data with", "fit", || vec![("fit", "Fit"), ("posterior", "Posterior check"), ("prior", "Prior check")])
         .of_view().when(Settings::is_model)
         .help("What a model's data is shown with: the fit, or new data as the posterior or the prior predicts it.");
@@ -243,6 +246,7 @@ pub const PANEL_NAMES: &[&str] = &[
     "running-estimate",
     "parameters",
     "histogram",
+    "code",
     "energy",
     "diagram",
     "inspector",

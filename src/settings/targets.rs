@@ -2,6 +2,7 @@
 
 use super::{Error, Key, Remedy, Settings, change};
 use crate::finite;
+use crate::language::{Form, Formula};
 use crate::reference::Distribution;
 use crate::run::{BadStart, Subject};
 use crate::target::*;
@@ -17,6 +18,9 @@ pub struct TargetKind {
     /// The settings for its card's picture.
     pub picture: &'static str,
     build: Build,
+    /// Its log-density as one would type it, of at most the first two coordinates.
+    written: Option<fn(&Settings) -> String>,
+
     /// What to try, for the verdict while all is well.
     pub hint: &'static str,
     /// The steps a second at which it can be followed, if the usual speed is too fast.
@@ -49,9 +53,16 @@ const fn density(
         summary,
         shape,
         build: Build::Density(build),
+        written: None,
         hint,
         picture,
         speed: None,
+    }
+}
+
+impl TargetKind {
+    const fn written(self, written: fn(&Settings) -> String) -> Self {
+        Self { written: Some(written), ..self }
     }
 }
 
@@ -64,20 +75,28 @@ pub static TARGETS: &[TargetKind] = &[
             "Two peaks",
             ("Can the chain cross the valley? To a physicist, two wells.", "both peaks"),
             |s| Ok(Rc::new(TwoWells::new(s.number(Key::Separation), s.number(Key::WellWidth)))),
-        )
+        ).written(|s| {
+            let (centre, width) = (s.number(Key::Separation) / 2.0, s.number(Key::WellWidth));
+            format!("log(normal(x, -{centre}, {width}) + normal(x, {centre}, {width}))")
+        })
     },
     density(
         "normal",
         "Normal",
         ("The bell curve, in 1 to 100 dimensions.", "the bell curve"),
         |s| Ok(Rc::new(Normal::new(s.count(Key::Dimension) as usize, s.number(Key::Correlation)))),
-    ),
+    ).written(|s| match s.number(Key::Correlation) {
+        _ if s.count(Key::Dimension) == 1 => "-x^2/2".into(),
+        0.0 => "-(x^2 + y^2)/2".into(),
+        rho => format!("-(x^2 - 2*({rho})*x*y + y^2)/(2*(1 - ({rho})^2))"),
+    }),
     TargetKind {
         name: "finite",
         label: "Finite chain",
         summary: "A few states, and a matrix of moves to edit.",
         shape: "the stationary distribution",
         build: Build::Other(finite_chain),
+written: None,
         hint: "To experiment, edit the matrix.",
         picture: "panels=diagram",
         speed: Some("2"),
@@ -87,37 +106,37 @@ pub static TARGETS: &[TargetKind] = &[
         "Banana",
         ("A bent ridge, which straight steps fall off.", "the banana"),
         |_| Ok(Rc::new(Banana)),
-    ),
+    ).written(|_| "-x^2/2 - 2*(y - x^2 + 1)^2".into()),
     density("donut", "Donut", ("A thin ring, with nothing at its mean.", "the ring"), |_| {
         Ok(Rc::new(Donut))
-    }),
+    }).written(|_| "-8*(sqrt(x^2 + y^2) - 2.5)^2".into()),
     density(
         "funnel",
         "Funnel",
         ("Wide at one end and narrow at the other: no step fits.", "the funnel"),
         |_| Ok(Rc::new(Funnel)),
-    ),
+    ).written(|_| "normal(y, 0, 3) + normal(x, 0, exp(y/2))".into()),
     density("squiggle", "Squiggle", ("A ridge that winds.", "the winding ridge"), |_| {
         Ok(Rc::new(Squiggle))
-    }),
+    }).written(|_| "normal(x, 0, 1.5) + normal(y, sin(2*x), 0.3)".into()),
     density(
         "mixture",
         "Mixture of three",
         ("Three islands of probability.", "all three islands"),
         |_| Ok(Rc::new(Mixture)),
-    ),
+    ).written(|_| "logsumexp(-((x - 2.5)^2 + (y + 1.5)^2)/0.72, -((x + 2.5)^2 + (y + 1.5)^2)/0.72, -(x^2 + (y - 2.5)^2)/0.72)".into()),
     density(
         "coin",
         "A coin's bias",
         ("A first posterior: what do some flips say?", "the posterior"),
         |s| Ok(Rc::new(Coin { heads: s.number(Key::Heads), tails: s.number(Key::Tails) })),
-    ),
+    ).written(|s| format!("{}*log(x) + {}*log(1 - x), 0 < x < 1", s.number(Key::Heads), s.number(Key::Tails))),
     density(
         "mean-spread",
         "Mean and spread",
         ("A posterior with two unknowns, from real data.", "the posterior"),
         |_| Ok(Rc::new(MeanSpread)),
-    ),
+    ).written(|_| "-10*log(y) - (13.616 + 10*(x - 1.58)^2)/(2*y^2) - (x^2 + y^2)/50, y > 0".into()),
     TargetKind {
         picture: "density=(1.3-cos(4x))*exp(-x^2/3)&sampler=slice&step=3&at=3000&hide=walker",
         ..density(
@@ -133,6 +152,7 @@ pub static TARGETS: &[TargetKind] = &[
         summary: "Type a Bayesian model, and paste its data.",
         shape: "the posterior",
         build: Build::Model,
+written: None,
         hint: "",
         picture: "at=500",
         speed: None,
@@ -180,6 +200,14 @@ impl Settings {
             }
             Build::Model => Ok(Rc::new(self.fitting()?)),
             Build::Other(build) => build(self),
+        }
+    }
+
+    /// `None` if the target is no density.
+    pub fn target_as_formula(&self) -> Option<Formula> {
+        match self.target().written {
+            Some(written) => Formula::read(&written(self), Form::LogDensity).ok(),
+            None => self.formula().cloned(),
         }
     }
 

@@ -108,6 +108,8 @@ fn spans(cells: &[&Panel], row: &Row) -> Vec<&'static str> {
         | ["update", "running-estimate"] => {
             vec!["w7 lead", "w5 lead"]
         }
+        [_, "code"] => vec!["w7 lead", "w5 lead"],
+        [_, "code", _] => vec!["w7 lead", "w5 whole", "w7"],
         ["plane" | "pairs"] => vec!["w12 square lead"],
         ["plane" | "pairs", "parameters", ..] => vec!["w5 square lead", "w7 lead"],
         ["plane", _] => vec!["w9 square tall", "w3 tall"],

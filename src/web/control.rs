@@ -303,7 +303,7 @@ fn markup(name: &str, lab: &Lab) -> String {
                 )
             )
         }
-        (Some(Key::Proposal | Key::Predict | Key::Truth), Kind::Choice(choices)) => {
+        (Some(Key::Proposal | Key::Predict | Key::Truth | Key::Code), Kind::Choice(choices)) => {
             let mut choices =
                 if key == Some(Key::Proposal) { PROPOSALS.to_vec() } else { choices() };
             choices.retain(|choice| choice.0 != "custom" || !settings.is_model());

@@ -50,7 +50,7 @@ impl Controls {
             Key::BurnIn | Key::Coordinate if lab.loaded().is_some() => true,
             Key::Start | Key::Draws | Key::Rng | Key::Seed | Key::Target => false,
             Key::Estimate => settings.is_set(Key::Estimate),
-            Key::Truth => settings.hides_truth(),
+            Key::Truth | Key::Code => !settings.has_default(**key),
             key => key.parameter().effect != Effect::View && !settings.has_default(key),
         };
         self.unfolded = KEYS.iter().filter(is_used).copied().collect();

@@ -3,12 +3,13 @@
 use super::canvas::Canvas;
 use super::dom::{self, Live};
 use super::gallery::{self, Gallery};
-use super::offer::Offer;
+use super::offer::{self, Offer};
 use super::panels::Panels;
 use super::widget::Widget;
 use crate::lab::Lab;
 use crate::plot::draw::{self, Drawing, Style};
 use crate::plot::figure::Ink;
+use crate::program::{Language, Program};
 use crate::run;
 use crate::settings::Key;
 use crate::share;
@@ -106,6 +107,25 @@ impl Dialog {
         self.open("Share and export");
     }
 
+    /// A row's sampler, to copy or save.
+    pub fn program(&mut self, lab: &Lab, row: usize) {
+        let mut html =
+            String::from("<p>Each writes draws.csv. Drop that on this page to check it.</p>");
+        for language in [Language::R, Language::Python] {
+            let Some(program) = Program::of(&lab.rows()[row], lab.settings_of(row), language)
+            else {
+                return;
+            };
+            let id = language.pick("sampler-R", "sampler-py");
+            html += &offer::field(id, language.pick("R", "Python"), &program.text());
+            html += &format!(
+                r#"<p class="script"><span></span><button data-do="save-field" value="{id}">{}</button></p>"#,
+                id.replace('-', ".")
+            );
+        }
+        self.show("The code", &(html + r#"<div class="report" role="status"></div>"#));
+    }
+
     /// Carries out a button of the Share dialog.
     pub fn act(
         &mut self,
@@ -119,6 +139,10 @@ impl Dialog {
         let index = value.parse().unwrap_or(0);
         match (action, panels.plots.get(index)) {
             ("copy", _) => dom::copy_text(&dom::find(&self.body, &format!("#{value}")), &report),
+            ("save-field", _) => {
+                let text = dom::field(&dom::find(&self.body, &format!("#{value}"))).value() + "\n";
+                self.save(&value.replace('-', "."), &Array::of1(&text.into()));
+            }
             ("script", _) => self.save("mcmc-lab.js", &Array::of1(&dom::script_source().into())),
             ("offline", _) => self.save(
                 "mcmc-lab.html",

@@ -89,6 +89,7 @@ impl Widget {
                 self.show_settings(None);
                 dom::focus(&dom::find(&self.root, ".lab"));
             }
+            (_, "program") => self.dialog.program(&self.lab, value.parse().unwrap_or(0)),
             (_, "why") => {
                 let is_open = !self.root.has_attribute("data-why");
                 dom::toggle(&self.root, "data-why", is_open);
@@ -101,7 +102,7 @@ impl Widget {
             (
                 _,
                 action @ ("copy" | "offline" | "script" | "csv" | "png" | "svg" | "as-text"
-                | "stan-file"),
+                | "stan-file" | "save-field"),
             ) => self.dialog.act(action, &value, &self.lab, &self.panels, self.phase()),
             (_, action) => self.act(action),
         }

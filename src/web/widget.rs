@@ -10,7 +10,7 @@ use super::pace::Pace;
 use super::panels::Panels;
 use super::plot::{Age, Moment};
 use crate::lab::{Edits, Lab, Needs};
-use crate::plot::VERDICT;
+use crate::plot;
 use crate::settings::{Address, Change, Error, Key, Layers, Settings};
 use web_sys::{Element, ResizeObserver};
 
@@ -264,12 +264,12 @@ impl Widget {
         let is_held = self.dialog.is_open() || !is_awake || self.course.is_asking;
         let for_steps =
             if self.lab.is_waiting() { 0.3 * spare } else { spare - RENEWAL_SHARE * budget };
-        let progress = |widget: &Self| (widget.lab.run().length(), widget.phase() < Some(VERDICT));
+        let progress = |widget: &Self| (widget.lab.run().length(), widget.phase().map(plot::beat));
         let before = progress(self);
         let elapsed = if is_held || self.has_drag_waiting() { 0.0 } else { elapsed };
         if self.pace.tick(&mut self.lab, elapsed, start + for_steps) {
             self.panels.outdate(Age::Behind);
-            // While one step is acted out, the words change only with its verdict.
+            // While one step is acted out, the words change only as it passes from one part to the next.
             self.is_written &= progress(self) == before;
         }
         if self.is_inspecting() != self.was_acting {

@@ -13,7 +13,7 @@ const LAYERS: &[&[&str]] = &[
     &["import", "theory"],
     &["run"],
     &["settings"],
-    &["lab"],
+    &["lab", "program"],
     &["plot", "share"],
     &["web"],
 ];

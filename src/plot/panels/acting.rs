@@ -18,6 +18,11 @@ pub const ARRIVED: f64 = 0.78;
 /// After this many draws the walker needs no label at each step.
 const INTRODUCED: u64 = 20;
 
+/// How many of those phases it has passed.
+pub fn beat(phase: f64) -> usize {
+    [TRIED, COMPARED, VERDICT, ARRIVED].partition_point(|&next| next <= phase)
+}
+
 /// How far, from 0 to 1, the phase has come between these two.
 pub fn progress(phase: f64, from: f64, to: f64) -> f64 {
     ((phase - from) / (to - from)).clamp(0.0, 1.0)

@@ -96,7 +96,9 @@ impl Flanks<'_> {
         if is_beside {
             figure.label(name, DRAWS, self.flip(at), self.sides()[1]).strong().backed();
         } else if self.view.phase.is_none() || self.view.size[0] > 520.0 {
-            let (width, height) = (self.range.1 - self.range.0, 0.8 * self.top);
+            // Under the throw of u, if there is one.
+            let height = self.top * if self.view.phase.is_some() { 0.62 } else { 0.8 };
+            let width = self.range.1 - self.range.0;
             end = bars
                 .iter()
                 .rfind(|point| point[1] > 0.8 * tallest)

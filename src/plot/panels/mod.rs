@@ -1,5 +1,6 @@
 pub mod acting;
 pub mod autocorrelation;
+pub mod code;
 pub mod diagram;
 pub mod distance;
 pub mod energy;
