@@ -14,6 +14,7 @@
 //! ```
 
 pub mod bins;
+pub mod book;
 pub mod check;
 pub mod density;
 pub mod diagnostics;

@@ -10,6 +10,7 @@ interface Controller {
   settings(): Record<string, unknown>;
   set(flat: (string | null)[]): void;
   setAttributes(flat: (string | null)[]): void;
+    setContent(content: string): void;
   reset(): void;
   advance(steps: number): void;
   stats(row: number): object;
@@ -38,7 +39,7 @@ interface Controller {
 
 declare const wasm_bindgen: {
   (options: { module_or_path: Uint8Array }): Promise<unknown>;
-  Controller: new (root: Element, sizes: ResizeObserver, isPage: boolean, query: string, attributes: string[], keepsake?: string) => Controller;
+  Controller: new (root: Element, sizes: ResizeObserver, isPage: boolean, query: string, attributes: string[], content: string, keepsake?: string) => Controller;
   styleSheet(): string;
   font(): Uint8Array<ArrayBuffer>;
   memoryBytes(): number;

@@ -7,25 +7,26 @@ const EVENTS = ["input", "change", "click", "keydown", "focusout", "toggle", "cl
 /** @type {CSSStyleSheet | undefined} there once the wasm has loaded */
 let sheet;
 
-/** A model's data is kept from the host, in the fragment. */
-const dataInAddress = () => (location.hash.startsWith("#data=") ? location.hash : "");
+/** A model's data and a lecture are kept from the host, in the fragment. */
+const dataInAddress = () => (/^#(data|lecture)=/.test(location.hash) ? location.hash : "");
 
 /**
- * Data that the address does not hold outlasts a reload in the tab's storage, under a mark that its
+  * What the address does not hold outlasts a reload in the tab's storage, under a mark that its
  * entry in the history has too.
- * @param {string} data
+ * @param {string} data a model's data, a zero, and a lecture
  */
 function storeData(data) {
   const mark = `${Date.now()}:`;
-  history.replaceState({ ...history.state, mcmcLab: data && mark }, "");
-  if (data) sessionStorage.setItem("mcmc-lab", mark + data);
+    history.replaceState({ ...history.state, mcmcLab: data.length > 1 && mark }, "");
+  if (data.length > 1) sessionStorage.setItem("mcmc-lab", mark + data);
 }
 
 function storedData() {
   const mark = history.state?.mcmcLab;
   try {
     const stored = mark && sessionStorage.getItem("mcmc-lab");
-    return stored && stored.startsWith(mark) ? `#data=${encodeURIComponent(stored.slice(mark.length))}` : "";
+        const [data, lecture] = stored && stored.startsWith(mark) ? stored.slice(mark.length).split("\0").map(encodeURIComponent) : [];
+    return (data ? `&data=${data}` : "") + (lecture ? `&lecture=${lecture}` : "");
   } catch {
     return "";
   }
@@ -78,7 +79,7 @@ class McmcLab extends HTMLElement {
     shadow.append(this.#root);
     this.#root.className = "frame";
     for (const type of EVENTS) shadow.addEventListener(type, (event) => this.#handle(event), true);
-    this.#attributes.observe(this, { attributes: true });
+    this.#attributes.observe(this, { attributes: true, childList: true, characterData: true, subtree: true });
     // The message is on screen; nobody has to await it too.
     this.ready.catch(() => {});
   }
@@ -143,11 +144,11 @@ class McmcLab extends HTMLElement {
     if (!sheet) throw new Error("mcmc-lab is not ready yet: await its ready promise first.");
     /** @type {ShadowRoot} */ (this.shadowRoot).adoptedStyleSheets = [sheet];
     const attributes = [...this.attributes].flatMap(({ name, value }) => [name, value]);
-    const query = this.#isPage ? location.search + (dataInAddress() || storedData()) : "";
+    const query = this.#isPage ? location.search + dataInAddress() + storedData() : "";
     if (!this.#parked) this.#attributes.takeRecords();
     const park = () => this.#parkIfRemoved();
     if (!this.isConnected) Promise.resolve(this.#ready).then(park, park);
-    return new wasm_bindgen.Controller(this.#root, this.#guest.sizes, this.#isPage, query, attributes, this.#parked);
+    return new wasm_bindgen.Controller(this.#root, this.#guest.sizes, this.#isPage, query, attributes, this.textContent ?? "", this.#parked);
   }
 
   /**
@@ -227,7 +228,8 @@ class McmcLab extends HTMLElement {
   /** @param {MutationRecord[]} records */
   #attributesChanged(records) {
     if (!this.#controller && !this.#parked) return;
-    const names = [...new Set(records.map((record) => record.attributeName ?? ""))].filter(wasm_bindgen.isSetting);
+        if (records.some((record) => !record.attributeName)) this.#call((controller) => controller.setContent(this.textContent ?? ""));
+    const names = [...new Set(records.filter((record) => record.target === this).map((record) => record.attributeName ?? ""))].filter(wasm_bindgen.isSetting);
     if (names.length) this.#call((controller) => controller.setAttributes(names.flatMap((name) => [name, this.getAttribute(name)])));
   }
 

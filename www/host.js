@@ -2,7 +2,7 @@
 // services that are easier to reach from here. `cargo xtask bundle` wraps this file and element.js
 // in one function, so nothing here is global.
 /* global WASM, wasm_bindgen, bundle */
-/* exported load, wake, sleep, until, breathe, saveFile, copyText, setFullScreen, prefersStillness, isInView, scriptSource, scriptAddress, sharedPage */
+/* exported load, wake, sleep, until, breathe, saveFile, copyText, setFullScreen, prefersStillness, isInView, scriptSource, scriptAddress, sharedPage, remember, recall */
 
 const loadedFrom = /** @type {HTMLScriptElement | null} */ (document.currentScript)?.src;
 
@@ -152,6 +152,28 @@ async function setFullScreen(element, on) {
     if (on !== element.matches(":fullscreen")) await (on ? element.requestFullscreen() : document.exitFullscreen());
   } catch {
     // The style sheet fills the window instead.
+  }
+}
+
+/**
+ * @param {string} key
+ * @param {string} text
+ */
+function remember(key, text) {
+  try {
+    localStorage.setItem(`mcmc-lab-${key}`, text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** @param {string} key */
+function recall(key) {
+  try {
+    return localStorage.getItem(`mcmc-lab-${key}`);
+  } catch {
+    return null;
   }
 }
 

@@ -19,7 +19,7 @@ while len(draws) < $length:
     far = rng.random() < $share @Try mixed
     y = rng.normal(0, $width$size) if far else rng.normal(x, step) @Try mixed
     y = propose(x) @Try typed
-    y = np.float64(y)  # gives NaN outside the support @Try metropolis line
+    y = np.float64(y)  # for NaN outside the support @Try metropolis line roots
     p = push = rng.normal(0, 1$size) @Try hmc
     size = step * rng.uniform(0.8, 1.2) @Try hmc
     y = x @Try hmc

@@ -32,7 +32,7 @@ pub use verdict::{Conclusion, Evidence, Finding, Tone, Verdict, Warning, finding
 
 use crate::density::Density;
 use crate::run::{Loaded, Row, Run};
-use crate::settings::{Change, Effect, Error, Key, ROW_STEPS, Settings, link};
+use crate::settings::{Change, Effect, Error, Key, ROW_STEPS, Settings, change, link};
 use preparation::{Preparing, prepare, with_fitted_steps};
 use std::rc::Rc;
 
@@ -158,7 +158,8 @@ impl Lab {
         let next = self.settings.with(changes)?;
         let differs = |key: Key| next.get(key) != self.settings.get(key);
         let names_length = changes.iter().any(|change| change.0 == Key::At.name());
-        let goes_to_at = names_length || differs(Key::Lesson) || differs(Key::Stage);
+        let goes_to_at =
+            names_length || differs(Key::Lesson) || differs(Key::Stage) || differs(Key::Lecture);
         let length = goes_to_at.then(|| next.count(Key::At));
         self.change_to(next, length)
     }
@@ -329,6 +330,14 @@ impl Lab {
             settings.set_number(Key::At, self.length() as f64);
         }
         settings.pairs()
+    }
+
+    /// A query that gives this state in any lecture or book. One that is left running starts afresh.
+    pub fn standing_alone(&self, is_paused: bool) -> String {
+        let mut settings = self.settings_in_use();
+        settings.set_number(Key::At, if is_paused { self.length() as f64 } else { 1.0 });
+        let paused = settings.with(&[change(Key::Paused, &is_paused.to_string())]);
+        paused.unwrap_or(settings).standing_alone()
     }
 
     pub fn link(&self) -> String {

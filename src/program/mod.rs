@@ -94,6 +94,9 @@ impl Program {
         let is_hmc = configuration.sampler.name == "hmc";
         let (is_typed, share) = (configuration.candidate.is_some(), options.proposal.global_share);
         let is_walk = !is_hmc && !is_typed;
+        // Of a negative number, Python's own would be complex.
+        let is_a_root =
+            |power: &str| !power.starts_with(['2', '3', '4']) || power[1..].starts_with(['.', 'e']);
         let mut holds = vec![if start.len() == 1 { "line" } else { "space" }];
         let conditions = [
             ("hmc", is_hmc),
@@ -106,6 +109,7 @@ impl Program {
             ("step", settings.uses_step()),
             ("special", definitions.contains("special.")),
             ("keeps", options.mistake != Some(Mistake::DropRejections)),
+            ("roots", definitions.split("**").skip(1).any(is_a_root)),
             ("judges", options.mistake != Some(Mistake::AlwaysAccept)),
             (
                 "corrects",

@@ -24,13 +24,13 @@ pub fn csv_pieces(row: &Row) -> usize {
 }
 
 /// A spreadsheet would run a name that starts like a formula.
-pub(super) fn inert(name: &str) -> String {
+pub fn inert(name: &str) -> String {
     let is_like_formula = name.trim_start().starts_with(['=', '+', '-', '@']);
     if is_like_formula { format!("'{name}") } else { name.into() }
 }
 
 /// A comma, then any text.
-pub(super) fn quoted(name: &str) -> String {
+pub fn quoted(name: &str) -> String {
     format!(",\"{}\"", name.replace('"', "\"\""))
 }
 

@@ -17,7 +17,7 @@ mod row;
 mod walkers;
 
 pub use configuration::Configuration;
-pub use csv::{csv_piece, csv_pieces};
+pub use csv::{csv_piece, csv_pieces, inert, quoted};
 pub use fitting::Fitting;
 pub use markov_chains::Inspection;
 pub use process::{BadStart, Process, Subject, Supplies};

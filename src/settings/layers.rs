@@ -23,8 +23,11 @@ impl Layers {
     pub fn give(&mut self, changes: &[Change]) {
         let is_new_stage = changes.iter().any(is_of_lesson);
         if is_new_stage {
-            let is_lesson_kept = changes.iter().all(|change| change.0 != Key::Lesson.name());
-            let lasts = |key: Key| DRESS.contains(&key) || key == Key::Lesson && is_lesson_kept;
+            let is_lesson_kept =
+                changes.iter().all(|change| !is_of_lesson(change) || change.0 == Key::Stage.name());
+            let lasts = |key: Key| {
+                DRESS.contains(&key) || matches!(key, Key::Lesson | Key::Lecture) && is_lesson_kept
+            };
             self.own.retain(|own| Key::named(&own.0).is_some_and(lasts));
         }
         self.own.retain(|own| !changes.iter().any(|change| replaces(change, own)));

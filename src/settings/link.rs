@@ -9,21 +9,25 @@ use crate::text;
 /// Stands in a formula for each `+` that the link leaves in doubt, until the user has been asked.
 pub(super) const PLUS_OR_SPACE: &str = "∔";
 
-/// A model's data comes last, in the part of an address that a browser does not send to its host.
-const DATA_MARK: &str = "#data=";
+/// These come last, in the part of an address that a browser does not send to its host.
+pub(super) const PRIVATE: [Key; 2] = [Key::Data, Key::Lecture];
 /// In characters. Mail and chat programs cut longer links off.
-const LONGEST_WITH_DATA: usize = 32_000;
+const LONGEST: usize = 32_000;
+
+pub(super) fn is_private(pair: &(String, String)) -> bool {
+    PRIVATE.iter().any(|key| key.name() == pair.0)
+}
 
 pub fn is_short_enough(pairs: &[(String, String)]) -> bool {
-    let data = pairs.iter().find(|pair| pair.0 == Key::Data.name());
-    data.is_none_or(|data| {
-        data.1.len() <= LONGEST_WITH_DATA && write(pairs).len() <= LONGEST_WITH_DATA
-    })
+    match pairs.iter().filter(|pair| is_private(pair)).map(|pair| pair.1.len()).sum::<usize>() {
+        0 => true,
+        private => private <= LONGEST && write(pairs).len() <= LONGEST,
+    }
 }
 
 /// The changes that a query string asks for, without the keys of trackers and hosts.
 pub fn read(query: &str) -> Vec<Change> {
-    let query = query.replacen(DATA_MARK, "&data=", 1);
+    let query = query.replacen("#data=", "&data=", 1).replacen("#lecture=", "&lecture=", 1);
     let pairs = query.trim().trim_start_matches('?').split('&').map(|pair| {
         let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
         // A link copied out of HTML source has &amp; between its pairs.
@@ -125,13 +129,10 @@ pub fn write(pairs: &[(String, String)]) -> String {
             readable.iter().fold(encoded, |text, (code, plain)| text.replace(code, plain))
         )
     };
-    let (data, others): (Vec<String>, Vec<String>) =
-        pairs.iter().map(pair).partition(|pair| pair.starts_with(&DATA_MARK[1..]));
-    format!(
-        "?{}{}",
-        others.join("&"),
-        data.first().map_or(String::new(), |data| format!("#{data}"))
-    )
+    let [others, private] = [false, true].map(|wanted| {
+        pairs.iter().filter(|own| is_private(own) == wanted).map(pair).collect::<Vec<_>>().join("&")
+    });
+    format!("?{others}{}{private}", if private.is_empty() { "" } else { "#" })
 }
 
 /// Whether an attribute is more likely a misspelt setting than one of HTML's or a framework's.

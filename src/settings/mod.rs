@@ -8,6 +8,7 @@ mod error;
 mod examples;
 mod formula;
 mod layers;
+mod lecture;
 mod letter_range;
 pub mod link;
 mod model;
@@ -23,6 +24,7 @@ pub use error::{Cause, Error, Remedy};
 pub use examples::{EXAMPLES, Example};
 pub use formula::{Doubt, FORMULA_KEYS, formula_key_named};
 pub use layers::Layers;
+pub use lecture::stage_changes;
 pub use letter_range::LetterRange;
 pub use model::{MODEL_KEYS, refuse_data, remember_table, starter, table_of};
 pub use models::{MODELS, ModelExample};
@@ -31,8 +33,9 @@ pub use step::ROW_STEPS;
 pub use table::{AUTO_INSPECTOR, BUTTONS, KEYS, Key, LETTER, PANEL_NAMES};
 pub use targets::{TARGETS, TargetKind, target_named};
 
-use crate::lesson::{LESSONS, Lesson, Stage};
+use crate::lesson::{LESSONS, Lesson, OWN};
 use crate::text;
+use std::sync::Arc;
 
 pub const MOST_PAIRED: usize = 5;
 
@@ -44,13 +47,16 @@ pub fn change(key: Key, value: &str) -> Change {
 }
 
 pub fn is_of_lesson(change: &Change) -> bool {
-    change.0 == Key::Lesson.name() || change.0 == Key::Stage.name()
+    [Key::Lesson, Key::Stage, Key::Lecture].iter().any(|key| key.name() == change.0)
 }
 
 #[derive(Debug, Clone)]
 pub struct Settings {
     values: Vec<Value>,
     letters: formula::Letters,
+    /// As it was read.
+    lecture: Option<Arc<Lesson>>,
+
     /// For each of the keys whose default follows the target.
     are_given: [bool; model::FOLLOWING.len()],
 }
@@ -70,6 +76,7 @@ impl Default for Settings {
         Self {
             values: KEYS.iter().map(read).collect(),
             letters: Default::default(),
+            lecture: None,
             are_given: Default::default(),
         }
     }
@@ -103,7 +110,8 @@ impl Settings {
     fn in_lesson(&self, changes: &[Change]) -> Result<Self, Error> {
         let mut moved = self.clone();
         moved.apply(changes, &Self::default())?;
-        let same_lesson = moved.get(Key::Lesson) == self.get(Key::Lesson);
+        let same_lesson =
+            [Key::Lesson, Key::Lecture].iter().all(|&key| moved.get(key) == self.get(key));
         if !same_lesson && !changes.iter().any(|change| change.0 == "stage") {
             moved.values[Key::Stage as usize] = Value::Number(1.0);
         }
@@ -123,7 +131,7 @@ impl Settings {
 
     /// Whether the stage gives a seed, because its text is about those very draws.
     fn has_own_seed(&self) -> bool {
-        let given = self.stage().map(|stage| link::read(stage.settings)).unwrap_or_default();
+        let given = self.stage().map(stage_changes).unwrap_or_default();
         given.iter().any(|change| change.0 == Key::Seed.name())
     }
 
@@ -139,11 +147,13 @@ impl Settings {
         if let Some(lesson) = self.lesson() {
             let reason = || format!("this lesson has stages 1 to {}.", lesson.stages.len());
             let stage = self.stage().ok_or_else(|| self.refuse(Key::Stage, &reason()))?;
-            base.apply(&link::read(stage.settings), &Self::default())?;
+            base.apply(&stage_changes(stage), &Self::default())?;
             for key in [Key::Lesson, Key::Stage] {
                 base.values[key as usize] = self.get(key).clone();
             }
         }
+        base.values[Key::Lecture as usize] = self.get(Key::Lecture).clone();
+        base.lecture = self.lecture.clone();
         Ok(base)
     }
 
@@ -161,6 +171,7 @@ impl Settings {
                 typed.as_ref().map_or(base.is_given(key), |typed| !typed.trim().is_empty()),
             );
         }
+        self.choose_lecture(changes)?;
         self.choose_model(changes);
         self.choose_candidate(changes);
         self.choose_formula(changes, base)?;
@@ -192,6 +203,9 @@ impl Settings {
             keys.map(|&key| (key.name().to_string(), self.get(key).text())).collect::<Vec<_>>()
         };
         let mut pairs = differing(&[Key::Lesson, Key::Stage], &defaults);
+        if self.text(Key::Lesson) == OWN {
+            pairs.extend(differing(&[Key::Lecture], &defaults));
+        }
         // A formula with no target beside it would select the formula target.
         let formula = self.formula_key();
         let has_idle_formula = !self.target_is("formula") && self.get(formula) != base.get(formula);
@@ -248,6 +262,7 @@ impl Settings {
             None => {
                 self.get(key) != other.get(key)
                     || key == Key::Target && (has_new_formula || has_new_model)
+                    || key == Key::Lesson && self.get(Key::Lecture) != other.get(Key::Lecture)
                     || key == Key::Proposal && self.get(Key::Candidate) != other.get(Key::Candidate)
             }
         };
@@ -328,13 +343,5 @@ impl Settings {
     /// The letter that the texts use for the step size.
     pub fn step_symbol(&self) -> &'static str {
         if self.proposal_is("uniform") { "δ" } else { self.sampler().step_symbol }
-    }
-
-    pub fn lesson(&self) -> Option<&'static Lesson> {
-        LESSONS.iter().find(|lesson| lesson.name == self.text(Key::Lesson))
-    }
-
-    pub fn stage(&self) -> Option<&'static Stage> {
-        self.lesson()?.stages.get(self.count(Key::Stage) as usize - 1)
     }
 }

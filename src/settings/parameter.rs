@@ -174,6 +174,12 @@ impl Parameter {
         Self { place: Place::Nowhere, ..self }
     }
 
+    /// What a menu shows for this value.
+    pub fn label_of<'a>(&self, value: &'a str) -> &'a str {
+        let Kind::Choice(choices) = self.kind else { return value };
+        choices().into_iter().find(|choice| choice.0 == value).map_or(value, |choice| choice.1)
+    }
+
     /// What may be typed, as a phrase.
     pub fn allowed(&self) -> String {
         let plain = |value: f64| match (1000.0..=1e12).contains(&value) {
@@ -250,6 +256,8 @@ impl Parameter {
             Kind::Text(_) if ["matrix", "data"].contains(&self.key) => {
                 Ok(Value::Text(trimmed_table(typed).into()))
             }
+            // Its messages count its lines.
+            Kind::Text(_) if self.key == "lecture" => Ok(Value::Text(typed.into())),
             Kind::Text(_) => Ok(Value::Text(typed.trim().into())),
         }
     }

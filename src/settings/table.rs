@@ -3,7 +3,7 @@
 use super::parameter::{Choice, Kind, Parameter, Place, Serves};
 use super::{MODELS, Settings, TARGETS};
 use crate::finite;
-use crate::lesson::LESSONS;
+use crate::lesson::{LESSONS, OWN};
 use crate::sampler::{Mistake, SAMPLERS, STEP_RANGE, Setting};
 
 macro_rules! parameters {
@@ -200,9 +200,12 @@ parameters! {
     Controls = Parameter::new("controls", "Controls", "", Kind::Names(control_names))
         .of_view().without_control()
         .help("The controls to show. Unless given, all that apply.");
-    Lesson = choice("lesson", "Lesson", "", || LESSONS.iter().map(|l| (l.name, l.title)).collect())
+    Lesson = choice("lesson", "Lesson", "", || LESSONS.iter().map(|l| (l.name, &l.title[..])).chain([(OWN, "Your lecture")]).collect())
         .of_view().without_control()
-        .help("A lesson's settings and text. Other keys override it.");
+        .help("A lesson's settings and text. Other keys override it. own is the lecture.");
+    Lecture = text("lecture", "Lecture", "", "a lesson in Markdown")
+        .longest(crate::lesson::MOST_BYTES).of_view().without_control()
+        .help("A lesson of your own, which is shown unless another is given. An element can hold it as its content.");
     Stage = whole("stage", "Stage", "1", 1.0, 99.0)
         .of_view().without_control()
         .help("The stage of the lesson.");
@@ -221,7 +224,7 @@ parameters! {
 }
 
 /// The buttons that `controls` can name, beside the settings.
-pub const BUTTONS: [&str; 11] = [
+pub const BUTTONS: [&str; 13] = [
     "play",
     "back",
     "step-once",
@@ -233,6 +236,8 @@ pub const BUTTONS: [&str; 11] = [
     "check",
     "share",
     "present",
+    "add-stage",
+    "record",
 ];
 
 /// What `panels` can name. Each has its row in the table of `src/plot`.

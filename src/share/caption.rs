@@ -1,7 +1,7 @@
 //! The settings in words, for a figure that has no controls to show them.
 
 use crate::lab::Lab;
-use crate::settings::{Effect, KEYS, Key, Kind, Place, Settings};
+use crate::settings::{Effect, KEYS, Key, Place, Settings};
 use crate::text;
 
 /// A label and a value for each setting that shapes the draws, but for a formula's text.
@@ -40,11 +40,34 @@ pub fn caption(lab: &Lab) -> Vec<(String, String)> {
     entries
 }
 
+/// The same on one line, with the formula or the model and the row's own value, for a picture that leaves the page.
+pub fn footer(lab: &Lab, row: usize) -> String {
+    let (settings, mut entries) = (lab.settings_of(row), caption(lab));
+    let typed =
+        [(settings.formula_key(), settings.formula_text()), (Key::Model, settings.model_text())];
+    for (key, text) in typed.into_iter().filter(|typed| lab.uses(typed.0)) {
+        let text =
+            text.lines().filter(|line| !line.trim().is_empty()).collect::<Vec<_>>().join("; ");
+        entries.insert(
+            1.min(entries.len()),
+            (key.parameter().label.into(), text::shortened(&text, 200)),
+        );
+    }
+    if lab.rows().len() > 1 {
+        let step = settings
+            .uses_step()
+            .then(|| ("Step size".into(), text::exact(settings.options().step())));
+        entries.retain(|entry| {
+            !entry.0.starts_with("Step size") && !entry.0.starts_with("Step in row")
+        });
+        entries.extend([("Row".into(), lab.rows()[row].label.clone())].into_iter().chain(step));
+    }
+    entries.iter().map(|(label, value)| format!("{label}: {value}")).collect::<Vec<_>>().join(" · ")
+}
+
 fn in_words(settings: &Settings, key: Key) -> String {
     if key == Key::Target {
         return settings.target().label.into();
     }
-    let value = settings.get(key).text();
-    let Kind::Choice(choices) = key.parameter().kind else { return value };
-    choices().into_iter().find(|choice| choice.0 == value).map_or(value, |choice| choice.1.into())
+    key.parameter().label_of(&settings.get(key).text()).into()
 }

@@ -7,11 +7,19 @@ pub fn file_name(lab: &Lab, row: usize, stem: &str, extension: &str) -> String {
     if lab.rows().len() == 1 {
         return format!("{stem}.{extension}");
     }
-    let label = lab.rows()[row].label.to_ascii_lowercase().replace('−', " minus ");
-    let words = label.split(|c: char| !c.is_ascii_alphanumeric() && c != '.');
-    let words: String =
-        words.filter(|word| !word.is_empty()).flat_map(|word| ["-", word]).collect();
-    format!("{stem}-{}{words}.{extension}", row + 1)
+    format!("{}.{extension}", joined(&format!("{stem} {} {}", row + 1, lab.rows()[row].label)))
+}
+
+/// For a lecture's files.
+pub fn stem(title: &str) -> String {
+    let name = joined(&title.replace('.', " "));
+    if name.is_empty() { "lecture".into() } else { name }
+}
+
+fn joined(words: &str) -> String {
+    let words = words.to_ascii_lowercase().replace('−', " minus ");
+    let words = words.split(|c: char| !c.is_ascii_alphanumeric() && c != '.');
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
 }
 
 pub struct Loaders {

@@ -3,14 +3,16 @@
 mod caption;
 mod files;
 
-pub use caption::caption;
-pub use files::{Loaders, file_name, loaders};
+pub use caption::{caption, footer};
+pub use files::{Loaders, file_name, loaders, stem};
 
+use crate::settings::Key;
 use crate::text::escape;
 use qrcodegen::{QrCode, QrCodeEcc};
 
 type Pairs<'a> = &'a [(String, String)];
 
+const BEFORE_LECTURE: &str = "<pre hidden>";
 const PAGE: &str = include_str!("../../index.html");
 
 fn attributes(pairs: Pairs) -> String {
@@ -34,14 +36,36 @@ pub fn iframe_snippet(link: &str) -> String {
     format!("<iframe src=\"{}\" {options}></iframe>", escape(link))
 }
 
-/// The whole page in one file, opening in this state.
+/// The whole page in one file, opening in this state. A lecture stands in it as text that can be read and edited.
 pub fn offline_page(script: &str, pairs: Pairs) -> String {
+    let (lecture, others): (Vec<_>, Vec<_>) =
+        pairs.iter().cloned().partition(|pair| pair.0 == Key::Lecture.name());
+    let content: String = lecture
+        .iter()
+        .flat_map(|pair| [BEFORE_LECTURE.into(), escape(&pair.1), "</pre>".into()])
+        .collect();
+
     let line = |line: &str| match line {
         _ if line.contains("data-trunk") => String::new(),
         _ if line.starts_with("<script") => format!("<script>{script}</script>\n"),
-        _ => line.replace("<mcmc-lab page", &format!("<mcmc-lab page{}", attributes(pairs))) + "\n",
+        _ => {
+            line.replace(
+                "<mcmc-lab page>",
+                &format!("<mcmc-lab page{}>{content}", attributes(&others)),
+            ) + "\n"
+        }
     };
     PAGE.lines().map(line).collect()
+}
+
+/// The lecture in such a page, after as many empty lines as put it where it stood there.
+pub fn lecture_in(page: &str) -> Option<String> {
+    let (before, rest) = page.split("<script>").next()?.split_once(BEFORE_LECTURE)?;
+    let signs = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'"), ("&amp;", "&")];
+    let text = signs.iter().fold(rest.split_once("</pre>")?.0.to_string(), |text, (code, sign)| {
+        text.replace(code, sign)
+    });
+    Some("\n".repeat(before.matches('\n').count()) + &text)
 }
 
 /// An SVG image, black on white in either theme. `None` if the link is too long for a QR code.

@@ -66,7 +66,7 @@ impl Widget {
     }
 
     /// While a model is fitted, a table is its data, unless draws have been asked for.
-    fn takes_data(&self) -> bool {
+    pub fn takes_data(&self) -> bool {
         self.lab.rows()[0].posterior().is_some() && !self.dialog.is_about_draws()
     }
 
@@ -127,11 +127,23 @@ impl Widget {
         if sources.length() > 0 {
             // A model that is being typed is what the table is for.
             self.commit_draft();
+            let name = js_sys::Reflect::get(&sources.get(0), &"name".into())
+                .ok()
+                .and_then(|name| name.as_string());
+            let is_a_page = |name: String| {
+                [".md", ".markdown", ".html"]
+                    .iter()
+                    .any(|end| name.to_ascii_lowercase().ends_with(end))
+            };
+            let may_be_lecture = self.is_editing_lecture()
+                || name.is_some_and(is_a_page)
+                    && self.lab.settings().lists(Key::Controls, "add-stage") != Some(false);
             self.begin_reading(Request {
+                may_be_lecture,
                 sources,
                 corrections: Corrections::default(),
                 is_fresh: true,
-                is_data: self.takes_data(),
+                is_data: may_be_lecture || self.takes_data(),
             });
         }
     }

@@ -214,7 +214,7 @@ pub fn suggested_comparison(name: &str, lab: &Lab) -> String {
 pub fn options(choices: &[(&str, &str)]) -> String {
     choices
         .iter()
-        .map(|(name, label)| format!(r#"<option value="{name}">{}"#, escape(label)))
+        .map(|(name, label)| format!(r#"<option value="{}">{}"#, escape(name), escape(label)))
         .collect()
 }
 

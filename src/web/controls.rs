@@ -243,8 +243,13 @@ fn place(key: Key, lab: &Lab, unfolded: &[Key]) -> Place {
     match (usual, lab.settings().lists(Key::Controls, key.name())) {
         (Place::Nowhere, _) | (_, Some(false)) => Place::Nowhere,
         (_, Some(true)) => Place::Main,
-        _ if let Some(names) = stage.and_then(|stage| stage.controls) => {
-            if names.contains(&key.name()) { Place::Main } else { Place::Folded }
+        _ if let Some(is_named) = stage.and_then(|stage| stage.lists(key.name())) => {
+            // A hidden truth needs its way out.
+            if is_named || key == Key::Truth && unfolded.contains(&key) {
+                Place::Main
+            } else {
+                Place::Folded
+            }
         }
         (Place::Folded, None) if !unfolded.contains(&key) => Place::Folded,
         _ => Place::Main,

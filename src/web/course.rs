@@ -3,7 +3,8 @@
 use super::control;
 use super::dom::{self, Live};
 use crate::lab::Lab;
-use crate::lesson::{LESSONS, Prediction};
+use crate::lesson::markdown::{render, render_line};
+use crate::lesson::{LESSONS, OWN, Stage};
 use crate::settings::{Key, Settings};
 use crate::text::escape;
 use web_sys::Element;
@@ -19,12 +20,15 @@ pub struct Course {
     pub is_asking: bool,
     /// The reader's, among the choices.
     answer: Option<usize>,
+    /// The stage's words, and their HTML.
+    rendered: (String, String),
 }
 
 impl Course {
     pub fn new(root: &Element) -> Self {
-        let lessons = LESSONS.iter().map(|lesson| (lesson.name, lesson.title));
-        let lessons: Vec<_> = [("", "No lesson")].into_iter().chain(lessons).collect();
+        let lessons = LESSONS.iter().map(|lesson| (lesson.name, &lesson.title[..]));
+        let lessons: Vec<_> =
+            [("", "No lesson")].into_iter().chain(lessons).chain([(OWN, "Your lecture")]).collect();
         dom::find(root, "[name=lesson]").set_inner_html(&control::options(&lessons));
         Self {
             root: root.clone(),
@@ -32,6 +36,7 @@ impl Course {
             task: Live::find(root, ".try"),
             is_asking: false,
             answer: None,
+            rendered: Default::default(),
         }
     }
 
@@ -48,7 +53,7 @@ impl Course {
 
     /// A stage that opens on draws already taken has nothing left to predict.
     pub fn ask(&mut self, lab: &Lab) {
-        let has_question = lab.settings().stage().is_some_and(|stage| stage.prediction.is_some());
+        let has_question = lab.settings().stage().is_some_and(|stage| !stage.predict.is_empty());
         self.is_asking = has_question && lab.length() == 1;
     }
 
@@ -59,22 +64,27 @@ impl Course {
     pub fn update(&mut self, settings: &Settings) {
         dom::field(&dom::find(&self.root, "[name=lesson]")).set_value(settings.text(Key::Lesson));
         dom::toggle(&self.root, "data-lesson", settings.lesson().is_some());
+        dom::toggle(&self.root, "data-own", settings.text(Key::Lesson) == OWN);
         dom::toggle(&self.root, "data-asking", self.is_asking);
         let Some((lesson, stage)) = settings.lesson().zip(settings.stage()) else { return };
         let (number, stages) = (settings.count(Key::Stage) as usize, lesson.stages.len());
-        let (text, task) = stage.html.split_at(stage.html.rfind(TASK).unwrap_or(stage.html.len()));
+        if self.rendered.0 != stage.words {
+            self.rendered = (stage.words.clone(), render(&stage.words).html);
+        }
+        let html = &self.rendered.1;
+        let (text, task) = html.split_at(html.rfind(TASK).unwrap_or(html.len()));
         self.task.html(if self.is_asking { "" } else { task }.into());
-        let body = match (&stage.prediction, self.answer) {
-            (Some(prediction), _) if self.is_asking => question(prediction),
-            (Some(prediction), Some(choice)) => outcome(prediction, choice) + text,
-            _ => text.into(),
+        let body = match self.answer {
+            _ if self.is_asking => question(stage),
+            Some(choice) => outcome(stage, choice) + text,
+            None => text.into(),
         };
         // A stage's title often states its point.
-        let title = if self.is_asking { "A question first" } else { stage.title };
+        let title = if self.is_asking { "A question first" } else { &stage.title };
         self.prose.html(format!(
             "<header><h2>{}</h2><small>{} · {number}&nbsp;of&nbsp;{stages}</small></header>{body}",
             escape(title),
-            escape(lesson.title),
+            escape(&lesson.title),
         ));
 
         let has_overview = settings.lists(Key::Controls, "lessons") != Some(false);
@@ -100,20 +110,24 @@ impl Course {
     }
 }
 
-fn question(prediction: &Prediction) -> String {
+fn question(stage: &Stage) -> String {
     let choice = |(index, choice)| {
-        format!(r#"<button data-do="predict" value="{index}"><span>{choice}</span></button>"#)
+        format!(
+            r#"<button data-do="predict" value="{index}"><span>{}</span></button>"#,
+            render_line(choice)
+        )
     };
     format!(
         r#"<p><strong>Predict.</strong> {}</p><div class="choices">{}</div>"#,
-        prediction.question,
-        prediction.choices.iter().enumerate().map(choice).collect::<String>()
+        render_line(&stage.predict),
+        stage.choices().into_iter().enumerate().map(choice).collect::<String>()
     )
 }
 
-fn outcome(prediction: &Prediction, choice: usize) -> String {
-    let [said, right] = [choice, prediction.right].map(|index| prediction.choices[index]);
-    if choice == prediction.right {
+fn outcome(stage: &Stage, choice: usize) -> String {
+    let said = stage.choices().get(choice).copied().unwrap_or_default();
+    let [said, right] = [said, &stage.answer].map(render_line);
+    if said == right {
         format!(r#"<p class="outcome"><b class="k5">✓ As you predicted:</b> {right}.</p>"#)
     } else {
         format!(r#"<p class="outcome">You predicted “{said}”. <b>In fact:</b> {right}.</p>"#)

@@ -32,7 +32,7 @@ struct Export {
 
 pub struct Dialog {
     element: HtmlDialogElement,
-    body: Element,
+    pub body: Element,
     /// There for as long as it is incomplete.
     offer: Option<Offer>,
     export: Option<Export>,
@@ -83,7 +83,9 @@ impl Dialog {
     }
 
     pub fn show(&mut self, title: &str, html: &str) {
+        (self.offer, self.export, self.gallery) = (None, None, None);
         let focused = dom::focused(&self.body);
+
         self.body.set_inner_html(html);
         dom::keep_focus(&self.body, focused);
         self.open(title);
@@ -94,11 +96,16 @@ impl Dialog {
         dom::field(&dom::find(&self.body, "#shortcuts")).set_checked(keys_are_on);
     }
 
+    /// Starts on the pictures of the canvases in it.
+    pub fn paint_pictures(&mut self) {
+        self.gallery = Some(Gallery::new(&self.body));
+    }
+
     /// The cards for the choices of this key.
     pub fn gallery(&mut self, key: Key, lab: &Lab) {
         let (title, html) = gallery::markup(key, lab.settings());
         self.show(title, &html);
-        self.gallery = Some(Gallery::new(&self.body));
+        self.paint_pictures();
         dom::try_find(&self.body, "[aria-current=true]").inspect(dom::focus);
     }
 
@@ -177,6 +184,10 @@ impl Dialog {
                     .filter(|label| !label.is_empty())
                     .map(|label| format!(": {label}"))
                     .unwrap_or_default();
+                if lab.rows()[plot.row].mistake().is_some() {
+                    figure.title += " (wrong on purpose)";
+                }
+                figure.footer = share::footer(lab, plot.row);
                 let (drawing, name) = (
                     Drawing::new(&figure, &style, SLIDE, true),
                     share::file_name(lab, plot.row, plot.panel.name, action),
@@ -204,7 +215,7 @@ impl Dialog {
     }
 
     /// A sandbox drops a download without a word, so the way round is always offered.
-    fn save(&mut self, name: &str, pieces: &Array) {
+    pub fn save(&mut self, name: &str, pieces: &Array) {
         dom::save_file(name, pieces);
         self.saved = pieces.clone();
         dom::find(&self.body, ".report").set_inner_html(&format!(

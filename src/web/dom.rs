@@ -31,6 +31,11 @@ extern "C" {
     #[wasm_bindgen(js_name = carriesFiles)]
     pub fn carries_files(event: &Event) -> bool;
 
+    /// In the browser's storage. False where that is not allowed, or full.
+    pub fn remember(key: &str, text: &str) -> bool;
+
+    pub fn recall(key: &str) -> Option<String>;
+
     /// The whole of `mcmc-lab.js`.
     #[wasm_bindgen(js_name = scriptSource)]
     pub fn script_source() -> String;

@@ -3,17 +3,18 @@
 use super::canvas::Canvas;
 use super::dom;
 use crate::lab::Lab;
-use crate::lesson::LESSONS;
+use crate::lesson::{LESSONS, OWN};
 use crate::plot::draw::{Drawing, Style};
 use crate::plot::figure::Figure;
 use crate::plot::{self, Content, View};
 use crate::sampler::SAMPLERS;
 use crate::settings::{Key, MODELS, Settings, TARGETS};
-use crate::text::escape;
+use crate::text::{self, escape};
 use web_sys::Element;
 
 /// Marks are drawn at the scale of this type size, in pixels.
 const TYPE_SIZE: f64 = 9.5;
+const LONGEST_RUN: u64 = 30_000;
 /// One target for all samplers, past any warm-up.
 const SAMPLERS_SCENE: &str = "target=donut&warm-up=200&at=303&hide=draws&paused&inspect";
 
@@ -57,18 +58,43 @@ pub fn markup(key: Key, settings: &Settings) -> (&'static str, String) {
             "How to take a step"
         }
         _ => {
-            for chapter in LESSONS.chunk_by(|_, next| next.chapter.is_empty()) {
-                let title = Some(chapter[0].chapter).filter(|title| !title.is_empty());
+            for chapter in LESSONS.chunk_by(|_, next| next.field("chapter").is_empty()) {
+                let title = Some(chapter[0].field("chapter")).filter(|title| !title.is_empty());
                 html += &format!("<section><h3>{}</h3>", escape(title.unwrap_or("Lessons")));
                 for lesson in chapter {
-                    html += &card(lesson.name, lesson.title, lesson.summary, lesson.picture.into());
+                    html += &card(
+                        lesson.name,
+                        &lesson.title,
+                        lesson.field("summary"),
+                        lesson.field("picture").into(),
+                    );
                 }
                 html += "</section>";
             }
             "A course in MCMC"
         }
     };
-    (title, format!(r#"<div class="cards of-{}s">{html}</div>"#, key.name()))
+    let before = if key == Key::Lesson { ways_to_a_lecture(settings) } else { String::new() };
+    (title, format!(r#"{before}<div class="cards of-{}s">{html}</div>"#, key.name()))
+}
+
+fn ways_to_a_lecture(settings: &Settings) -> String {
+    let mut html = String::from(r#"<p class="buttons own">"#);
+    if let Some(lecture) = settings.lecture() {
+        html += &format!(
+            r#"<button data-pick="lesson" value="{OWN}">Show “{}”</button>"#,
+            escape(&text::shortened(&lecture.title, 40))
+        );
+    }
+    if settings.lists(Key::Controls, "add-stage") != Some(false) {
+        html += r#"<button data-do="lecture">Make your own lecture</button>"#;
+        html.extend(
+            settings
+                .lesson()
+                .map(|_| r#"<button data-do="edit-lesson">Edit a copy of this lesson</button>"#),
+        );
+    }
+    html + "</p>"
 }
 
 pub struct Gallery {
@@ -117,7 +143,10 @@ fn work_toward_picture(lab: &mut Lab, size: [f64; 2]) -> Option<Figure> {
         lab.prepare();
         return None;
     } else if lab.backlog() > 0 {
+        // A stage of a lecture may be of any length, and its model of any size.
+        lab.seek(if lab.run().is_dear() { 1 } else { lab.length().min(LONGEST_RUN) });
         lab.catch_up(50);
+
         return None;
     }
     let phase = lab.settings().is_set(Key::Inspect).then_some(1.0);

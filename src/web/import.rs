@@ -6,6 +6,7 @@ use super::widget::Widget;
 use super::{Controller, SLICE, reading, values};
 use crate::import::{self, Corrections, Reader, Reading, data};
 use crate::lab::Edits;
+use crate::lesson::looks_like_one;
 use crate::model::DataTable;
 use crate::run::Loaded;
 use crate::settings::{Key, Settings, change, refuse_data, remember_table, trimmed_table};
@@ -22,8 +23,9 @@ pub struct Request {
     pub corrections: Corrections,
     /// They are new draws from the user's hand: no script's, and no correction.
     pub is_fresh: bool,
-    /// They are a model's data, and no draws at all.
+    /// They are no draws, but one text to be read whole: a model's data, unless it is a lecture.
     pub is_data: bool,
+    pub may_be_lecture: bool,
 }
 
 enum Stage {
@@ -81,7 +83,13 @@ impl Widget {
         self.end_reading(None);
         (self.importer.request, self.importer.failure, self.importer.is_new) =
             (request, None, true);
+        let is_one_small_file =
+            self.importer.request.sources.length() == 1 && total <= data::MOST_BYTES as f64;
         match reader {
+            _ if self.importer.request.may_be_lecture && !is_one_small_file => {
+                self.refuse_lecture("A lecture is one file, of at most 5 MB.")
+            }
+
             _ if self.importer.request.is_data && total > data::MOST_BYTES as f64 => {
                 self.fail_data(data::TOO_LARGE)
             }
@@ -299,6 +307,15 @@ impl Controller {
             Stage::Idle => Job::default(),
             Stage::Finishing(job) => job,
             Stage::Tabling(job) => return Ok(widget.finish_data(job, deadline)),
+            Stage::Gathering(text)
+                if widget.importer.request.may_be_lecture
+                    && (widget.is_editing_lecture()
+                        || !widget.takes_data()
+                        || looks_like_one(&text)) =>
+            {
+                widget.open_lecture_file(&text);
+                return Ok(true);
+            }
             Stage::Gathering(text) => {
                 let mut job = Job::default();
                 job.start(async move {

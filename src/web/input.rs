@@ -20,7 +20,10 @@ impl Widget {
         if ["pointerdown", "keydown"].contains(&kind.as_str()) && self.pace.end_opening() {
             self.touch();
         }
-        if self.handle_import(&kind, event, target) {
+        if self.handle_import(&kind, event, target)
+            || self.handle_lecture(&kind, target)
+            || self.handle_book(&kind, target)
+        {
             return;
         }
         let is_slider = target.matches("[type=range]").unwrap_or(false);
@@ -207,7 +210,7 @@ impl Widget {
     }
 
     /// Where full screen is refused, as in a sandbox, the style sheet still fills the window.
-    fn present(&mut self, on: bool) {
+    pub fn present(&mut self, on: bool) {
         dom::toggle(&self.root, "data-presenting", on);
         dom::set_full_screen(&self.root, on);
         self.panels.is_measured = false;

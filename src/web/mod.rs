@@ -16,6 +16,8 @@ mod import;
 mod inks;
 mod input;
 mod keys;
+mod lab_book;
+mod lecture;
 mod messages;
 mod model_editor;
 mod modelling;
@@ -31,6 +33,7 @@ mod print;
 mod probe;
 mod reading;
 mod refit;
+mod shelf;
 mod step;
 mod tiles;
 mod values;
@@ -40,8 +43,9 @@ mod widget;
 use crate::diagnostics::{self, Chains};
 use crate::lab::{Answers, Lab};
 use crate::language::letters;
+use crate::lesson::looks_like_one;
 use crate::run;
-use crate::settings::{Address, Key, Layers, Remedy, change, link};
+use crate::settings::{Address, Change, Key, Layers, Remedy, change, link};
 use crate::task::{Job, Task, finish};
 use crate::text;
 use js_sys::{Array, Float64Array};
@@ -110,6 +114,8 @@ pub struct Controller {
     root: Element,
     observer: ResizeObserver,
     is_page: bool,
+    /// The lesson that the element holds, if any.
+    content: String,
     state: Result<Widget, Refused>,
 }
 
@@ -124,6 +130,7 @@ impl Controller {
         is_page: bool,
         query: &str,
         attributes: &Array,
+        content: String,
         keepsake: Option<String>,
     ) -> Self {
         let (mut changes, attributes) = (link::read(query), values::changes(attributes));
@@ -131,6 +138,10 @@ impl Controller {
             changes.extend(attributes.into_iter().filter(|attribute| {
                 is_setting(&attribute.0) || link::looks_misspelt(&attribute.0)
             }));
+        }
+        let content = if looks_like_one(&content) { content } else { String::new() };
+        if !content.is_empty() {
+            changes.insert(0, change(Key::Lecture, &content));
         }
         let is_bare = is_page && changes.is_empty() && keepsake.is_none();
         if dom::prefers_stillness() {
@@ -145,7 +156,20 @@ impl Controller {
         {
             widget.pace.open_slowly();
         }
-        Self { state, root, observer, is_page }
+        state.iter_mut().for_each(|widget| widget.address.content = content.clone());
+        Self { state, root, observer, is_page, content }
+    }
+
+    /// The element's own text, which may come after it has started.
+    #[wasm_bindgen(js_name = setContent)]
+    pub fn set_content(&mut self, content: String) {
+        let content = if looks_like_one(&content) { content } else { String::new() };
+        if content != self.content {
+            let given = Some(content.clone()).filter(|text| !text.is_empty());
+            self.give(&[(Key::Lecture.name().into(), given)]);
+            self.state.iter_mut().for_each(|widget| widget.address.content = content.clone());
+            self.content = content;
+        }
     }
 
     /// All that a removed element needs to take up where it was.
@@ -251,10 +275,13 @@ impl Controller {
 
     #[wasm_bindgen(js_name = setAttributes)]
     pub fn set_attributes(&mut self, flat: &Array) {
-        let changes = values::changes(flat);
+        self.give(&values::changes(flat));
+    }
+
+    fn give(&mut self, changes: &[Change]) {
         match &mut self.state {
-            Ok(widget) => widget.follow_attributes(&changes),
-            Err(_) => self.mend(|layers| layers.give(&changes)),
+            Ok(widget) => widget.follow_attributes(changes),
+            Err(_) => self.mend(|layers| layers.give(changes)),
         }
     }
 
@@ -266,6 +293,7 @@ impl Controller {
             if let Ok(widget) = &mut self.state {
                 // The address still holds what was refused.
                 widget.address = Address::new(vec![Default::default()], widget.lab.settings());
+                widget.address.content = self.content.clone();
             }
         }
     }

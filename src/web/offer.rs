@@ -3,6 +3,7 @@
 use super::dom::{self, Live};
 use super::panels::Panels;
 use crate::lab::Lab;
+use crate::lesson::OWN;
 use crate::run::Row;
 use crate::settings::{Key, link};
 use crate::share;
@@ -27,6 +28,7 @@ impl Offer {
         ));
         let [links, waiting, draws, plots] =
             [".share", ".waiting", ".draws", ".plots"].map(|part| Live::find(body, part));
+        dom::toggle(&dom::find(body, ".keep"), "hidden", lab.settings().is_set(Key::Controls));
         Self { is_page, links, waiting, draws, plots }
     }
 
@@ -37,11 +39,16 @@ impl Offer {
             r#"<p class="no-draws">Your draws stay in this browser: links, snippets and the HTML file carry only the settings. Send the CSV file with them.</p>"#
         } else if lab.settings().is_model() && lab.settings().is_set(Key::Data) {
             r#"<p class="no-draws">The link, the snippets and the HTML file hold your data. Whoever gets one can read it.</p>"#
+        } else if lab.settings().hides_truth() {
+            r#"<p class="no-draws">The link opens with the truth hidden, but its text names the target.</p>"#
         } else {
             ""
         };
         self.links.html(match &page {
-_ if !link::is_short_enough(&lab.pairs()) => r#"<p class="no-link no-draws">Your data is too large for a link. To pass this state on, download the HTML file below: it holds the model and the data, and works offline.</p>"#.into(),
+            _ if !link::is_short_enough(&lab.pairs()) => {
+                let what = if lab.settings().text(Key::Lesson) == OWN { "lecture" } else { "data" };
+                format!(r#"<p class="no-link no-draws">Your {what} is too large for a link. To pass this state on, download the HTML file below: it holds everything, and works offline.</p>"#)
+            }
             Some(page) => caution.to_string() + &links(lab, page, self.is_page),
             None => "<small>Checking the link…</small>".into(),
         });

@@ -97,6 +97,7 @@ impl Widget {
         let goes_to_at = is_given(Key::At)
             || is_given(Key::Lesson)
             || is_given(Key::Stage)
+            || is_given(Key::Lecture)
             || self.lab.is_as_given();
         while let Err(error) = self.become_of(layers.changes(), goes_to_at) {
             let is_new = refusals.iter().all(|earlier| earlier.key != error.key);

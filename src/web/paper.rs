@@ -6,6 +6,7 @@
 use super::canvas::Canvas;
 use super::{dom, inks, plot::caption};
 use crate::lab::Lab;
+use crate::lesson::markdown;
 use crate::plot::draw::{self, Drawing, Style};
 use crate::plot::figure::{Figure, Heading, Point};
 use crate::plot::{self, Content, Panel, View};
@@ -64,8 +65,8 @@ impl Sheet<'_> {
         if let Some(stage) = lab.settings().stage() {
             html += &format!(
                 r#"<div class="prose"><h2>{}</h2>{}</div>"#,
-                escape(stage.title),
-                stage.html
+                escape(&stage.title),
+                markdown::render(&stage.words).html
             );
         }
         for row in 0..lab.rows().len() {

@@ -9,6 +9,7 @@ use super::messages::Messages;
 use super::pace::Pace;
 use super::panels::Panels;
 use super::plot::{Age, Moment};
+use super::shelf::Shelf;
 use crate::lab::{Edits, Lab, Needs};
 use crate::plot;
 use crate::settings::{Address, Change, Error, Key, Layers, Settings};
@@ -40,6 +41,7 @@ pub struct Widget {
     pub course: Course,
     pub dialog: Dialog,
     pub importer: Importer,
+    pub shelf: Shelf,
     pub messages: Messages,
     pub pointer: Option<super::pointer::Drag>,
     pub refit: super::refit::Refit,
@@ -76,6 +78,7 @@ impl Widget {
             course: Course::new(&root),
             dialog: Dialog::new(&root),
             importer: Importer::new(&root),
+            shelf: Shelf::new(is_page),
             address: Address::new(Self::lasting_pairs(&lab), lab.settings()),
             edits: Edits::default(),
             draft: None,
@@ -124,10 +127,11 @@ impl Widget {
     pub fn show_change(&mut self, before: &Settings, source: Option<&Element>) {
         let changes = before.changes_to(self.lab.settings());
         let changed = |key: Key| self.lab.settings().get(key) != before.get(key);
-        if changed(Key::Lesson) || changed(Key::Stage) || changed(Key::Target) {
+        let is_new_stage = changed(Key::Lesson) || changed(Key::Stage) || changed(Key::Lecture);
+        if is_new_stage || changed(Key::Target) {
             self.controls.unfold(&self.lab);
         }
-        if changed(Key::Lesson) || changed(Key::Stage) {
+        if is_new_stage {
             self.course.enter(&self.lab);
         }
         if changed(Key::Theme) {
@@ -211,6 +215,7 @@ impl Widget {
         self.controls.update_history(self.lab.settings(), &self.edits);
         self.controls.update_play(self.is_running());
         self.course.update(self.lab.settings());
+        self.show_shelf();
         self.messages.show_refusals();
         self.arrange();
         dom::keep_focus(&self.root, focused);

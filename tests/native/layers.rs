@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 /// From the bottom. Modules of one layer know nothing of each other.
 const LAYERS: &[&[&str]] = &[
-    &["task", "text", "unknown", "bins", "lesson"],
-    &["math", "number"],
+    &["task", "text", "unknown", "bins"],
+    &["math", "number", "lesson"],
     &["language", "density", "diagnostics", "scout"],
     &["sampler", "reference"],
     &["draws", "target", "finite", "check", "model"],
@@ -15,6 +15,7 @@ const LAYERS: &[&[&str]] = &[
     &["settings"],
     &["lab", "program"],
     &["plot", "share"],
+    &["book"],
     &["web"],
 ];
 

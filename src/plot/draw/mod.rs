@@ -19,10 +19,13 @@ use mark::corners;
 use pen::{Lettering, Paint};
 use plotters_backend::BackendColor;
 use plotters_backend::text_anchor::HPos;
-use words::{Typesetter, ems};
+use words::{Typesetter, ems, lines};
 
 /// The type size at which marks have their stated sizes.
 const ORDINARY_TYPE: f64 = 14.0;
+/// In ems.
+const FOOTER_TYPE: f64 = 0.65;
+const FOOTER_LINE: f64 = 0.9;
 
 #[derive(Clone, PartialEq)]
 pub struct Style {
@@ -73,6 +76,7 @@ pub struct Drawing<'a> {
     legend: Option<Vec<(Point, &'a Mark)>>,
     /// The height that they take.
     heading: f64,
+    footer: Vec<String>,
 }
 
 impl<'a> Drawing<'a> {
@@ -94,11 +98,15 @@ impl<'a> Drawing<'a> {
             Some(entries) if entries.is_empty() => 2.2 * em,
             Some(_) => at[1] + em,
         };
+        // A file may be set in a wider font.
+        let footer = lines(&figure.footer, 0.88 * size[0] / (FOOTER_TYPE * em));
+        let height = size[1] - FOOTER_LINE * em * footer.len() as f64;
         Self {
             figure,
             style,
             size,
-            frame: Frame::new(figure, size, heading, style),
+            footer,
+            frame: Frame::new(figure, [size[0], height], heading, style),
             legend,
             heading,
         }
@@ -143,12 +151,16 @@ impl<'a> Drawing<'a> {
     fn with_axes_set(&self) -> Typesetter {
         // A file may be set in a wider font.
         let margin = if self.legend.is_some() { 0.5 * self.style.type_size } else { 0.0 };
-        let room = [(margin, self.size[0] - margin), (self.heading, self.size[1])];
+        let room = [(margin, self.size[0] - margin), (self.heading, self.top_of_footer())];
         let mut typesetter = Typesetter::new(room, self.style.type_size);
         if !self.figure.bare {
             typesetter.axes(self.figure, &self.frame);
         }
         typesetter
+    }
+
+    fn top_of_footer(&self) -> f64 {
+        self.size[1] - FOOTER_LINE * self.style.type_size * self.footer.len() as f64
     }
 
     fn set_labels(&self, typesetter: &mut Typesetter) {
@@ -244,6 +256,17 @@ impl<'a> Drawing<'a> {
             is_strong,
         };
         pen.text(&self.figure.title, [0.8 * em, 1.2 * em], lettering(1.2 * em, true));
+        for (index, line) in self.footer.iter().enumerate() {
+            let small = Lettering {
+                paint: self.style.paint(Ink::Muted, 1.0, FOOTER_TYPE * em),
+                ..lettering(em, false)
+            };
+            pen.text(
+                line,
+                [0.8 * em, self.top_of_footer() + FOOTER_LINE * em * (index as f64 + 0.25)],
+                small,
+            );
+        }
         for &([x, y], mark) in legend {
             let (end, half) = (x + 1.4 * em, 0.35 * em);
             let sample = match mark.form {

@@ -20,7 +20,7 @@ pub fn svg(drawing: &Drawing, image: &dyn Fn(&Raster) -> String) -> String {
         "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"{shown_width}\" height=\"{shown_height}\" viewBox=\"0 0 {width} {height}\" stroke-linejoin=\"round\" role=\"img\">\n\
          <title>{}</title>\n<desc>{}</desc>\n<rect width=\"100%\" height=\"100%\" fill=\"rgb({red},{green},{blue})\"/>\n{}{marks}",
         escape(&drawing.figure.title),
-        escape(&drawing.figure.description),
+        escape(format!("{} {}", drawing.figure.description, drawing.figure.footer).trim_end()),
         raster.unwrap_or_default(),
     )
 }

@@ -23,6 +23,18 @@ pub fn ems(line: &str) -> f64 {
     line.chars().map(width).sum()
 }
 
+/// The words, broken to a width of so many ems.
+pub fn lines(words: &str, width: f64) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words.split_terminator(' ') {
+        match lines.last_mut().filter(|line| ems(line) + ems(word) + 1.0 < width) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.into()),
+        }
+    }
+    lines
+}
+
 /// One line of type.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Words {
@@ -118,14 +130,8 @@ impl Typesetter {
 
     /// In the middle of the plot, on as many lines as it needs.
     pub fn note(&mut self, note: &str, [(left, right), (top, bottom)]: Bounds) {
-        let mut lines: Vec<String> = Vec::new();
-        for word in note.split_terminator(' ') {
-            let fits = |line: &&mut String| (ems(line) + ems(word) + 1.0) * self.em < right - left;
-            match lines.last_mut().filter(fits) {
-                Some(line) => line.extend([" ", word]),
-                None => lines.push(word.into()),
-            }
-        }
+        let lines = lines(note, (right - left) / self.em);
+
         let first = 0.5 * (top + bottom - LINE * self.em * (lines.len() as f64 - 1.0));
         for (index, line) in lines.iter().enumerate() {
             let y = first + LINE * self.em * index as f64;

@@ -99,6 +99,8 @@ pub struct Figure {
     pub heading: Heading,
     /// The plot in words, for those who cannot see it.
     pub description: String,
+    /// Small words under a picture that is a file of its own.
+    pub footer: String,
     pub x: Axis,
     pub y: Axis,
     /// Ticks on the right, placed in the units of `y`.
