@@ -4,9 +4,11 @@ use crate::tools::{Tools, WASM, succeed};
 use crate::{packer, panics};
 use anyhow::{Result, ensure};
 use base64::prelude::*;
+use std::cmp::Reverse;
 use std::fs;
 use std::path::Path;
-use wasmparser::{Parser, Payload};
+use std::process::Stdio;
+use wasmparser::{Import, Parser, Payload};
 
 const SCRIPT_TAG: &str = r#"<script src="mcmc-lab.js"></script>"#;
 
@@ -25,15 +27,18 @@ const OPTIMISER_OPTIONS: &[&str] = &[
     "--reorder-functions-by-name",
     // Cutting the runs of zeros out of the data costs more than packing them.
     "--skip-pass=memory-packing",
+    "--strip-producers",
     // A repeated expression packs better than a local that holds it.
     "--skip-pass=local-cse",
+];
+
+const FEATURES: &[&str] = &[
     "--enable-simd",
     "--enable-bulk-memory",
     "--enable-nontrapping-float-to-int",
     "--enable-sign-ext",
     "--enable-reference-types",
     "--enable-multivalue",
-    "--strip-producers",
 ];
 
 pub fn write(tools: &Tools, dist: &Path) -> Result<()> {
@@ -41,12 +46,12 @@ pub fn write(tools: &Tools, dist: &Path) -> Result<()> {
     let mut wasm = fs::read(&wasm_file)?;
     panics::silence(&mut wasm)?;
     let script_file = dist.join("mcmc-lab.js");
-    let bindings = number_imports(&mut wasm, fs::read_to_string(&script_file)?)?;
+    let mut bindings = fs::read_to_string(&script_file)?;
     fs::write(&wasm_file, wasm)?;
     // Trunk could run the optimiser, but would then refuse to build without it.
     if tools.has_optimiser() {
-        let file = wasm_file.to_string_lossy();
-        tools.run("wasm-opt", &[OPTIMISER_OPTIONS, &[&file, "--output", &file]].concat())?;
+        bindings = shorten_names(tools, &wasm_file, &bindings)?;
+        optimise(tools, &wasm_file, OPTIMISER_OPTIONS)?;
     }
     let wasm = BASE64_STANDARD.encode(self_unpacking(tools, &wasm_file)?);
     let code = ["www/host.js", "www/guest.js", "www/sources.js", "www/element.js"]
@@ -75,30 +80,40 @@ pub fn write(tools: &Tools, dist: &Path) -> Result<()> {
     Ok(fs::remove_file(wasm_file)?)
 }
 
-/// Puts a count in place of the hash that ends an import's name, in the wasm and in its bindings.
-/// Hashes do not compress, and take 3 KB.
-fn number_imports(wasm: &mut [u8], mut bindings: String) -> Result<String> {
-    let mut names = Vec::new();
-    for payload in Parser::new(0).parse_all(wasm) {
-        if let Payload::ImportSection(imports) = payload? {
-            for import in imports.into_imports() {
-                let name = import?.name;
-                names.push((name.as_ptr().addr() - wasm.as_ptr().addr(), name.to_owned()));
+fn optimise(tools: &Tools, file: &Path, options: &[&str]) -> Result<()> {
+    let mut optimiser = tools.command("wasm-opt")?;
+    optimiser.args(FEATURES).args(options).arg(file).arg("--output").arg(file);
+    succeed(optimiser.stdout(Stdio::null()))
+}
+
+/// Of the wasm's imports and exports, there and in its bindings. They take 5 KB, much of it in hashes.
+fn shorten_names(tools: &Tools, file: &Path, bindings: &str) -> Result<String> {
+    let names = || -> Result<Vec<String>> {
+        let (wasm, mut names) = (fs::read(file)?, Vec::new());
+        for payload in Parser::new(0).parse_all(&wasm) {
+            match payload? {
+                Payload::ImportSection(imports) => {
+                    for import in imports.into_imports() {
+                        let Import { module, name, .. } = import?;
+                        names.extend([format!("\"{module}\": "), format!(" {name}: ")]);
+                    }
+                }
+                Payload::ExportSection(exports) => {
+                    for export in exports {
+                        names.push(format!("wasm.{}", export?.name));
+                    }
+                }
+                _ => {}
             }
         }
-    }
-    for (at, name) in &names {
-        let Some((stem, hash)) = name.rsplit_once('_') else { continue };
-        if stem.starts_with("__wbg_") && hash.len() == 16 {
-            // Most stems are unique, and so can all have the same count.
-            let earlier = names.iter().map(|(_, other)| other).take_while(|other| *other != name);
-            let count = earlier.filter(|other| other.starts_with(stem)).count();
-            let numbered = format!("{stem}_{count:016}");
-            wasm[*at..][..name.len()].copy_from_slice(numbered.as_bytes());
-            bindings = bindings.replace(name, &numbered);
-        }
-    }
-    Ok(bindings)
+        Ok(names)
+    };
+    let long = names()?;
+    optimise(tools, file, &["--minify-imports-and-exports-and-modules", "--debuginfo"])?;
+    let mut pairs: Vec<(String, String)> = long.into_iter().zip(names()?).collect();
+    // One name may begin another.
+    pairs.sort_by_key(|(long, _)| Reverse(long.len()));
+    Ok(pairs.iter().fold(bindings.into(), |code, (long, short)| code.replace(long, short)))
 }
 
 /// A wasm that gives back the one in `file`. It is a third smaller than gzip can make that one.
@@ -118,6 +133,14 @@ fn self_unpacking(tools: &Tools, file: &Path) -> Result<Vec<u8>> {
     // Unrolled loops would add 4 KB and no speed.
     rustc.arg("-Cllvm-args=-unroll-threshold=0");
     succeed(rustc.args(["-Cstrip=symbols", "-o"]).arg(&output).env("PACKED", &packed))?;
+    if tools.has_optimiser() {
+        // Inlined, the decoder's loops would never be switched to optimised code.
+        optimise(
+            tools,
+            &output,
+            &["-O3", "--one-caller-inline-max-function-size=0", "--strip-producers"],
+        )?;
+    }
     let unpacker = fs::read(&output)?;
     [packed, output].iter().try_for_each(fs::remove_file)?;
     Ok(unpacker)

@@ -10,7 +10,7 @@ use super::odds::{Odds, Weights};
 use super::sorts::{BEHIND, CONTEXTS, Coding, Origins, SORTS, Sort};
 
 /// The table has 2 to this power of rows. Contexts whose hashes collide share one.
-const ROW_BITS: u32 = 16;
+const ROW_BITS: u32 = 17;
 
 pub trait Coder {
     /// Whether the numbers that the model is given are real.

@@ -125,7 +125,7 @@ const ANY: Span = span(0, 8);
 pub static SORTS: [Coding; 6] = [
     // Local
     Coding {
-        contexts: [context("z", 120), context("1.m", 90), context(".abcx", 580), context("21.at", 90), context(".y", 90)],
+        contexts: [context("z", 120), context("1.m", 90), context(".abcx", 580), context("21.at", 200), context(".y", 60)],
         spans: [
             related(0, 0), just(0), just(1), just(2), just(3), just(4), just(5), just(6), just(7),
             just(8), just(9), just(10), related(1, 1), span(11, 1), span(27, 2), ANY,
@@ -142,7 +142,7 @@ pub static SORTS: [Coding; 6] = [
     },
     // Constant
     Coding {
-        contexts: [context("a", 250), context("z", 510), context("1.am", 260), context("21.abct", 510), context("ay", 130)],
+        contexts: [context("a", 250), context("z", 510), context("1.am", 260), context("21.abct", 510), context("ay", 200)],
         spans: [
             just(0), just(1), just(2), just(3), just(4), just(8), just(-1), fours(12, 1),
             span(5, 1), NEARBY_WORD, fours(76, 2), span(-64, 2), span(-1024, 3), span(0, 4),
@@ -169,7 +169,7 @@ pub static SORTS: [Coding; 6] = [
     },
     // Function
     Coding {
-        contexts: [context(".", 1020), context("1.u", 1020), context(".yz", 510), context("", 300), context("f", 510)],
+        contexts: [context(".", 1020), context("1.u", 1020), context(".yz", 510), context("a", 300), context("f", 770)],
         spans: [
             span(0, 2), span(256, 2), span(512, 2), span(768, 2), span(1024, 2), span(1280, 2),
             span(1536, 2), span(1792, 2), span(2048, 2), span(2304, 2), span(2560, 2),
