@@ -6,13 +6,15 @@ use mcmc_lab::language::functions::FUNCTIONS;
 use mcmc_lab::lesson::LESSONS;
 use mcmc_lab::settings::{KEYS, Key, Kind, Slider};
 
-const PAGES: [&str; 12] = [
+const PAGES: [&str; 14] = [
     "README.md",
     "docs/teaching.md",
     "docs/embedding.md",
     "docs/settings.md",
     "docs/formulas.md",
-    "docs/models.md",
+        "docs/models.md",
+    "docs/own-sampler.md",
+    "docs/lectures.md",
     "docs/checking.md",
     "docs/checking-method.md",
     "docs/draws-formats.md",
@@ -93,7 +95,7 @@ fn the_generated_parts_are_current() {
 
 #[test]
 fn the_lesson_in_the_guide_is_a_real_one() {
-    let guide = file("docs/teaching.md");
+    let guide = file("docs/lectures.md");
     let example = guide.split("```markdown\n").nth(1).unwrap().split("```").next().unwrap();
     assert!(file("www/lessons/03-two-wells.md").starts_with(example));
 }
