@@ -12,7 +12,7 @@ const PAGES: [&str; 14] = [
     "docs/embedding.md",
     "docs/settings.md",
     "docs/formulas.md",
-        "docs/models.md",
+    "docs/models.md",
     "docs/own-sampler.md",
     "docs/lectures.md",
     "docs/checking.md",

@@ -113,16 +113,17 @@ fn every_claim_holds_on_its_own_seed_and_on_most_others() {
 
 #[test]
 fn every_lesson_has_a_card_and_names_only_controls_that_it_has() {
-    assert!(!LESSONS[0].chapter.is_empty());
-    for lesson in LESSONS {
-        assert!(!lesson.summary.is_empty(), "{}", lesson.name);
-        open(&format!("lesson={}&{}", lesson.name, lesson.picture));
-        for (number, stage) in (1..).zip(lesson.stages) {
+    assert!(!LESSONS[0].field("chapter").is_empty());
+    for lesson in LESSONS.iter() {
+        assert!(!lesson.field("summary").is_empty(), "{}", lesson.name);
+        lesson.check().unwrap();
+        open(&format!("lesson={}&{}", lesson.name, lesson.field("picture")));
+        for (number, stage) in (1..).zip(&lesson.stages) {
             let lab = open(&format!("lesson={}&stage={number}", lesson.name));
-            for name in stage.controls.unwrap() {
+            for name in stage.controls.as_ref().unwrap().split(", ") {
                 assert!(lab.uses(Key::named(name).unwrap()), "{} {number}: {name}", lesson.name);
             }
-            assert!(stage.prediction.is_none() || lab.length() == 1, "{} {number}", lesson.name);
+            assert!(stage.predict.is_empty() || lab.length() == 1, "{} {number}", lesson.name);
         }
     }
 }
@@ -130,8 +131,8 @@ fn every_lesson_has_a_card_and_names_only_controls_that_it_has() {
 #[test]
 fn a_readers_seed_carries_on_except_into_a_stage_that_has_its_own() {
     let mut own_seeds = 0;
-    for lesson in LESSONS {
-        for (number, stage) in (1..).zip(lesson.stages) {
+    for lesson in LESSONS.iter() {
+        for (number, stage) in (1..).zip(&lesson.stages) {
             let place = changes(&format!("lesson={}&stage={number}", lesson.name));
             let has_own = stage.settings.contains("seed=");
             let expected = if has_own {

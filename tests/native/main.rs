@@ -1,5 +1,6 @@
 //! The native tests, in one program so that they link once.
 
+mod book;
 mod candidates;
 mod check;
 mod defaults;
@@ -9,6 +10,7 @@ mod finite;
 mod formula;
 mod import;
 mod layers;
+mod lectures;
 mod lessons;
 mod loaded;
 mod log_space;
@@ -16,6 +18,7 @@ mod metropolis;
 mod mistakes;
 mod models;
 mod plots;
+mod programs;
 mod r_stream;
 mod readings;
 mod recipe;
