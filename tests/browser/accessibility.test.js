@@ -16,7 +16,7 @@ for (const [screen, options] of Object.entries({ projector: PROJECTOR, phone: PH
   for (const colorScheme of ["light", "dark"]) {
     test(`axe reports nothing on a ${screen} in the ${colorScheme} theme`, async () => {
       const open = (query) => site.open(`?paused&at=2000&${query}`, { ...options, colorScheme });
-      for (const query of ["lesson=one-step", "example=eight-schools&estimate=tau", "example=bioassay&predict=posterior", "lesson=mode-collapse&at=1&ask", "lesson=hamiltonian&stage=3", "all-figures&step=0.1", "lesson=detailed-balance", "separation=8&chains=4&compare=step:1,2&panels=trace,rank,summary,stats", "target=formula&log-density=-a*x^2-y^2", "target=formula&log-density=a*x^2,0<x<1"]) {
+      for (const query of ["lesson=one-step", "example=eight-schools&estimate=tau", "example=bioassay&predict=posterior", "lesson=mode-collapse&at=1&ask", "lesson=hamiltonian&stage=3", "all-figures&step=0.1", "lesson=detailed-balance", "mistake=drop-rejections&panels=histogram,code", "truth=hidden&candidate=normal(x,step)",  "separation=8&chains=4&compare=step:1,2&panels=trace,rank,summary,stats", "target=formula&log-density=-a*x^2-y^2", "target=formula&log-density=a*x^2,0<x<1"]) {
         await audit(await open(query), query);
       }
       const editor = await open("target=formula");
@@ -32,6 +32,11 @@ for (const [screen, options] of Object.entries({ projector: PROJECTOR, phone: PH
       await page.click("summary");
       await type(page, "step", "wide");
       await audit(page, "all the controls, and an error");
+            for (const actions of [["add-stage"], ["record", "record", "book"]]) {
+        for (const action of actions) await page.click(`.keeping [data-do=${action}]`);
+        await audit(page, `the dialog of ${actions.at(-1)}`);
+        await page.keyboard.press("Escape");
+      }
       for (const key of ["s", "?"]) {
         await page.keyboard.press(key);
         await audit(page, `the dialog of ${key}`);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { findPoint } from "./support/models.js";
-import { drag, frames, notes, printed, setting, settled, startForTests, stats } from "./support/harness.js";
+import { drag, frames,  notes, save,  printed, setting, settled, startForTests, stats } from "./support/harness.js";
 
 const site = await startForTests();
 const NORMAL = "y ~ normal(mu, 2)\nmu ~ normal(0, s)\ns = 1";
@@ -25,10 +25,7 @@ async function typeModel(page, text) {
 
 const chooseFile = (page, text) => page.setInputFiles("#data-file", { name: "table.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
 
-async function download(page, selector) {
-  const [saved] = await Promise.all([page.waitForEvent("download"), page.click(selector)]);
-  return readFileSync(await saved.path(), "utf8");
-}
+const download = async (page, selector) => String((await save(page, page.locator(selector))).contents);
 
 test("the tab opens a running model, and the first screen has none of its controls", async () => {
   const page = await site.open("?seed=2");

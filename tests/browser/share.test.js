@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import readQr from "jsqr";
-import { BROWSER, ROOT, assertMoves, frames, notes, setting, startForTests, stats } from "./support/harness.js";
+import { BROWSER, ROOT, assertMoves, frames, notes, save, setting, startForTests, stats } from "./support/harness.js";
 import { upload } from "./support/platform.js";
 
 const site = await startForTests();
@@ -14,10 +14,7 @@ async function share(query, options) {
   return page;
 }
 
-async function save(page, button) {
-  const [saved] = await Promise.all([page.waitForEvent("download"), button.click()]);
-  return { name: saved.suggestedFilename(), contents: readFileSync(await saved.path()) };
-}
+
 
 const download = async (page, selector) => (await save(page, page.locator(selector).first())).contents;
 const built = (name) => readFileSync(`${ROOT}dist/${name}`, "utf8");

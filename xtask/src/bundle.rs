@@ -1,7 +1,7 @@
 //! Turns Trunk's output into one classic script and one self-contained page.
 
 use crate::tools::{Tools, WASM, succeed};
-use crate::{packer, panics};
+use crate::{locals, packer, panics};
 use anyhow::{Result, ensure};
 use base64::prelude::*;
 use std::cmp::Reverse;
@@ -120,7 +120,9 @@ fn shorten_names(tools: &Tools, file: &Path, bindings: &str) -> Result<String> {
 fn self_unpacking(tools: &Tools, file: &Path) -> Result<Vec<u8>> {
     let file = std::path::absolute(file)?;
     let (packed, output) = (file.with_extension("packed"), file.with_extension("unpacker"));
-    fs::write(&packed, packer::pack(&fs::read(&file)?)?)?;
+        let mut wasm = fs::read(&file)?;
+    locals::renumber(&mut wasm)?;
+    fs::write(&packed, packer::pack(&wasm)?)?;
     let mut rustc = tools.command("rustc")?;
     rustc.args([
         "xtask/src/unpacker/mod.rs",

@@ -22,6 +22,14 @@ const ALL: u8 = 7;
 #[derive(Default)]
 pub struct Instructions(Vec<(Shape, u32)>);
 
+pub struct Split {
+    /// These two are as `code::decode` takes them.
+    pub spellings: Vec<u8>,
+    pub shapes: Vec<u8>,
+    /// For each shape that has a number: its place in `shapes`, itself and its operand.
+    pub numbered: Vec<(usize, Shape, u32)>,
+}
+
 impl Instructions {
     /// With where the functions lie in `wasm`. The first one's length is not among them.
     pub fn read(wasm: &[u8]) -> Result<(Range<usize>, Self)> {
@@ -143,9 +151,7 @@ impl Instructions {
         }
     }
 
-    /// The shapes as `code::decode` takes them, and for each that has a number its place there,
-    /// itself and its operand.
-    pub fn split(&self) -> (Vec<u8>, Vec<(usize, Shape, u32)>) {
+        pub fn split(&self) -> Split {
         let mut counts = BTreeMap::<Shape, usize>::new();
         self.0.iter().for_each(|&(shape, _)| *counts.entry(shape).or_default() += 1);
         let mut table: Vec<Shape> = counts.keys().copied().collect();
@@ -153,8 +159,8 @@ impl Instructions {
         table.sort_by_key(|shape| Reverse((shape.sort == Sort::Length, counts[shape])));
         table.resize(VERBATIM.into(), PLAIN);
 
-        let mut shapes: Vec<u8> = table.iter().flat_map(as_bytes).chain([0; BEHIND]).collect();
-        let mut numbered = Vec::new();
+                let mut spellings: Vec<u8> = table.iter().flat_map(as_bytes).collect();
+        let (mut shapes, mut numbered) = (vec![0; BEHIND], Vec::new());
         for &(shape, operand) in &self.0 {
             if let Some(number) = table.iter().position(|known| *known == shape) {
                 numbered.push((shapes.len(), shape, operand));
@@ -162,12 +168,14 @@ impl Instructions {
             } else {
                 let (operand, length) = leb128(shape.sort, operand);
                 let operand = if shape.sort == Sort::None { &[] } else { &operand[..length] };
-                shapes.extend([VERBATIM, shape.length + operand.len() as u8]);
-                shapes.extend(shape.bytes[..shape.length.into()].iter().chain(operand));
+                                shapes.push(VERBATIM);
+                spellings.push(shape.length + operand.len() as u8);
+                spellings.extend(shape.bytes[..shape.length.into()].iter().chain(operand));
             }
         }
         shapes.extend([0; 8 - BEHIND]);
-        (shapes, numbered)
+                Split { spellings, shapes, numbered }
+
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod instructions;
+mod locals;
 mod packer;
 mod panics;
 mod tools;

@@ -1,12 +1,13 @@
 //! Packs a wasm for `unpacker`: operands with a model of its own, and the rest with LZMA.
 
-use crate::instructions::Instructions;
+use crate::instructions::{Instructions, Split};
 use crate::unpacker::code::{LEAST_STATE, Shape};
-use crate::unpacker::fives;
+
 use crate::unpacker::lzma::CONTEXT_BITS;
 use crate::unpacker::model::{Coder, Model};
 use crate::unpacker::odds::{Odds, PRECISION};
 use crate::unpacker::sorts::BEHIND;
+use crate::unpacker::{fives, pairs};
 use anyhow::Result;
 use lzma_rust2::{LzmaOptions, LzmaWriter};
 use std::io::Write;
@@ -17,8 +18,9 @@ pub fn pack(wasm: &[u8]) -> Result<Vec<u8>> {
     let (head, mut tail) = (&wasm[..code.start], wasm[code.end..].to_vec());
     let fives = find_fives(&tail).unwrap_or_default();
     fives::subtract_guesses(tail[fives.clone()].as_chunks_mut().0);
-    let (shapes, numbered) = instructions.split();
-    let (rest, packed_shapes) = (lzma(&[head, &tail].concat())?, lzma(&shapes)?);
+        let Split { spellings, shapes, numbered } = instructions.split();
+    let merged = merge_pairs(&shapes);
+    let (rest, packed_shapes) = (lzma(&[head, &tail, &spellings].concat())?, lzma(&merged)?);
     let lengths = [
         head.len(),
         code.len(),
@@ -27,10 +29,36 @@ pub fn pack(wasm: &[u8]) -> Result<Vec<u8>> {
         rest.len(),
         packed_shapes.len(),
         fives.start,
-        fives.len(),
+                fives.len(),
+        spellings.len(),
+        merged.len(),
+
     ];
     let lengths = lengths.map(|length| (length as u32).to_le_bytes());
     Ok([lengths.as_flattened(), &rest, &packed_shapes, &pack_operands(&shapes, &numbered)].concat())
+}
+
+/// For `pairs::expand`. Each round takes the commonest pair.
+fn merge_pairs(shapes: &[u8]) -> Vec<u8> {
+    let (mut chosen, mut merged, mut lengths) = (Vec::new(), shapes.to_vec(), [1; 256]);
+    for byte in pairs::FIRST..256 {
+        let mut counts = vec![0; 1 << 16];
+        for &pair in merged.array_windows() {
+            counts[usize::from(u16::from_be_bytes(pair))] += 1;
+        }
+        let length = |pair: u16| pair.to_be_bytes().map(|half| lengths[usize::from(half)]).iter().sum();
+        let short = (0..=u16::MAX).rev().filter(|&pair| length(pair) <= pairs::LONGEST);
+        let best = short.max_by_key(|&pair| counts[usize::from(pair)]).unwrap_or_default();
+        lengths[byte] = length(best);
+        chosen.extend(best.to_be_bytes());
+        for next in std::mem::take(&mut merged) {
+            match merged.last_mut() {
+                Some(last) if [*last, next] == best.to_be_bytes() => *last = byte as u8,
+                _ => merged.push(next),
+            }
+        }
+    }
+    [chosen, merged].concat()
 }
 
 fn pack_operands(shapes: &[u8], numbered: &[(usize, Shape, u32)]) -> Vec<u8> {

@@ -1,8 +1,10 @@
 // A static host on loopback that serves dist/ from a sub-folder, and a browser that may ask nobody else.
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { mkdtemp, readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { fileURLToPath } from "node:url";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { findChromium } from "./find-chromium.js";
 import { launchFirefox } from "./firefox.js";
@@ -169,4 +171,13 @@ export async function assertMoves(frame) {
     seen.add(await canvas.evaluate((canvas) => new Promise((resolve) => setTimeout(() => resolve(canvas.toDataURL()), 40))));
   }
   assert.equal(seen.size, 4, "the picture does not move");
+}
+
+/** Presses a button that saves a file, and keeps that in a folder of its own. */
+export async function save(page, button) {
+  const [saved] = await Promise.all([page.waitForEvent("download"), button.click()]);
+  const name = saved.suggestedFilename();
+  const path = join(await mkdtemp(join(tmpdir(), "mcmc-lab-")), name);
+  await saved.saveAs(path);
+  return { name, path, address: pathToFileURL(path).href, contents: await readFile(path) };
 }

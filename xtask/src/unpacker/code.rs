@@ -23,8 +23,8 @@ pub struct Shape {
     pub local_type: u8,
 }
 
-/// In place of a shape's number: a count follows, and so many bytes to copy.
-pub const VERBATIM: u8 = 255;
+/// In place of a rare shape's number. Its instruction is spelled out apart, after a count of its bytes.
+pub const VERBATIM: u8 = super::pairs::FIRST as u8 - 1;
 
 /// How many bytes past the code may be overwritten.
 pub const SLACK: usize = 32;
@@ -72,7 +72,9 @@ struct Decoder<'a> {
     model: &'a mut Model,
     table: &'a [Shape],
     /// From `BEHIND` before the next instruction's.
-    shapes: &'a [u8],
+        shapes: &'a [u8],
+    verbatim: &'a [u8],
+
 
     /// The room left for the length of the current function.
     length: core::ops::Range<usize>,
@@ -88,9 +90,10 @@ impl Decoder<'_> {
         while let Some(&around) = shapes.first_chunk().filter(|_| at < end) {
             shapes = &shapes[1..];
             if around[BEHIND] == VERBATIM {
-                let bytes = &shapes[BEHIND + 1..][..around[BEHIND + 1].into()];
+                                let bytes;
+                (bytes, self.verbatim) = self.verbatim[1..].split_at(self.verbatim[0].into());
                 output[at..][..bytes.len()].copy_from_slice(bytes);
-                (at, shapes) = (at + bytes.len(), &shapes[1 + bytes.len()..]);
+                at += bytes.len();
                 continue;
             }
             let shape = &table[usize::from(around[BEHIND])];
@@ -122,14 +125,14 @@ impl Decoder<'_> {
     }
 }
 
-/// `shapes` is the table of shapes, and then their numbers with padding at both ends.
-pub fn decode(shapes: &[u8], stream: &[u8], model: &mut Model, output: &mut [u8]) {
-    let (table, shapes) = shapes.split_at(size_of::<[Shape; VERBATIM as usize]>());
+/// `spellings` is the table of shapes and then the rare instructions. `shapes` is padded at both ends.
+pub fn decode(spellings: &[u8], shapes: &[u8], stream: &[u8], model: &mut Model, output: &mut [u8]) {
+    let (table, verbatim) = spellings.split_at(size_of::<[Shape; VERBATIM as usize]>());
     // SAFETY: these are the bytes of the packer's shapes, which need no alignment.
     let (_, table, _) = unsafe { table.align_to() };
     let Some((state, words)) = stream.split_first_chunk() else { unreachable!() };
     let reader = Reader { state: u64::from_le_bytes(*state), words: words.as_chunks().0 };
-    let mut decoder = Decoder { reader, model, table, shapes, length: 0..0 };
+    let mut decoder = Decoder { reader, model, table, shapes, verbatim, length: 0..0 };
     let mut at = 0;
     while at < output.len() - SLACK {
         at = decoder.resume(output, at);

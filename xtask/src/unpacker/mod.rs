@@ -11,6 +11,7 @@ mod lanes;
 pub mod lzma;
 pub mod model;
 pub mod odds;
+pub mod pairs;
 pub mod sorts;
 
 use model::Model;
@@ -27,7 +28,10 @@ struct Lengths {
     packed_shapes: usize,
     /// The part of the tail before the powers of five, and those.
     before_fives: usize,
-    fives: usize,
+        fives: usize,
+    /// What follows the tail in its stream, and the shapes with their pairs merged.
+    spellings: usize,
+    merged: usize,
 }
 
 impl Lengths {
@@ -43,18 +47,22 @@ impl Lengths {
             packed_rest: length(packed, 4),
             packed_shapes: length(packed, 5),
             before_fives: length(packed, 6),
-            fives: length(packed, 7),
+                        fives: length(packed, 7),
+            spellings: length(packed, 8),
+            merged: length(packed, 9),
+
         };
-        (lengths, packed.split_at(4 * 8).1)
+        (lengths, packed.split_at(4 * 10).1)
     }
 
     const fn wasm(&self) -> usize {
         self.head + self.code + self.tail
     }
 
-    /// The wasm, the room that `code::decode` may spoil, and what LZMA gives.
+    /// The wasm, the shapes, the room that their decoders may spoil, and what LZMA gives.
     const fn buffer(&self) -> usize {
-        self.wasm() + code::SLACK + self.shapes + self.head + self.tail
+        let rest = self.head + self.tail + self.spellings;
+        self.wasm() + code::SLACK + self.shapes + pairs::LONGEST + self.merged + rest
     }
 }
 
@@ -64,12 +72,17 @@ fn unpack(packed: &[u8], model: &mut Model, buffer: &mut [u8]) {
     let (packed_rest, packed) = packed.split_at(lengths.packed_rest);
     let (packed_shapes, operands) = packed.split_at(lengths.packed_shapes);
     let (wasm, room) = buffer.split_at_mut(lengths.wasm() + code::SLACK);
-    let (shapes, rest) = room.split_at_mut(lengths.shapes);
+        let (shapes, room) = room.split_at_mut(lengths.shapes + pairs::LONGEST);
+    let (merged, rest) = room.split_at_mut(lengths.merged);
 
-    lzma::decode(packed_shapes, shapes);
-    let code = &mut wasm[lengths.head..][..lengths.code + code::SLACK];
-    code::decode(shapes, operands, model, code);
+    lzma::decode(packed_shapes, merged);
+    pairs::expand(merged, shapes);
     lzma::decode(packed_rest, rest);
+    let (rest, spellings) = rest.split_at_mut(lengths.head + lengths.tail);
+
+    let code = &mut wasm[lengths.head..][..lengths.code + code::SLACK];
+        code::decode(spellings, &shapes[..lengths.shapes], operands, model, code);
+
     let (head, tail) = rest.split_at_mut(lengths.head);
     fives::add_guesses(tail[lengths.before_fives..][..lengths.fives].as_chunks_mut().0);
     wasm[..head.len()].copy_from_slice(head);
