@@ -22,7 +22,7 @@ while (length(draws) < $length) {
     y <- y + size * p @Try hmc
     p <- p + size / 2 * gradient(y) @Try hmc
   } @Try hmc
-  if (!is.finite(log_target(y))) next  # WRONG on purpose @Try retry-outside
+  if (!is.finite(log_target(y))) next  # WRONG on purpose @Drop retry-outside
   log_ratio <- log_target(y) - log_target(x) @Compare judges
   log_ratio <- log_ratio + sum(y^2 - x^2) / (2 * $width^2) @Compare corrects global
   if (far) log_ratio <- log_ratio + sum(y^2 - x^2) / (2 * $width^2) @Compare corrects mixed
@@ -31,7 +31,7 @@ while (length(draws) < $length) {
   # WRONG on purpose: no Hastings factor @Compare no-hastings
   if (isTRUE(log(runif(1)) < log_ratio)) { @Throw judges
     x <- y @Move judges
-  } else next  # WRONG on purpose @drop-rejections
+  } else next  # WRONG on purpose @Drop drop-rejections
   } @judges keeps
   x <- y  # WRONG on purpose @Move always-accept
   draws[[length(draws) + 1]] <- x @Record

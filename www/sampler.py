@@ -9,8 +9,7 @@ def gradient(x): return np.array([slope(x, h) for h in np.eye($dimension) * step
 
 rng = np.random.default_rng($seed)
 step = $step @step
-x = np.float64($start) @line
-x = $start @space
+x = np.float64($start)
 draws = [x]
 while len(draws) < $length:
     y = rng.normal(x, step) @Try gaussian
@@ -27,7 +26,7 @@ while len(draws) < $length:
         p = p + size / 2 * gradient(y) @Try hmc
         y = y + size * p @Try hmc
         p = p + size / 2 * gradient(y) @Try hmc
-    if not np.isfinite(log_target(y)): continue  # WRONG on purpose @Try retry-outside
+    if not np.isfinite(log_target(y)): continue  # WRONG on purpose @Drop retry-outside
     log_ratio = log_target(y) - log_target(x) @Compare judges
     log_ratio += np.sum(y**2 - x**2) / (2 * $width**2) @Compare corrects global
     if far: log_ratio += np.sum(y**2 - x**2) / (2 * $width**2) @Compare corrects mixed
@@ -36,7 +35,7 @@ while len(draws) < $length:
     # WRONG on purpose: no Hastings factor @Compare no-hastings
     if np.log(rng.random()) < log_ratio: @Throw judges
         x = y @Move judges
-    else: continue  # WRONG on purpose @drop-rejections
+    else: continue  # WRONG on purpose @Drop drop-rejections
     x = y  # WRONG on purpose @Move always-accept
     draws.append(x) @Record
 np.savetxt("draws.csv", draws, delimiter=",", header="$names", comments="")

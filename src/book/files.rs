@@ -8,14 +8,22 @@ use crate::text::{self, escape};
 const PICTURE: &str = "data:image/png;base64,";
 /// Before a setting's name, in the kept text.
 const SETTING: &str = "set-";
+/// More varied settings than this share one column, so that the figures stay in view.
+const MOST_COLUMNS: usize = 3;
 
 impl Book {
     /// `actions` gives the last cell of a run's row, from its place in the book.
     pub fn table(&self, actions: &dyn Fn(usize, &Entry) -> String) -> String {
         let (varied, figures) = (self.varied(), self.figures());
-        let heads = varied
+        let (columns, listed) = if varied.len() > MOST_COLUMNS {
+            (&[][..], &varied[..])
+        } else {
+            (&varied[..], &[][..])
+        };
+        let heads = columns
             .iter()
             .map(|name| label(name))
+            .chain(listed.first().map(|_| "Settings"))
             .chain(figures.iter().map(|&figure| FIGURES[figure].1));
         let heads: String =
             heads.map(|head| format!(r#"<th scope="col">{}"#, escape(head))).collect();
@@ -23,34 +31,26 @@ impl Book {
             r#"<table><thead><tr><th scope="col">Run{heads}<th scope="col">Verdict and note<tbody>"#
         );
         for (index, entry) in self.entries.iter().enumerate() {
-            let picture = escape(entry.picture.strip_prefix(PICTURE).unwrap_or_default());
-            html += &format!(
-                r#"<tr><th scope="row">{} <img alt="" src="{PICTURE}{picture}">"#,
-                index + 1
-            );
-            for name in &varied {
-                html += &format!(
-                    "<td><b>{}</b>",
-                    escape(&text::shortened(in_words(name, entry.setting(name)), 200))
-                );
+            html += &format!(r#"<tr><th scope="row">{} "#, index + 1);
+            if let Some(picture) = entry.picture.strip_prefix(PICTURE) {
+                html += &format!(r#"<img alt="" src="{PICTURE}{}">"#, escape(picture));
+            }
+            let value =
+                |name: &str| escape(&text::shortened(in_words(name, entry.setting(name)), 200));
+            html.extend(columns.iter().map(|name| format!(r#"<td data-label="{}"><b>{}</b>"#, escape(label(name)), value(name))));
+            html.extend(listed.first().map(|_| r#"<td class="listed">"#));
+            for name in listed.iter().filter(|name| is_notable(name, entry.setting(name))) {
+                html += &format!("<small>{}: <b>{}</b></small> ", escape(label(name)), value(name));
             }
             html.extend(
-                figures.iter().map(|&figure| format!("<td>{}", entry.figure_in_words(figure))),
+                figures.iter().map(|&figure| format!(r#"<td data-label="{}">{}"#, FIGURES[figure].1, entry.figure_in_words(figure))),
             );
             html +=
                 &format!("<td><small>{}</small>{}", escape(&entry.verdict), actions(index, entry));
         }
-        let is_notable = |(name, value): &&(String, String)| {
-            let is_usual = |key: Key| {
-                key.parameter().place == Place::Folded
-                    && key != Key::Seed
-                    && key.parameter().default == value
-            };
-            !varied.contains(&&name[..]) && !Key::named(name).is_some_and(is_usual)
-        };
-        let shared =
-            self.entries.iter().take(1).flat_map(|entry| &entry.settings).filter(is_notable);
+        let shared = self.entries.iter().take(1).flat_map(|entry| &entry.settings);
         let shared: Vec<String> = shared
+            .filter(|(name, value)| !varied.contains(&&name[..]) && is_notable(name, value))
             .map(|(name, value)| format!("{}: {}", label(name), in_words(name, value)))
             .collect();
         html + &format!(
@@ -162,6 +162,15 @@ impl Entry {
     fn link_as_query(&self) -> &str {
         if self.link.starts_with('?') { &self.link } else { "?" }
     }
+}
+
+fn is_notable(name: &str, value: &str) -> bool {
+    let is_usual = |key: Key| {
+        key.parameter().place == Place::Folded
+            && key != Key::Seed
+            && key.parameter().default == value
+    };
+    !value.is_empty() && !Key::named(name).is_some_and(is_usual)
 }
 
 /// A comma, then a number or a text that no spreadsheet runs.

@@ -7,7 +7,7 @@ pub use chart::chart;
 
 use crate::lab::Lab;
 use crate::sampler::Setting;
-use crate::settings::{Effect, KEYS, Key, ROW_STEPS};
+use crate::settings::{Effect, KEYS, Key, ROW_STEPS, Settings};
 use crate::text;
 
 pub const MOST_RUNS: usize = 200;
@@ -29,6 +29,8 @@ pub const FIGURES: [(&str, &str); 11] = [
     ("divergences", "Divergences"),
     ("evaluations", "Evaluations"),
 ];
+const MCSE: usize = 4;
+const DISTANCE: usize = 8;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Entry {
@@ -76,8 +78,7 @@ impl Entry {
         settings.extend(
             all.is_set(Key::Estimate).then(|| ("asked".into(), all.text(Key::Estimate).into())),
         );
-        settings
-            .retain(|(name, value)| !value.is_empty() && (name == "asked" || !all.is_secret(name)));
+        settings.retain(|(name, value)| !value.is_empty() && !is_secret(all, name));
         let figures = [
             Some(stats.draws as f64),
             stats.acceptance.ok(),
@@ -105,7 +106,7 @@ impl Entry {
     /// With the digits that it deserves.
     fn figure_in_words(&self, figure: usize) -> String {
         let Some(value) = self.figures[figure] else { return "–".into() };
-        let mcse = self.figures[4].filter(|&mcse| mcse > 0.0);
+        let mcse = self.figures[MCSE].filter(|&mcse| mcse > 0.0);
         match (FIGURES[figure].0, mcse) {
             ("draws" | "divergences" | "evaluations", _) => text::count(value as u64),
             ("acceptance" | "distance", _) => text::percent(value),
@@ -114,6 +115,10 @@ impl Entry {
             _ => text::significant(value, 3),
         }
     }
+}
+
+fn is_secret(settings: &Settings, name: &str) -> bool {
+    name != "asked" && settings.is_secret(name)
 }
 
 pub fn label(name: &str) -> &str {
@@ -125,6 +130,18 @@ fn in_words<'a>(name: &str, value: &'a str) -> &'a str {
 }
 
 impl Book {
+    /// While the truth is hidden, the runs of a rehearsal must not give it away.
+    pub fn as_shown_under(&self, settings: &Settings) -> Self {
+        let mut book = self.clone();
+        for entry in book.entries.iter_mut().filter(|_| settings.hides_truth()) {
+            entry.settings.retain(|(name, _)| !is_secret(settings, name));
+            if !entry.link.contains("truth=hidden") {
+                (entry.verdict, entry.picture, entry.figures[DISTANCE]) = Default::default();
+            }
+        }
+        book
+    }
+
     /// Every one that some run has, in the order in which they first came.
     fn setting_names(&self) -> Vec<&str> {
         let mut names = Vec::new();

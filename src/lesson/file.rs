@@ -1,7 +1,7 @@
 //! A lesson as a Markdown file, and back.
 
 use super::{Lesson, OWN, Stage};
-use crate::text::{count, quote};
+use crate::text::{count, nearest, quote};
 
 /// A file with no `format:` line is of the first.
 const FORMAT: &str = "1";
@@ -34,6 +34,12 @@ pub(super) fn field<'a>(line: &'a str, key: &str) -> Option<&'a str> {
     Some(line.strip_prefix(key)?.strip_prefix(':')?.trim())
 }
 
+/// However many spaces stand before it.
+fn is_of_format(line: &str) -> bool {
+    let line = line.trim_start_matches(' ');
+    line.starts_with("## ") || FIELDS.iter().any(|key| field(line, key).is_some())
+}
+
 /// As against a table, or the words that an element shows where it cannot run.
 pub fn looks_like_one(text: &str) -> bool {
     text.lines()
@@ -63,7 +69,7 @@ impl Lesson {
                     lines: [number, 0],
                     ..Stage::default()
                 }),
-                (None, Some(stage)) => stage.take(line, number),
+                (None, Some(stage)) => stage.take(line, number)?,
                 _ if title.is_none() && line.trim_start().starts_with("# ") => {
                     title = Some(line.trim()[1..].trim())
                 }
@@ -91,6 +97,12 @@ impl Lesson {
         lesson.head = lesson.head.trim().into();
         for stage in &mut lesson.stages {
             stage.words = stage.words.trim_start_matches('\n').trim_end().into();
+            let is_meant = |choice: &&str| choice.eq_ignore_ascii_case(&stage.answer);
+            if !stage.choices().contains(&&stage.answer[..])
+                && let Some(meant) = stage.choices().into_iter().find(is_meant)
+            {
+                stage.answer = meant.into();
+            }
             if stage.lines[1] == 0 {
                 return Err(stage.fault("needs a line that begins with “settings:”."));
             }
@@ -135,9 +147,7 @@ impl Lesson {
             text += &stage.claims;
             for line in stage.words.lines() {
                 // A space, which Markdown overlooks, keeps words from being read as part of the format.
-                let is_taken =
-                    line.starts_with("## ") || FIELDS.iter().any(|key| field(line, key).is_some());
-                text.extend([if is_taken { "\n " } else { "\n" }, line]);
+                text.extend([if is_of_format(line) { "\n " } else { "\n" }, line]);
             }
             text.push('\n');
         }
@@ -151,7 +161,7 @@ impl Stage {
     }
 
     /// The first line with a key counts.
-    fn take(&mut self, line: &str, number: usize) {
+    fn take(&mut self, line: &str, number: usize) -> Result<(), Fault> {
         match FIELDS.iter().find_map(|&key| Some((key, field(line, key)?))) {
             Some(("settings", value)) if self.lines[1] == 0 => {
                 (self.settings, self.lines[1]) = (value.into(), number)
@@ -161,7 +171,19 @@ impl Stage {
             Some(("choices", value)) if self.choices.is_empty() => self.choices = value.into(),
             Some(("answer", value)) if self.answer.is_empty() => self.answer = value.into(),
             Some(_) => self.claims.extend([line, "\n"]),
+            None if is_of_format(line) => self.words.extend([&line[1..], "\n"]),
+            None if let Some((key, _)) = line.split_once(':')
+                && self.words.is_empty()
+                && key.bytes().all(|byte| byte.is_ascii_lowercase())
+                && let Some(meant) = nearest(key, &FIELDS[..5]) =>
+            {
+                return Err(Fault::new(
+                    number,
+                    &format!("{} is not known. Did you mean {meant}?", quote(key)),
+                ));
+            }
             None => self.words.extend([line, "\n"]),
         }
+        Ok(())
     }
 }

@@ -83,6 +83,7 @@ impl Inline {
             return Some((html.into(), typed.len()));
         }
         match text.as_bytes() {
+            [b'\\', ..] if let Some(formula) = self.latex(text) => Some(formula),
             [b'\\', next, ..] if next.is_ascii_punctuation() => Some((escape(&text[1..2]), 2)),
             [b'$', ..] => self.formula(text),
             [b'&', ..] => {
@@ -126,12 +127,27 @@ impl Inline {
         if fence == "$" && typed.trim() != typed {
             return None;
         }
-        let used = typed.len() + 2 * fence.len();
-        let html = tex::mathml(typed, fence == "$$").unwrap_or_else(|problem| {
+        Some(self.tex(&text[..typed.len() + 2 * fence.len()], fence.len(), fence == "$$"))
+    }
+
+    /// A formula as LaTeX marks one: `\(…\)`, `\[…\]` or a bare environment.
+    fn latex(&mut self, text: &str) -> Option<(String, usize)> {
+        let (close, fence) = match text.strip_prefix("\\begin") {
+            Some(rest) => (format!("\\end{}", &rest[..=rest.find('}')?]), 0),
+            None if text.starts_with("\\(") => ("\\)".into(), 2),
+            None => (text.starts_with("\\[").then(|| "\\]".into())?, 2),
+        };
+        Some(self.tex(&text[..text.find(&close)? + close.len()], fence, close != "\\)"))
+    }
+
+    /// `typed` has a fence of so many bytes at each end.
+    fn tex(&mut self, typed: &str, fence: usize, is_displayed: bool) -> (String, usize) {
+        let inside = &typed[fence..typed.len() - fence];
+        let html = tex::mathml(inside, is_displayed).unwrap_or_else(|problem| {
             self.problem.get_or_insert(problem);
-            format!(r#"<code class="k6">{}</code>"#, escape(&text[..used]))
+            format!(r#"<code class="k6">{}</code>"#, escape(typed))
         });
-        Some((html, used))
+        (html, typed.len())
     }
 }
 

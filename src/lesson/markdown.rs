@@ -23,6 +23,37 @@ pub fn render_line(markdown: &str) -> String {
     Inline::default().html(markdown, 0)
 }
 
+/// What stands between bars. One that is in a formula or in code parts nothing.
+pub fn cells(line: &str) -> Vec<&str> {
+    let fences = |fence: char| line.matches(fence).count() % 2 == 0;
+    let (mut is_inside, mut before) = (false, ' ');
+    let parts = line.split(|character: char| {
+        is_inside ^= "$`".contains(character) && fences(character);
+        let is_escaped = std::mem::replace(&mut before, character) == '\\';
+        character == '|' && !is_inside && !is_escaped
+    });
+    parts.map(str::trim).collect()
+}
+
+/// The second line of a table.
+fn is_ruling(line: &str) -> bool {
+    line.contains('|') && line.contains('-') && line.chars().all(|c| "|-: ".contains(c))
+}
+
+fn table(lines: &[&str], inline: &mut Inline) -> String {
+    let mut html = String::from("<table>");
+    for (index, line) in lines.iter().enumerate().filter(|line| line.0 != 1) {
+        let (line, tag) = (line.trim(), if index == 0 { "th" } else { "td" });
+        let line = line.strip_prefix('|').unwrap_or(line);
+        html += "<tr>";
+        for cell in cells(line.strip_suffix('|').unwrap_or(line)) {
+            html += &format!("<{tag}>{}</{tag}>", inline.html(cell, 0));
+        }
+        html += "</tr>";
+    }
+    html + "</table>"
+}
+
 fn indent(line: &str) -> usize {
     line.len() - line.trim_start_matches(' ').len()
 }
@@ -99,6 +130,8 @@ fn blocks(mut lines: &[&str], inline: &mut Inline, is_tight: bool, depth: usize)
     let mut html = String::new();
     while let Some(&line) = lines.first() {
         let mut used = 1;
+        let begins_table = |second: usize| lines.get(second).is_some_and(|line| is_ruling(line));
+
         match if depth < DEEPEST { start(line) } else { Start::Words } {
             _ if is_blank(line) => {}
             Start::Code => {
@@ -135,12 +168,21 @@ fn blocks(mut lines: &[&str], inline: &mut Inline, is_tight: bool, depth: usize)
                     _ => format!(r#"<ol start="{number}">{items}</ol>"#),
                 };
             }
+            Start::Words if begins_table(1) => {
+                used = extent(lines, &|line| line.contains('|'));
+                html += &table(&lines[..used], inline);
+            }
             Start::Words => {
                 // A line of a displayed formula may well begin with a sign.
-                let is_open = |end: usize| lines[..end].concat().matches("$$").count() % 2 == 1;
-                while lines
-                    .get(used)
-                    .is_some_and(|line| goes_on(line) || !is_blank(line) && is_open(used))
+                let is_open = |end: usize| {
+                    let words = lines[..end].concat();
+                    let fences = ["$$", "\\[", "\\]", "\\begin{", "\\end{"];
+                    fences.iter().map(|fence| words.matches(fence).count()).sum::<usize>() % 2 == 1
+                };
+                while !begins_table(used + 1)
+                    && lines
+                        .get(used)
+                        .is_some_and(|line| goes_on(line) || !is_blank(line) && is_open(used))
                 {
                     used += 1;
                 }

@@ -50,7 +50,7 @@ impl Lesson {
 
 impl Stage {
     pub fn choices(&self) -> Vec<&str> {
-        self.choices.split('|').map(str::trim).collect()
+        markdown::cells(&self.choices)
     }
 
     /// Whether it names this control; `None` if it has no list.

@@ -19,7 +19,7 @@ const ACCENTS: &str = "hat ^ widehat ^ tilde ~ widetilde ~ bar ¯ overline ¯ ve
 /// In ems.
 const SPACES: &str = ", .17 : .22 ; .28 ! 0 quad 1 qquad 2";
 /// The brackets around each kind of table.
-const TABLES: &str = "matrix .. array .. aligned .. align .. align* .. split .. gathered .. pmatrix () bmatrix [] vmatrix || cases {.";
+const TABLES: &str = "matrix .. array .. aligned .. align .. align* .. split .. gathered .. equation .. equation* .. pmatrix () bmatrix [] vmatrix || cases {.";
 const FUNCTIONS: &str =
     "exp log ln sin cos tan sinh cosh tanh arcsin arccos arctan det dim arg Pr mod bmod";
 /// In a displayed formula their scripts go under and over them.
@@ -261,6 +261,7 @@ impl<'a> Reader<'a> {
                     &(self.atom()? + &script),
                 )
             }
+            "xrightarrow" => tag("mover", "", &(tag("mo", "", "⟶") + &self.atom()?)),
             "not" => self.atom()?.replacen("</", "\u{338}</", 1),
             "text" | "textrm" | "textbf" | "textit" | "texttt" | "mbox" => {
                 tag("mtext", "", &escape(self.braced()?).replace(' ', "\u{a0}"))

@@ -42,6 +42,28 @@ pub struct Candidate {
     pub parts: Vec<Part>,
 }
 
+/// A distribution's name, and the text from there on as a model would have it, with all in its place.
+/// What it is assigned to, and R's count of draws, are left out. NumPy's other laws take other arguments.
+fn plain_law(piece: &str) -> Option<(&str, String)> {
+    let (head, arguments) = piece.split_once('(')?;
+    let name = head.rsplit(['~', '∼', '=']).next()?.rsplit("<-").next()?.trim_start();
+    let of_numpy = name.rsplit('.').next().filter(|last| ["normal", "uniform"].contains(last));
+    let name = of_numpy.unwrap_or(name);
+    if !name.trim_end().chars().all(|letter| letter.is_alphanumeric() || letter == '_') {
+        return None;
+    }
+    let count = &arguments[..arguments.find([',', ')']).unwrap_or(0)];
+    let law = match name.strip_prefix('r') {
+        Some(rest) if ["1", "n=1"].contains(&&count.replace(' ', "")[..]) => {
+            let after = &arguments[count.len()..];
+            let after = after.strip_prefix(',').unwrap_or(after);
+            format!("d{rest}({}{after}", " ".repeat(arguments.len() - after.len()))
+        }
+        _ => format!("{name}({arguments}"),
+    };
+    Some((name, law))
+}
+
 /// Each distribution of a text, with the names in it. A mistake's place is in `typed`.
 pub fn read_laws(typed: &str) -> Result<Vec<(Law, Vec<Mention>)>, Mistake> {
     let mut depth = 0;
@@ -50,17 +72,13 @@ pub fn read_laws(typed: &str) -> Result<Vec<(Law, Vec<Mention>)>, Mistake> {
         depth == 0 && ",;\n".contains(character)
     });
     let read = |piece: &str| {
-        // `y ~ normal(x, 1)` and R's `rnorm(1, x, 1)` are read too.
-        let law = piece.rsplit(['~', '∼']).next().unwrap_or(piece).trim();
-        let at = law.as_ptr().addr() - typed.as_ptr().addr();
-        let in_r = law.strip_prefix('r').and_then(|rest| rest.split_once("(1,"));
-        let law = in_r.map_or(law.into(), |(name, rest)| format!("d{name}(  {rest}"));
-        let example = "write a distribution, such as normal(x, 1).";
-        let Model { mut statements, mut mentions } =
-            Model::read(&format!("q~{law}")).map_err(|mistake| {
-                let reason = if mistake.at > 2 { &mistake.reason } else { example };
-                Mistake::new(at + mistake.at.saturating_sub(2), reason)
-            })?;
+        let example = "write the try as one distribution, such as normal(x, 1) for x + rnorm(1).";
+        let place = |part: &str| part.as_ptr().addr() - typed.as_ptr().addr();
+        let (name, law) =
+            plain_law(piece).ok_or(Mistake::new(place(piece.trim_start()), example))?;
+        let at = place(name);
+        let Model { mut statements, mut mentions } = Model::read(&format!("q~{law}"))
+            .map_err(|mistake| Mistake::new(at + mistake.at.saturating_sub(2), mistake.reason))?;
         for mention in &mut mentions {
             mention.span.start = at + mention.span.start.saturating_sub(2);
         }
@@ -94,6 +112,10 @@ impl Candidate {
                 )),
                 Ok(coordinate) => Ok(Meaning::Coordinate(coordinate)),
                 Err(_) if name == STEP => Ok(Meaning::Step),
+                Err(_) if letter.is_none() && ["σ", "sigma"].contains(&&name[..]) => {
+                    Ok(Meaning::Step)
+                }
+
                 Err(unknown) => letter
                     .map(|letter| letter.1)
                     .or(number_named(&name))

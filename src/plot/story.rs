@@ -106,6 +106,11 @@ fn told(lab: &Lab) -> String {
         Some(sampler) => sampler.story,
     };
     match chains {
+        1 if settings.proposal_is("custom") => {
+            format!(
+                "{step} If it can get everywhere, [its visits] pile up into a sample from {shape}."
+            )
+        }
         1 => format!("{step} Given time, [its visits] pile up into a sample from {shape}."),
         _ => format!(
             "{step} [{chains} chains] do so from different starts, and should come to agree."

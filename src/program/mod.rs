@@ -49,7 +49,10 @@ impl Language {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Part {
     Try,
+    /// Of tries that are wrongly thrown away.
+    Drop,
     Compare,
+
     Throw,
     Move,
     Record,
@@ -164,6 +167,7 @@ fn fill(line: &str, holds: &[&str], values: &[(&str, String)]) -> Option<Line> {
     for word in words.split_whitespace() {
         match word {
             "Try" => part = Some(Part::Try),
+            "Drop" => part = Some(Part::Drop),
             "Compare" => part = Some(Part::Compare),
             "Throw" => part = Some(Part::Throw),
             "Move" => part = Some(Part::Move),

@@ -1,5 +1,8 @@
 //! The slips that people make in writing Metropolis-Hastings, to be made on purpose.
 
+/// The name of that count, among a step's facts.
+pub const THROWN_AWAY: &str = "tries wrongly thrown away";
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Mistake {
     NoHastings,
@@ -15,8 +18,8 @@ impl Mistake {
     /// As the `mistake` setting has it, and in a few words.
     pub fn names(self) -> (&'static str, &'static str) {
         match self {
-            Self::NoHastings => ("no-hastings", "No Hastings factor"),
-            Self::DropRejections => ("drop-rejections", "Rejections dropped"),
+            Self::NoHastings => ("no-hastings", "No Hastings"),
+            Self::DropRejections => ("drop-rejections", "Drops rejections"),
             Self::RetryOutside => ("retry-outside", "Retries if outside"),
             Self::AlwaysAccept => ("always-accept", "Always accepts"),
         }

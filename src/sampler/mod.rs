@@ -26,7 +26,7 @@ mod warm_up;
 pub use bearings::Bearings;
 pub use journal::Journal;
 pub use metric::{MOST_DENSE, Metric, MetricKind};
-pub use mistake::Mistake;
+pub use mistake::{Mistake, THROWN_AWAY};
 pub use options::{Options, STEP_RANGE, Setting, USUAL_STEP};
 pub use proposal::{Local, Proposal};
 pub use sketch::{Height, Lens, Look, Sketch, Stroke};

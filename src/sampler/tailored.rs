@@ -114,7 +114,7 @@ impl Sampler for Tailored {
         };
         if let Some(sketch) = state.sketch.as_mut().filter(|_| tries > 1) {
             sketch.draw("wrongly thrown away", Look::Dots, lost);
-            sketch.say("tries wrongly thrown away", crate::text::count(tries as u64 - 1));
+            sketch.say(super::THROWN_AWAY, crate::text::count(tries as u64 - 1));
         }
         step
     }

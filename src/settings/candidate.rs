@@ -58,9 +58,8 @@ impl Settings {
         let fault =
             candidate.as_ref().and_then(|typed| typed.fault_at(start, self.options().step()));
         match fault {
-            Some(fault) if self.is_set(Key::Start) => {
-                Err(self.refuse(Key::Start, &format!("there, in the typed proposal, {fault}")))
-            }
+            Some(fault) if self.is_set(Key::Start) => Err(self
+                .refuse(Key::Start, &format!("from that point, in the typed proposal, {fault}"))),
             Some(fault) => {
                 let place = crate::text::significant(start[0], 2);
                 Err(self.refuse(Key::Candidate, &format!("at the start, x = {place}, {fault}")))

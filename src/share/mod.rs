@@ -47,6 +47,12 @@ pub fn offline_page(script: &str, pairs: Pairs) -> String {
 
     let line = |line: &str| match line {
         _ if line.contains("data-trunk") => String::new(),
+        _ if line.starts_with("<title>")
+            && let Some(Ok(lesson)) =
+                lecture.first().map(|pair| crate::lesson::Lesson::read(&pair.1)) =>
+        {
+            format!("<title>{}</title>\n", escape(&lesson.title))
+        }
         _ if line.starts_with("<script") => format!("<script>{script}</script>\n"),
         _ => {
             line.replace(

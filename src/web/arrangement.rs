@@ -4,7 +4,7 @@ use super::probe;
 use crate::lab::Lab;
 use crate::plot::{Content, Panel};
 use crate::run::Row;
-use crate::sampler::Mistake;
+
 use crate::text::escape;
 
 /// The plots and tables. In a comparison, each row has its read-outs with it.
@@ -23,7 +23,7 @@ pub fn stage(lab: &Lab, panels: &[&Panel]) -> String {
             html += &format!(r#"<b class="name">{}</b>"#, escape(&row.label));
         }
         html += r#"<div class="cells">"#;
-        let mut flag = row.mistake().map(flag);
+        let mut flag = row.mistake().map(|_| FLAG);
 
         for (panel, class) in cells.iter().zip(spans(&cells, row)) {
             html += &match panel.content {
@@ -37,7 +37,7 @@ pub fn stage(lab: &Lab, panels: &[&Panel]) -> String {
                 _ => scrolling(panel, index, &format!("cell {class}")),
             };
         }
-        html += &flag.unwrap_or_default();
+        html += flag.unwrap_or_default();
         html += "</div>";
         if compares {
             html += &format!(r#"<div class="figures">{}</div>"#, readouts(panels, index));
@@ -51,9 +51,7 @@ pub fn stage(lab: &Lab, panels: &[&Panel]) -> String {
 }
 
 /// It stands on the row's first plot, whatever else is hidden.
-fn flag(mistake: Mistake) -> String {
-    format!(r#"<b class="flag">Wrong on purpose<span>: {}</span></b>"#, mistake.names().1)
-}
+const FLAG: &str = r#"<b class="flag">Wrong on purpose</b>"#;
 
 /// The read-outs of a lone row, which stand under the controls.
 pub fn results(lab: &Lab, panels: &[&Panel]) -> String {

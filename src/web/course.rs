@@ -5,7 +5,7 @@ use super::dom::{self, Live};
 use crate::lab::Lab;
 use crate::lesson::markdown::{render, render_line};
 use crate::lesson::{LESSONS, OWN, Stage};
-use crate::settings::{Key, Settings};
+use crate::settings::{Key, Settings, stage_changes};
 use crate::text::escape;
 use web_sys::Element;
 
@@ -18,6 +18,8 @@ pub struct Course {
     task: Live,
     /// The run waits for a prediction.
     pub is_asking: bool,
+    /// The draws that the stage opens on.
+    pub asked_at: u64,
     /// The reader's, among the choices.
     answer: Option<usize>,
     /// The stage's words, and their HTML.
@@ -35,6 +37,7 @@ impl Course {
             prose: Live::find(root, ".prose"),
             task: Live::find(root, ".try"),
             is_asking: false,
+            asked_at: 1,
             answer: None,
             rendered: Default::default(),
         }
@@ -51,10 +54,12 @@ impl Course {
         }
     }
 
-    /// A stage that opens on draws already taken has nothing left to predict.
+    /// A run that has gone past its stage's opening has nothing left to predict.
     pub fn ask(&mut self, lab: &Lab) {
-        let has_question = lab.settings().stage().is_some_and(|stage| !stage.predict.is_empty());
-        self.is_asking = has_question && lab.length() == 1;
+        let Some(stage) = lab.settings().stage() else { return self.is_asking = false };
+        let at = stage_changes(stage).into_iter().rfind(|change| change.0 == Key::At.name());
+        self.asked_at = at.and_then(|at| crate::text::parse(&at.1?)).unwrap_or(1.0) as u64;
+        self.is_asking = !stage.predict.is_empty() && lab.length() <= self.asked_at;
     }
 
     pub fn answer(&mut self, choice: Option<usize>) {
@@ -83,7 +88,7 @@ impl Course {
         let title = if self.is_asking { "A question first" } else { &stage.title };
         self.prose.html(format!(
             "<header><h2>{}</h2><small>{} · {number}&nbsp;of&nbsp;{stages}</small></header>{body}",
-            escape(title),
+            render_line(title),
             escape(&lesson.title),
         ));
 

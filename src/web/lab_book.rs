@@ -16,23 +16,18 @@ const PICTURE: ([f64; 2], f64) = ([240.0, 110.0], 9.5);
 const CHART: ([f64; 2], f64) = ([620.0, 270.0], 14.0);
 
 impl Widget {
-    /// One that cannot be read, as from a later version, is put where Undo finds it.
+    /// One that cannot be read, as from a later version, is set aside.
     fn book(&mut self) -> Book {
         let kept = &mut self.shelf.book;
         Book::read(kept.text()).unwrap_or_else(|| {
-            kept.replace(String::new(), 0);
+            kept.clear();
             Book::default()
         })
     }
 
     fn keep_book(&mut self, book: &Book, loses: bool) {
-        let (kept, text) = (&mut self.shelf.book, book.to_text());
-        if loses {
-            kept.replace(text, book.entries.len())
-        } else {
-            kept.keep(text, book.entries.len())
-        }
-        kept.show_remark(&self.dialog.body);
+        self.shelf.book.keep(book.to_text(), book.entries.len(), loses);
+        self.shelf.book.show_state(&self.dialog.body);
         self.show_shelf();
     }
 
@@ -45,6 +40,8 @@ impl Widget {
         };
         let Ok(Some(control)) = control else { return false };
         let (mut book, value) = (self.book(), dom::field(&control).value());
+        let shown = book.as_shown_under(self.lab.settings());
+
         let run = dom::attribute(&control, "data-run")
             .parse()
             .ok()
@@ -55,16 +52,16 @@ impl Widget {
                 let chosen = |id: &str| dom::field(&dom::find(&self.dialog.body, id)).value();
                 let figure = FIGURES.iter().position(|figure| figure.0 == chosen("#book-figure"));
                 self.shelf.chart = (chosen("#book-setting"), figure.unwrap_or(0));
-                dom::find(&self.dialog.body, ".chart").set_inner_html(&self.chart(&book));
+                dom::find(&self.dialog.body, ".chart").set_inner_html(&self.chart(&shown));
             }
             ("book-page", _) => {
-                let page = book.page(&self.chart(&book), &dom::script_source());
+                let page = shown.page(&self.chart(&shown), &dom::script_source());
                 self.dialog.save("lab-book.html", &Array::of1(&page.into()));
             }
             // With no address that others can use, the links go to the book's own page.
             ("book-csv", _) => {
                 let page = dom::shared_page(self.is_page).filter(|page| page.starts_with("http"));
-                let csv = book.csv(page.as_deref().unwrap_or("lab-book.html"));
+                let csv = shown.csv(page.as_deref().unwrap_or("lab-book.html"));
                 self.dialog.save("lab-book.csv", &Array::of1(&csv.into()));
             }
             ("book-replay", Some(run)) => self.replay(&book.entries[run].link),
@@ -171,12 +168,12 @@ impl Widget {
     }
 
     fn open_book(&mut self, book: &Book) {
-        let no_undo = self.shelf.book.no_undo();
+        let book = &book.as_shown_under(self.lab.settings());
+
         if book.entries.is_empty() {
-            let html = format!(
-                r#"<p>No run is in it. “Record this run” adds one, with its settings, figures and picture.</p><p class="buttons"><button data-do="record">Record this run</button><button data-do="book-undo"{no_undo}>Undo</button></p>"#
-            );
-            return self.dialog.show("Lab book", &html);
+            let html = r#"<p>No run is in it. “Record this run” adds one, with its settings, figures and picture.</p><p class="buttons"><button data-do="record">Record this run</button><button data-do="book-undo">Undo</button></p>"#;
+            self.dialog.show("Lab book", html);
+            return self.shelf.book.show_state(&self.dialog.body);
         }
         // The check of the address that the CSV file will link to takes a moment.
         dom::shared_page(self.is_page);
@@ -205,13 +202,12 @@ impl Widget {
             ),
             settings = control::options(
                 &varied.iter().map(|&name| (name, book::label(name))).collect::<Vec<_>>()
-            ),
-            no_undo = no_undo
+            )
         );
         self.dialog.show("Lab book", &html);
         let body = &self.dialog.body;
         chosen.iter().for_each(|(id, value)| dom::field(&dom::find(body, id)).set_value(value));
         dom::find(body, ".chart").set_inner_html(&self.chart(book));
-        self.shelf.book.show_remark(body);
+        self.shelf.book.show_state(body);
     }
 }

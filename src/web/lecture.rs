@@ -7,7 +7,7 @@ use crate::lab::Lab;
 use crate::lesson::{Fault, Lesson, MOST_BYTES, MOST_STAGES, OWN, Stage, markdown};
 use crate::settings::{Key, Settings, change, stage_changes};
 use crate::share;
-use crate::text::escape;
+use crate::text::{counted, escape};
 use js_sys::Array;
 use web_sys::Element;
 
@@ -21,6 +21,10 @@ fn boxes(stage: &mut Stage) -> [(&'static str, &mut String); 5] {
         ("#stage-choices", choices),
         ("#stage-answer", answer),
     ]
+}
+
+fn blank() -> Lesson {
+    Lesson { title: "My lecture".into(), ..Lesson::default() }
 }
 
 /// From a file of either kind. Each of its stages has been seen to open.
@@ -52,24 +56,27 @@ impl Widget {
         dom::try_find(&self.dialog.body, ".studio").is_some()
     }
 
-    /// One that cannot be read, as from a later version, is put where Undo finds it.
+    /// One that cannot be read, as from a later version, is set aside.
     fn draft(&mut self) -> Lesson {
         let kept = &mut self.shelf.lecture;
         Lesson::read(kept.text()).unwrap_or_else(|_| {
-            let blank = Lesson { title: "My lecture".into(), ..Lesson::default() };
-            kept.replace(String::new(), 0);
-            blank
+            kept.clear();
+            blank()
         })
     }
 
+    /// The present draft goes among the other drafts.
+    fn take_up(&mut self, mut lesson: Lesson, stage: usize) {
+        let has_stages = !self.draft().stages.is_empty();
+        self.shelf.lecture.give_way(lesson.to_markdown(), has_stages);
+        (self.shelf.stage, self.shelf.shown) = (stage, String::new());
+        self.keep_draft(&lesson, false);
+        self.edit_lecture(&mut lesson);
+    }
+
     fn keep_draft(&mut self, lesson: &Lesson, loses: bool) {
-        let (kept, text) = (&mut self.shelf.lecture, lesson.to_markdown());
-        if loses {
-            kept.replace(text, lesson.stages.len())
-        } else {
-            kept.keep(text, lesson.stages.len())
-        }
-        kept.show_remark(&self.dialog.body);
+        self.shelf.lecture.keep(lesson.to_markdown(), lesson.stages.len(), loses);
+        self.shelf.lecture.show_state(&self.dialog.body);
         self.show_shelf();
     }
 
@@ -78,6 +85,11 @@ impl Widget {
         if kind == "input" && target.matches(".studio :is([type=text], textarea)").unwrap_or(false)
         {
             self.type_in_lecture();
+            return true;
+        } else if kind == "input" && target.id() == "lecture-drafts" {
+            let place = dom::field(target).value().parse().unwrap_or(0);
+            let chosen = self.shelf.lecture.aside().nth(place).map(Lesson::read);
+            chosen.into_iter().flatten().for_each(|lesson| self.take_up(lesson, 0));
             return true;
         }
         let Some(button) = target.closest("button").ok().flatten().filter(|_| kind == "click")
@@ -131,18 +143,27 @@ impl Widget {
                 (_, loses) = (lesson.stages.remove(stage), true)
             }
             "lecture-new" => {
-                (lesson, loses) = (Lesson { title: "My lecture".into(), ..Lesson::default() }, true)
+                self.take_up(blank(), 0);
+                return true;
             }
+            "lecture-delete" => (lesson, loses) = (blank(), true),
             "lecture-undo" => {
                 self.shelf.lecture.undo();
                 lesson = self.draft();
             }
             "edit-lesson" if let Some(shown) = self.lab.settings().lesson() => {
                 // A draft that has been edited since it was shown is the newer of the two.
-                if self.lab.settings().text(Key::Lecture) != self.shelf.shown || shown.name != OWN {
-                    (lesson, loses) = (shown.clone(), true);
-                }
+                let is_draft =
+                    shown.name == OWN && self.lab.settings().text(Key::Lecture) == self.shelf.shown;
                 self.shelf.stage = self.lab.settings().count(Key::Stage) as usize - 1;
+                if !is_draft {
+                    let text =
+                        if shown.name == OWN { self.lab.settings().text(Key::Lecture) } else { "" };
+                    let text = text.to_string();
+                    self.take_up(shown.clone(), self.shelf.stage);
+                    self.shelf.shown = text;
+                    return true;
+                }
             }
             _ => {}
         }
@@ -167,19 +188,22 @@ impl Widget {
             format!(
                 r#"<li><button class="card" data-do="stage-pick" value="{index}"><canvas aria-hidden="true" data-picture="at=800&{}"></canvas><b>{}</b></button>"#,
                 escape(&stage.settings),
-                escape(&stage.title)
+                markdown::render_line(&stage.title)
             )
         };
         let stages: String = lesson.stages.iter().enumerate().map(item).collect();
-        let html = format!(
-            include_str!("../../www/lecture.html"),
-            stages = stages,
-            no_undo = self.shelf.lecture.no_undo()
-        );
+        let other = |(place, text)| {
+            let Lesson { title, stages, .. } = Lesson::read(text).ok()?;
+            let stages = counted(stages.len(), "stage");
+            Some(format!(r#"<option value="{place}">{} ({stages})</option>"#, escape(&title)))
+        };
+        let drafts: String = self.shelf.lecture.aside().enumerate().filter_map(other).collect();
+        let html =
+            format!(include_str!("../../www/lecture.html"), stages = stages, drafts = drafts);
         self.dialog.show("Your lecture", &html);
         self.dialog.paint_pictures();
         dom::field(&dom::find(&self.dialog.body, "#lecture-title")).set_value(&lesson.title);
-        self.shelf.lecture.show_remark(&self.dialog.body);
+        self.shelf.lecture.show_state(&self.dialog.body);
         self.show_stage(lesson);
     }
 
@@ -215,7 +239,7 @@ impl Widget {
             .filter(|_| dom::try_find(body, ".preview").is_some())
         {
             boxes(stage).into_iter().for_each(|(id, text)| *text = typed(id));
-            Live::find(body, "[aria-current=true] b").text(stage.title.clone());
+            Live::find(body, "[aria-current=true] b").html(markdown::render_line(&stage.title));
             preview(body, stage);
         }
         self.keep_draft(&lesson, false);
@@ -268,12 +292,7 @@ impl Widget {
 
     pub fn open_lecture_file(&mut self, text: &str) {
         match read_file(text) {
-            Ok(mut lesson) => {
-                self.draft();
-                self.keep_draft(&lesson, true);
-                self.shelf.stage = 0;
-                self.edit_lecture(&mut lesson);
-            }
+            Ok(lesson) => self.take_up(lesson, 0),
             Err(message) => self.refuse_lecture(&message),
         }
     }

@@ -113,6 +113,11 @@ impl Messages {
         self.drafts.retain(|draft| draft.field != *field);
         self.drafts.push(RefusedDraft { field: field.clone(), text, html });
         self.show_refusals();
+        // The message takes its room from the controls, and must not cover the box that it is about.
+        if let Ok(Some(controls)) = field.closest(".controls") {
+            let [own, edge] = [field, &controls].map(|one| one.get_bounding_client_rect().bottom());
+            controls.set_scroll_top(controls.scroll_top() + (own + 4.0 - edge).max(0.0) as i32);
+        }
     }
 
     pub fn has_refused(&self, field: &Element) -> bool {

@@ -7,12 +7,17 @@ use crate::settings::Key;
 use crate::text;
 use web_sys::Element;
 
+/// Between the documents that are set aside. No box takes this character.
+const PARTING: char = '\0';
+
 /// One document, as text.
 pub struct Kept {
     name: &'static str,
     text: String,
-    /// What it was before something was last removed or replaced.
+    /// What it was before the last change, if that lost something. Undo can so lose no later work.
     before: String,
+    /// Those that gave way to another, the latest first.
+    aside: String,
     /// False once the browser has refused it.
     is_safe: bool,
     /// Of its stages or runs.
@@ -23,34 +28,48 @@ impl Kept {
     /// Another tab may have added to it.
     pub fn text(&mut self) -> &str {
         if self.is_safe {
-            self.text = dom::recall(self.name).unwrap_or_default();
-            self.before = dom::recall(&format!("{}-before", self.name))
-                .unwrap_or(std::mem::take(&mut self.before));
+            let text = dom::recall(self.name).unwrap_or_default();
+            self.aside = dom::recall(&format!("{}-aside", self.name)).unwrap_or_default();
+            self.take(text, false);
         }
         &self.text
     }
 
-    pub fn keep(&mut self, text: String, count: usize) {
-        self.is_safe = dom::remember(self.name, &text);
-        (self.text, self.count) = (text, count);
+    fn take(&mut self, text: String, loses: bool) {
+        if text != self.text {
+            let before = std::mem::replace(&mut self.text, text);
+            self.before = if loses { before } else { String::new() };
+        }
     }
 
-    /// For a change that loses something, which Undo can then bring back.
-    pub fn replace(&mut self, text: String, count: usize) {
-        if text != self.text && !self.text.is_empty() {
-            self.before = std::mem::take(&mut self.text);
-            dom::remember(&format!("{}-before", self.name), &self.before);
-        }
-        self.keep(text, count);
+    pub fn keep(&mut self, text: String, count: usize, loses: bool) {
+        self.is_safe = dom::remember(&format!("{}-aside", self.name), &self.aside)
+            && dom::remember(self.name, &text);
+        self.count = count;
+        self.take(text, loses);
     }
 
     pub fn undo(&mut self) {
-        self.replace(self.before.clone(), 0);
+        self.keep(self.before.clone(), 0, false);
     }
 
-    /// The attribute for an Undo button.
-    pub fn no_undo(&self) -> &'static str {
-        if self.before.is_empty() { " hidden" } else { "" }
+    pub fn aside(&self) -> impl Iterator<Item = &str> {
+        self.aside.split_terminator(PARTING)
+    }
+
+    /// Begins another document, and keeps this one if it has anything in it.
+    pub fn give_way(&mut self, text: String, has_contents: bool) {
+        let others = self.aside().filter(|&other| other != text && other != self.text);
+        let own = Some(&self.text[..]).filter(|&own| has_contents && own != text);
+        self.aside = own.into_iter().chain(others).map(|one| format!("{one}{PARTING}")).collect();
+        self.keep(text, 0, false);
+    }
+
+    /// For one that cannot be read.
+    pub fn clear(&mut self) {
+        if !self.text.is_empty() {
+            self.give_way(String::new(), true);
+        }
     }
 
     pub fn remark(&self) -> &'static str {
@@ -61,7 +80,11 @@ impl Kept {
         }
     }
 
-    pub fn show_remark(&self, dialog: &Element) {
+    /// Whether it is kept, and whether there is anything to undo.
+    pub fn show_state(&self, dialog: &Element) {
+        if let Some(undo) = dom::try_find(dialog, "[data-do$=-undo]") {
+            dom::toggle(&undo, "hidden", self.before.is_empty());
+        }
         let Some(element) = dom::try_find(dialog, ".kept") else { return };
         dom::toggle(&element, "data-unsafe", !self.is_safe);
         Live::of(element)
@@ -87,6 +110,7 @@ impl Shelf {
             name,
             text: String::new(),
             before: String::new(),
+            aside: String::new(),
             is_safe: true,
             count: 0,
         });

@@ -262,7 +262,7 @@ impl Widget {
         let spare = (budget - self.show_cost).max(0.25 * budget);
         let is_exporting = self.serve_dialog(start + budget);
         // The run holds still under a dialog, so that the link and the exports are of one state.
-        if self.course.is_asking && self.lab.length() > 1 {
+        if self.course.is_asking && self.lab.length() > self.course.asked_at {
             self.course.answer(None);
             self.course.update(self.lab.settings());
         }

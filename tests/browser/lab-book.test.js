@@ -45,3 +45,15 @@ test("an exported picture carries its settings and seed", async () => {
   const shown = [...svg.matchAll(/<text[^>]*>([^<]*)/g)].map((found) => found[1]).join(" ");
   for (const part of [/normal/i, /0\.37/, /Seed: 4711/]) assert.match(shown, part);
 });
+
+test("a rehearsal's runs do not give a hidden truth away", async () => {
+  const page = await site.open("?paused&at=3000&separation=8");
+  await page.click("summary");
+  await page.getByRole("button", { name: "Record this run" }).click();
+  for (const isTold of [true, false, true]) {
+    await page.getByRole("button", { name: "Lab book (1)" }).click();
+    assert.equal(/Two peaks|Separation|Trapped|<img/.test(await page.innerHTML(".book")), isTold);
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("h");
+  }
+});

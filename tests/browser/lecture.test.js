@@ -108,6 +108,34 @@ test("a draft survives a reload, and Undo brings back what was removed", async (
   assert.equal(await page.inputValue("#stage-words"), "Half a thought");
 });
 
+test("another lecture puts the draft aside, and Undo loses no later work", async () => {
+  const page = await editor();
+  await upload(page, "# Other\n## A\nsettings: step=1\n## B\nsettings: step=2\n");
+  await page.locator(".stages .card b").getByText("B").waitFor();
+  await button(page, "Remove").click();
+  await page.fill("#stage-words", "Later work");
+  assert.ok(await page.isHidden("[data-do=lecture-undo]"));
+  await page.reload();
+  await button(page, "Edit (1)").click();
+  await page.selectOption("#lecture-drafts", { label: "My lecture (1 stage)" });
+  assert.deepEqual(await titles(page), ["First"]);
+  await page.selectOption("#lecture-drafts", { label: "Other (1 stage)" });
+  assert.equal(await page.inputValue("#stage-words"), "Later work");
+});
+
+test("a stage that opens on draws already taken still asks its question", async () => {
+  const page = await editor();
+  await upload(page, "# T\n## A\nsettings: separation=8&at=3000&paused\npredict: Converged?\nchoices: Yes | No, $P(A|B)$\nanswer: yes\n");
+  await page.locator(".stages .card b").getByText("A").waitFor();
+  await button(page, "Show this stage").click();
+  await frames(page, 10);
+  assert.equal(await page.locator(".choices button").count(), 2);
+  assert.doesNotMatch(await page.innerText(".lab"), /Trapped/);
+  await page.click(".choices button");
+  await page.getByText("As you predicted").waitFor();
+  assert.equal((await stats(page)).draws, 3000);
+});
+
 test("where the browser keeps nothing, the editor works and says to save", async () => {
   const page = await editor({ init: NO_STORAGE });
   assert.match(await page.innerText(".kept"), /save it before you leave/);

@@ -59,8 +59,8 @@ test("with the truth hidden, two targets that give the same draws cannot be told
   assert.deepEqual(seen[0], seen[1]);
 
   const before = (await stats(pages[1])).mean;
-  await pages[1].getByText("Reveal", { exact: true }).click();
+  await pages[1].getByRole("radio", { name: "Reveal" }).click();
   await settled(pages[1]);
-  assert.equal((await stats(pages[1])).mean, before);
+  assert.deepEqual((await stats(pages[1])).mean, before);
   assert.match(await told(pages[1]), /miss/i);
 });

@@ -35,6 +35,7 @@ for (const [settings, expected = "consistent"] of [
   [{ target: "mean-spread", candidate: "normal(mu, sigma/2); lognormal(log(sigma), 0.3)" }],
   [{ target: "normal", sampler: "hmc", step: 0.2 }],
   [{ target: "donut", sampler: "hmc", step: 0.2, leapfrog: 20 }],
+    [{ density: "x^-6*y^-6, x>1, y>1", start: "2,2", step: 0.4 }],
   [{ density: "x^700*(1-x)^900, 0<x<1", step: 0.03 }],
   [{ energy: "lambda*abs(x)^1.5 + y^4", lambda: 2, step: 1 }],
   ...["lognormal(log(x), 1)", "gamma(2, 2/x)", "inv_gamma(3, 2*x)", "exponential(1/x)", "chi_square(x + 1)", "weibull(1.5, x + 1)", "half_normal(2*x)", "half_cauchy(x)",

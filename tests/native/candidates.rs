@@ -100,6 +100,8 @@ fn a_candidate_reads_the_same_however_it_is_typed() {
         "y ~ Normal(x %2B 1/2, 2*step)",
         "dnorm(x%2B0.5, sd = 2)",
         "rnorm(1, mean = x %2B 0.5, sd = 2)",
+        "y <- rnorm(n = 1, x %2B 0.5, 2)",
+        "y = np.random.normal(x %2B 0.5, 2*σ)",
     ] {
         assert_eq!(draws(typed), draws("normal(x %2B 0.5, 2)"), "{typed}");
     }
@@ -108,19 +110,43 @@ fn a_candidate_reads_the_same_however_it_is_typed() {
 #[test]
 fn a_bad_candidate_says_why() {
     for (query, expected) in [
-        ("candidate=x%2B1", "write a distribution"),
+        ("candidate=x%2B1", "one distribution"),
+        ("candidate=x%2Brnorm(1)", "such as normal(x, 1) for x + rnorm(1)"),
+        ("candidate=N(x,4)", "variance"),
+        ("candidate=normal(x,0,5)", "mean, sd"),
         ("candidate=normal(x,s)", "“s” is an unknown name"),
         ("candidate=poisson(x)", "continuous"),
         ("candidate=flat()", "continuous"),
         ("candidate=normal(x,-1)", "the sd of normal is −1"),
         ("candidate=uniform(1,0)", "the low below the high"),
-        ("candidate=lognormal(log(x),1)&start=-1", "start = “-1” cannot be used: there"),
+        ("candidate=lognormal(log(x),1)&start=-1", "start = “-1” cannot be used: from that point"),
         ("candidate=normal(x,1);normal(x,1)", "one for each of the 1 coordinate"),
         ("candidate=normal(y,1)&target=banana", "give one for each"),
         ("candidate=normal(x,1)&walkers=10", "walkers"),
         ("candidate=normal(x,1)&example=line&sampler=metropolis", "not for a model"),
     ] {
         assert!(refusal(query).contains(expected), "{query}: {}", refusal(query));
+    }
+}
+
+#[test]
+fn a_candidate_that_cannot_get_everywhere_is_named_as_the_cause() {
+    let warning = |typed: &str| {
+        let mut lab = open(&format!("density=x^2*exp(-x),x>0&start=0.5&at=3000&candidate={typed}"));
+        let found = lab.verdict(0).warnings.into_iter().find(|warning| warning.code == "reducible");
+        found.map(|warning| warning.text).unwrap_or_default()
+    };
+    // Of gamma(3, 1), 91.97% lies above 1. The bin that holds 1 is not counted.
+    let text = warning("beta(2,5)");
+    assert!((85..=91).any(|share| text.contains(&format!("at least {share}%"))), "{text}");
+    assert!(warning("uniform(x,x%2B1)").contains("way back"));
+    for slow in [
+        "uniform(x-0.001,x%2B0.001)",
+        "normal(x,1e-4)",
+        "lognormal(log(x),0.001)",
+        "normal(0.5,0.1)",
+    ] {
+        assert_eq!(warning(slow), "", "{slow}");
     }
 }
 

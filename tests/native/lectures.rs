@@ -82,7 +82,7 @@ fn tex_is_read_as_pulldown_latex_reads_it() {
         .flat_map(|stage| stage.words.split('$').skip(1).step_by(2));
     // The same signs in the same order, under the same scripts and fractions.
     let outline = |mathml: &str| {
-                // The library writes mu as the micro sign.
+        // The library writes mu as the micro sign.
         let signs: String = text_of(&mathml.replace("&nbsp;", "").replace('\u{b5}', "μ"))
             .chars()
             .filter(|sign| !sign.is_whitespace() && *sign != '\u{2061}')
@@ -105,6 +105,37 @@ fn tex_is_read_as_pulldown_latex_reads_it() {
             "{tex}"
         );
     }
+}
+
+#[test]
+fn latex_s_own_fences_and_tables_are_read() {
+    for (latex, dollars) in [
+        (r"So \(\tau_i\).", r"So $\tau_i$."),
+        ("\\[ a\n- b \\]", "$$ a\n- b $$"),
+        (
+            r"\begin{align*} a &= b \\ c &= d \end{align*}",
+            r"$$\begin{align*} a &= b \\ c &= d \end{align*}$$",
+        ),
+    ] {
+        assert_eq!((render(latex).html, render(latex).problem), (render(dollars).html, None));
+    }
+    let table = render("Rates:\n| step | *ESS* |\n|---|--:|\n| `a|b` | 20 |").html;
+    let rows =
+        "<tr><th>step</th><th><em>ESS</em></th></tr><tr><td><code>a|b</code></td><td>20</td></tr>";
+    assert_eq!(table, format!("<p>Rates:</p><table>{rows}</table>"));
+}
+
+#[test]
+fn a_misspelt_line_is_named_and_words_that_look_like_one_stay_as_typed() {
+    let read = |lines: &str| Lesson::read(&format!("# T\n## A\nsettings: step=1\n{lines}"));
+    let fault = read("predcit: Will it?").unwrap_err();
+    assert_eq!((fault.line, fault.reason.ends_with("Did you mean predict?")), (4, true));
+    let mut lesson = read("").unwrap();
+    lesson.stages[0].words = "predcit: no\n```\n## a comment\n  answer: 42\n```".into();
+    assert_eq!(
+        Lesson::read(&lesson.to_markdown()).unwrap().stages[0].words,
+        lesson.stages[0].words
+    );
 }
 
 #[test]
@@ -263,7 +294,12 @@ fn a_bad_file_names_its_line() {
         ),
         (TWO.replace("## One", "##One"), "Line 4 of the lecture: settings belong under"),
         (
-            TWO.replace("settings: target", "setings: target"),
+                        TWO.replace("settings: target", "setings: target"),
+            "Line 9 of the lecture: “setings” is not known",
+        ),
+        (
+            TWO.replace("settings: target", "target"),
+
             "Line 8 of the lecture: the stage “Two” needs a line",
         ),
         (TWO.replace("banana", "bananna"), "Line 9 of the lecture: target = “bananna”"),

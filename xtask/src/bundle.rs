@@ -120,7 +120,7 @@ fn shorten_names(tools: &Tools, file: &Path, bindings: &str) -> Result<String> {
 fn self_unpacking(tools: &Tools, file: &Path) -> Result<Vec<u8>> {
     let file = std::path::absolute(file)?;
     let (packed, output) = (file.with_extension("packed"), file.with_extension("unpacker"));
-        let mut wasm = fs::read(&file)?;
+    let mut wasm = fs::read(&file)?;
     locals::renumber(&mut wasm)?;
     fs::write(&packed, packer::pack(&wasm)?)?;
     let mut rustc = tools.command("rustc")?;

@@ -151,7 +151,7 @@ impl Instructions {
         }
     }
 
-        pub fn split(&self) -> Split {
+    pub fn split(&self) -> Split {
         let mut counts = BTreeMap::<Shape, usize>::new();
         self.0.iter().for_each(|&(shape, _)| *counts.entry(shape).or_default() += 1);
         let mut table: Vec<Shape> = counts.keys().copied().collect();
@@ -159,7 +159,7 @@ impl Instructions {
         table.sort_by_key(|shape| Reverse((shape.sort == Sort::Length, counts[shape])));
         table.resize(VERBATIM.into(), PLAIN);
 
-                let mut spellings: Vec<u8> = table.iter().flat_map(as_bytes).collect();
+        let mut spellings: Vec<u8> = table.iter().flat_map(as_bytes).collect();
         let (mut shapes, mut numbered) = (vec![0; BEHIND], Vec::new());
         for &(shape, operand) in &self.0 {
             if let Some(number) = table.iter().position(|known| *known == shape) {
@@ -168,14 +168,13 @@ impl Instructions {
             } else {
                 let (operand, length) = leb128(shape.sort, operand);
                 let operand = if shape.sort == Sort::None { &[] } else { &operand[..length] };
-                                shapes.push(VERBATIM);
+                shapes.push(VERBATIM);
                 spellings.push(shape.length + operand.len() as u8);
                 spellings.extend(shape.bytes[..shape.length.into()].iter().chain(operand));
             }
         }
         shapes.extend([0; 8 - BEHIND]);
-                Split { spellings, shapes, numbered }
-
+        Split { spellings, shapes, numbered }
     }
 }
 

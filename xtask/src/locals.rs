@@ -14,7 +14,8 @@ pub fn renumber(wasm: &mut [u8]) -> Result<()> {
         let parameters = function.len_locals();
         function.read_locals(&mut body.get_binary_reader())?;
         let movable = parameters..function.len_locals().min(SHORT);
-        let (mut free, mut numbers): (Vec<u32>, _) = (movable.clone().collect(), [None; SHORT as _]);
+        let (mut free, mut numbers): (Vec<u32>, _) =
+            (movable.clone().collect(), [None; SHORT as _]);
         for operator in body.get_operators_reader()?.into_iter_with_offsets() {
             if let (
                 Operator::LocalGet { local_index: local }

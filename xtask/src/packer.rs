@@ -18,7 +18,7 @@ pub fn pack(wasm: &[u8]) -> Result<Vec<u8>> {
     let (head, mut tail) = (&wasm[..code.start], wasm[code.end..].to_vec());
     let fives = find_fives(&tail).unwrap_or_default();
     fives::subtract_guesses(tail[fives.clone()].as_chunks_mut().0);
-        let Split { spellings, shapes, numbered } = instructions.split();
+    let Split { spellings, shapes, numbered } = instructions.split();
     let merged = merge_pairs(&shapes);
     let (rest, packed_shapes) = (lzma(&[head, &tail, &spellings].concat())?, lzma(&merged)?);
     let lengths = [
@@ -29,10 +29,9 @@ pub fn pack(wasm: &[u8]) -> Result<Vec<u8>> {
         rest.len(),
         packed_shapes.len(),
         fives.start,
-                fives.len(),
+        fives.len(),
         spellings.len(),
         merged.len(),
-
     ];
     let lengths = lengths.map(|length| (length as u32).to_le_bytes());
     Ok([lengths.as_flattened(), &rest, &packed_shapes, &pack_operands(&shapes, &numbered)].concat())
@@ -46,7 +45,8 @@ fn merge_pairs(shapes: &[u8]) -> Vec<u8> {
         for &pair in merged.array_windows() {
             counts[usize::from(u16::from_be_bytes(pair))] += 1;
         }
-        let length = |pair: u16| pair.to_be_bytes().map(|half| lengths[usize::from(half)]).iter().sum();
+        let length =
+            |pair: u16| pair.to_be_bytes().map(|half| lengths[usize::from(half)]).iter().sum();
         let short = (0..=u16::MAX).rev().filter(|&pair| length(pair) <= pairs::LONGEST);
         let best = short.max_by_key(|&pair| counts[usize::from(pair)]).unwrap_or_default();
         lengths[byte] = length(best);

@@ -54,7 +54,10 @@ impl Trouble {
         let mut trouble = None;
         for finding in findings {
             match finding {
-                Finding::Reducible | Finding::Periodic { .. } | Finding::UnknownTruth { .. } => {}
+                Finding::OutOfReach { .. }
+                | Finding::Reducible
+                | Finding::Periodic { .. }
+                | Finding::UnknownTruth { .. } => {}
                 Finding::MissedMode { .. } => {
                     trouble.get_or_insert(Self::default()).misses_mode = true
                 }

@@ -91,7 +91,9 @@ fn without_truth(row: &Row, analysis: &Analysis) -> (Tone, &'static str, String)
             (draws.name(axis), estimates.ranks.get(axis).and_then(|ranks| ranks.rhat.ok()));
         // A derived quantity may well be constant.
         if error.ess.map_or(axis < dimension, |ess| ess < GOOD_ESS) {
-            return not_yet(format!("Those of “{name}” need to be worth 400 independent ones."));
+            return not_yet(format!(
+                "The draws of “{name}” need to be worth 400 independent ones."
+            ));
         } else if rhat.is_some_and(|rhat| rhat > GOOD_RHAT) {
             return not_yet(format!("The R-hat of “{name}” is not yet under 1.01."));
         }

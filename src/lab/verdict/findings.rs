@@ -1,5 +1,6 @@
 //! What is wrong with a run, judged against the truth where the usual diagnostics cannot see it.
 
+use super::reach::out_of_reach;
 use crate::draws::Summary;
 use crate::lab::EssOf;
 use crate::math;
@@ -38,6 +39,10 @@ pub struct Evidence<'a> {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Finding {
     Mistake(Mistake),
+    /// By a typed proposal.
+    OutOfReach {
+        mass: f64,
+    },
 
     Reducible,
     Periodic {
@@ -116,7 +121,14 @@ pub fn findings(row: &Row, evidence: Evidence) -> Vec<Finding> {
     let mut astray = None;
     if row.length() >= row.draws().skip + FAIR_CHANCE {
         astray = missed_mode(row).or_else(|| off_target(row, evidence));
+        if astray.is_some()
+            && row.mistake().is_none()
+            && let Some(mass) = out_of_reach(row).filter(|&mass| mass > VISIBLE_GAP)
+        {
+            return vec![Finding::OutOfReach { mass }];
+        }
         found.extend(stuck(row));
+
         found.extend(astray);
         found.extend(disagreement(row, evidence));
     }

@@ -4,6 +4,7 @@ mod advice;
 mod all_clear;
 mod findings;
 mod loaded;
+mod reach;
 mod words;
 
 pub use advice::{Advice, Trouble, advise};

@@ -15,7 +15,7 @@ impl Finding {
     pub fn code(&self) -> &'static str {
         match self {
             Self::Mistake(_) => "mistake",
-            Self::Reducible => "reducible",
+            Self::Reducible | Self::OutOfReach { .. } => "reducible",
             Self::Periodic { .. } => "periodic",
             Self::UnknownTruth { .. } => "unknown-truth",
             Self::MissedMode { .. } => "missed-mode",
@@ -38,6 +38,7 @@ impl Finding {
     fn headline(&self) -> &'static str {
         match self {
             Self::Mistake(_) => "Wrong on purpose.",
+            Self::OutOfReach { .. } => "It cannot get everywhere.",
             Self::Reducible => "No single answer.",
             Self::Periodic { .. } => "It never settles.",
             Self::UnknownTruth { .. } => "The truth is not known.",
@@ -63,7 +64,12 @@ impl Finding {
 
     fn sentence(&self, row: &Row, analysis: &Analysis) -> String {
         match *self {
-                        Self::Mistake(mistake) => format!("{} {}", mistake.sentence(), harm(analysis)),
+                                    Self::Mistake(mistake) => format!("{} {}", mistake.sentence(), harm(analysis)),
+            Self::OutOfReach { mass } => format!(
+                "The proposal has no way to at least {}% of the probability, or no way back from there. No run is long enough.",
+                (100.0 * mass) as u64
+            ),
+
             Self::Reducible => "There is no unique stationary distribution: the states form groups with no way out, so where the chain ends up depends on its start and on luck.".into(),
             Self::Periodic { period } => format!(
                 "πₙ does not converge: the chain can return to a state only in multiples of {period} steps, so it goes round for ever. The visit frequencies still settle."
@@ -120,6 +126,9 @@ fn harm(analysis: &Analysis) -> String {
             (100.0 * long_run.harm).max(1.0)
         ),
         Some(Err(reason @ Unknown::Drifts)) => format!("So {reason}."),
+        Some(Err(Unknown::GridsDisagree)) => {
+            "Its exact long run could not be found, and it may have none.".into()
+        }
         _ => String::new(),
     }
 }

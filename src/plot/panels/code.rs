@@ -3,6 +3,7 @@
 use super::acting::{ARRIVED, COMPARED, TRIED, VERDICT};
 use crate::plot::View;
 use crate::program::{Language, Line, Part, Program};
+use crate::sampler::THROWN_AWAY;
 use crate::settings::Key;
 use crate::text::escape;
 
@@ -15,6 +16,9 @@ pub fn html(view: &View) -> String {
     let is_lit = |part: Part| {
         view.act().is_some_and(|(step, phase)| match part {
             Part::Try => phase < TRIED,
+            Part::Drop => {
+                phase < TRIED && step.sketch.facts.iter().any(|fact| fact.0 == THROWN_AWAY)
+            }
             Part::Compare => (TRIED..COMPARED).contains(&phase),
             Part::Throw => {
                 (COMPARED..VERDICT).contains(&phase)

@@ -6,7 +6,7 @@ use crate::plot::View;
 use crate::plot::figure::{Axis, DRAWS, Figure, Form, Gesture, Heading, Ink, Point, Side, bars};
 use crate::reference::{Marginal, Mode};
 use crate::text;
-use crate::theory::HARMLESS;
+use crate::theory::{HARMLESS, LongRun};
 use crate::unknown::Unknown;
 
 /// Under this share of the peaks, the valley between two is seldom crossed.
@@ -56,7 +56,7 @@ pub fn figure(view: &View) -> Figure {
         figure.add(Form::Line, Ink::Muted, exact).size(1.4).listed("exact πₙ");
     }
 
-    if let Some(wrong) = wrong_curve(view) {
+    if let Some(LongRun { curve: wrong, .. }) = harmful(view) {
         figure
             .add(Form::Dashed, Ink::Rejected, wrong.to_vec())
             .size(2.4)
@@ -112,9 +112,9 @@ pub fn figure(view: &View) -> Figure {
 }
 
 /// The exact long run of a mistake that does harm.
-fn wrong_curve<'a>(view: &View<'a>) -> Option<&'a [Point]> {
+fn harmful<'a>(view: &View<'a>) -> Option<&'a LongRun> {
     let long_run = view.analysis().long_run.result.as_ref()?.as_ref().ok()?;
-    (long_run.harm >= HARMLESS && view.shows("target")).then_some(&long_run.curve)
+    (long_run.harm >= HARMLESS && view.shows("target")).then_some(long_run)
 }
 
 /// One line of paper up each edge, and back along the axis. `width` is a bar's, times the plot's.
@@ -199,6 +199,6 @@ fn ceiling(view: &View) -> f64 {
     };
     let for_throw = throw::room_above(view).unwrap_or(LEAST_ROOM);
     let least = if view.phase.is_some() { for_throw } else { LEAST_ROOM };
-    let wrong = wrong_curve(view).map_or(0.0, highest).min(3.0 * peak);
-    (peak * (for_throw.max(room) / beta.sqrt()).max(least)).max(LEAST_ROOM * wrong)
+    let wrong = harmful(view).map_or(0.0, |wrong| highest(&densities(marginal.bins, &wrong.mass)));
+    (peak * (for_throw.max(room) / beta.sqrt()).max(least)).max(LEAST_ROOM * wrong.min(3.0 * peak))
 }

@@ -72,9 +72,8 @@ struct Decoder<'a> {
     model: &'a mut Model,
     table: &'a [Shape],
     /// From `BEHIND` before the next instruction's.
-        shapes: &'a [u8],
+    shapes: &'a [u8],
     verbatim: &'a [u8],
-
 
     /// The room left for the length of the current function.
     length: core::ops::Range<usize>,
@@ -90,7 +89,7 @@ impl Decoder<'_> {
         while let Some(&around) = shapes.first_chunk().filter(|_| at < end) {
             shapes = &shapes[1..];
             if around[BEHIND] == VERBATIM {
-                                let bytes;
+                let bytes;
                 (bytes, self.verbatim) = self.verbatim[1..].split_at(self.verbatim[0].into());
                 output[at..][..bytes.len()].copy_from_slice(bytes);
                 at += bytes.len();
@@ -126,7 +125,13 @@ impl Decoder<'_> {
 }
 
 /// `spellings` is the table of shapes and then the rare instructions. `shapes` is padded at both ends.
-pub fn decode(spellings: &[u8], shapes: &[u8], stream: &[u8], model: &mut Model, output: &mut [u8]) {
+pub fn decode(
+    spellings: &[u8],
+    shapes: &[u8],
+    stream: &[u8],
+    model: &mut Model,
+    output: &mut [u8],
+) {
     let (table, verbatim) = spellings.split_at(size_of::<[Shape; VERBATIM as usize]>());
     // SAFETY: these are the bytes of the packer's shapes, which need no alignment.
     let (_, table, _) = unsafe { table.align_to() };

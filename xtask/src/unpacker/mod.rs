@@ -28,7 +28,7 @@ struct Lengths {
     packed_shapes: usize,
     /// The part of the tail before the powers of five, and those.
     before_fives: usize,
-        fives: usize,
+    fives: usize,
     /// What follows the tail in its stream, and the shapes with their pairs merged.
     spellings: usize,
     merged: usize,
@@ -47,10 +47,9 @@ impl Lengths {
             packed_rest: length(packed, 4),
             packed_shapes: length(packed, 5),
             before_fives: length(packed, 6),
-                        fives: length(packed, 7),
+            fives: length(packed, 7),
             spellings: length(packed, 8),
             merged: length(packed, 9),
-
         };
         (lengths, packed.split_at(4 * 10).1)
     }
@@ -72,7 +71,7 @@ fn unpack(packed: &[u8], model: &mut Model, buffer: &mut [u8]) {
     let (packed_rest, packed) = packed.split_at(lengths.packed_rest);
     let (packed_shapes, operands) = packed.split_at(lengths.packed_shapes);
     let (wasm, room) = buffer.split_at_mut(lengths.wasm() + code::SLACK);
-        let (shapes, room) = room.split_at_mut(lengths.shapes + pairs::LONGEST);
+    let (shapes, room) = room.split_at_mut(lengths.shapes + pairs::LONGEST);
     let (merged, rest) = room.split_at_mut(lengths.merged);
 
     lzma::decode(packed_shapes, merged);
@@ -81,7 +80,7 @@ fn unpack(packed: &[u8], model: &mut Model, buffer: &mut [u8]) {
     let (rest, spellings) = rest.split_at_mut(lengths.head + lengths.tail);
 
     let code = &mut wasm[lengths.head..][..lengths.code + code::SLACK];
-        code::decode(spellings, &shapes[..lengths.shapes], operands, model, code);
+    code::decode(spellings, &shapes[..lengths.shapes], operands, model, code);
 
     let (head, tail) = rest.split_at_mut(lengths.head);
     fives::add_guesses(tail[lengths.before_fives..][..lengths.fives].as_chunks_mut().0);
