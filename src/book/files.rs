@@ -37,14 +37,20 @@ impl Book {
             }
             let value =
                 |name: &str| escape(&text::shortened(in_words(name, entry.setting(name)), 200));
-            html.extend(columns.iter().map(|name| format!(r#"<td data-label="{}"><b>{}</b>"#, escape(label(name)), value(name))));
+            html.extend(columns.iter().map(|name| {
+                format!(r#"<td data-label="{}"><b>{}</b>"#, escape(label(name)), value(name))
+            }));
             html.extend(listed.first().map(|_| r#"<td class="listed">"#));
             for name in listed.iter().filter(|name| is_notable(name, entry.setting(name))) {
                 html += &format!("<small>{}: <b>{}</b></small> ", escape(label(name)), value(name));
             }
-            html.extend(
-                figures.iter().map(|&figure| format!(r#"<td data-label="{}">{}"#, FIGURES[figure].1, entry.figure_in_words(figure))),
-            );
+            html.extend(figures.iter().map(|&figure| {
+                format!(
+                    r#"<td data-label="{}">{}"#,
+                    FIGURES[figure].1,
+                    entry.figure_in_words(figure)
+                )
+            }));
             html +=
                 &format!("<td><small>{}</small>{}", escape(&entry.verdict), actions(index, entry));
         }

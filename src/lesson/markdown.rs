@@ -25,7 +25,7 @@ pub fn render_line(markdown: &str) -> String {
 
 /// What stands between bars. One that is in a formula or in code parts nothing.
 pub fn cells(line: &str) -> Vec<&str> {
-    let fences = |fence: char| line.matches(fence).count() % 2 == 0;
+    let fences = |fence: char| line.matches(fence).count().is_multiple_of(2);
     let (mut is_inside, mut before) = (false, ' ');
     let parts = line.split(|character: char| {
         is_inside ^= "$`".contains(character) && fences(character);

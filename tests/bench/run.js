@@ -75,6 +75,8 @@ await table("Throughput", ["Settings", "Million a second", "Ratio"], [
   throughput("separation=6.6&beta=0.7&step=2.9&chains=3", 3),
   throughput("proposal=global"),
   throughput("proposal=mixed"),
+    throughput("candidate=cauchy(x,1)"),
+  throughput("mistake=drop-rejections", 0),
   throughput("walkers=100000", 100000),
   throughput("walkers=777&separation=5&proposal=mixed", 777),
   throughput("target=finite"),
@@ -96,7 +98,9 @@ await table("Running", ["Settings", ...FRAME_HEADS], [
   running("walkers=100000&speed=60"),
   running("walkers=100000&speed=max"),
   running("target=finite&speed=3"),
-  running("speed=1"),
+    running("speed=1"),
+  running("speed=1&code=r"),
+  running("truth=hidden&speed=max"),
   running("target=donut&sampler=hmc&speed=1&at=2000"),
   running("target=squiggle&at=1000000"),
   running("target=normal&dimension=100&sampler=nuts&warm-up=0&step=0.001"),
@@ -109,6 +113,7 @@ await table("Running", ["Settings", ...FRAME_HEADS], [
 
 await table("Dragging", ["Slider and settings", ...FRAME_HEADS], [
   dragging("step", "at=1000"),
+    dragging("step", "at=10000&mistake=no-hastings&candidate=normal(x/2,step)"),
   dragging("separation", "at=10000"),
   dragging("beta", "at=100000"),
   dragging("beta", "at=10000&panels=histogram,tuning,autocorrelation,stats"),
@@ -155,6 +160,11 @@ const denseMatrix = async () => {
   const row = () => Array.from({ length: 30 }, Math.random).map((weight, _, all) => (weight / all.reduce((a, b) => a + b)).toFixed(7));
   return (await bench.watch(1, (frame) => frame || lab.set({ matrix: Array.from({ length: 30 }, row) }))).longest;
 };
+const openLecture = (stages) => {
+  const stage = (_, index) => `## Stage\nsettings: target=normal&step=${index + 1}\n\n${"Accept with $\\min(1, r)$, or *stay*. ".repeat(20)}\n`;
+  return bench.timed(() => lab.set({ lecture: `# Title\n${Array.from({ length: stages }, stage).join("")}` }));
+};
+const recordLast = (runs) => Array.from({ length: runs }, () => bench.timed(() => lab.shadowRoot.querySelector("[data-do=record]").click())).at(-1);
 const csv = () => bench.median([1, 2, 3].map(() => bench.timed(() => lab.csv())));
 const longestOfExport = async () => {
   const click = (action) => lab.shadowRoot.querySelector(`[data-do=${action}]`).click();
@@ -170,6 +180,8 @@ await table("Waiting", ["For", "ms", "Phone: ms"], [
   ...["1e3", "1e8"].map((at) => waiting(`a step back from draw ${at === "1e3" ? "10³" : "10⁸"}`, `paused&at=${at}`, stepBack)),
   waiting("the same with NUTS, from draw 10⁶", "paused&target=banana&sampler=nuts&at=1e6", stepBack),
   waiting("a dense matrix of 30 states", "paused&target=finite&at=10000", denseMatrix),
+    ...[5, 99].map((stages) => waiting(`a lecture of ${stages} stages`, "paused", openLecture, stages)),
+  ...[1, 200].map((runs) => waiting(`recording run ${runs} of a lab book`, "paused&at=5000", recordLast, runs)),
   waiting("`diagnose`, 10⁵ draws", "paused", diagnose, 1e5),
   waiting("`diagnose`, 10⁶ draws", "paused", diagnose, 1e6),
   waiting("`csv()`, 10⁴ draws", "paused&at=10000", csv),

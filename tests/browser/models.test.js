@@ -1,6 +1,5 @@
 // A model in the page, with real keys and a real pointer. tests/native/models judges its figures.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { findPoint } from "./support/models.js";
 import { drag, frames,  notes, save,  printed, setting, settled, startForTests, stats } from "./support/harness.js";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { frames, picture, save, setting, settled, startForTests, stats, type } from "./support/harness.js";
+import { frames, picture, save, setting, settled, startForTests, stats } from "./support/harness.js";
 
 const site = await startForTests();
 

@@ -294,12 +294,11 @@ fn a_bad_file_names_its_line() {
         ),
         (TWO.replace("## One", "##One"), "Line 4 of the lecture: settings belong under"),
         (
-                        TWO.replace("settings: target", "setings: target"),
+            TWO.replace("settings: target", "setings: target"),
             "Line 9 of the lecture: “setings” is not known",
         ),
         (
             TWO.replace("settings: target", "target"),
-
             "Line 8 of the lecture: the stage “Two” needs a line",
         ),
         (TWO.replace("banana", "bananna"), "Line 9 of the lecture: target = “bananna”"),

@@ -47,7 +47,7 @@ fn a_program_is_short_and_has_a_line_for_each_part_of_a_step() {
         for language in [Language::R, Language::Python] {
             let program = program(query, language).unwrap();
             let mut parts: Vec<Part> = program.lines.iter().filter_map(|line| line.part).collect();
-                        parts.dedup();
+            parts.dedup();
             assert_eq!(parts.contains(&Part::Drop), query.contains("drop"), "{query}");
             parts.retain(|&part| part != Part::Drop);
 

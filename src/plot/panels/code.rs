@@ -22,7 +22,7 @@ pub fn html(view: &View) -> String {
             Part::Compare => (TRIED..COMPARED).contains(&phase),
             Part::Throw => {
                 (COMPARED..VERDICT).contains(&phase)
-                    || phase >= VERDICT && phase < ARRIVED && !step.step.accepted
+                    || (VERDICT..ARRIVED).contains(&phase) && !step.step.accepted
             }
             Part::Move => phase >= VERDICT && step.step.accepted,
             Part::Record => phase >= ARRIVED,
