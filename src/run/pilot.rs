@@ -200,6 +200,8 @@ impl Pilot {
         {
             let before = state.evaluations;
             let step = sampler.step(&mut state);
+            // A typed proposal that is undefined here evaluates nothing, and would never end the trial.
+            state.evaluations = state.evaluations.max(before + 1);
             effort.spend((state.evaluations - before) as usize * cost).await;
             state.draws += 1;
             if state.draws > options.warm_up {

@@ -29,9 +29,10 @@ pub struct Course {
 impl Course {
     pub fn new(root: &Element) -> Self {
         let lessons = LESSONS.iter().map(|lesson| (lesson.name, &lesson.title[..]));
-        let lessons: Vec<_> =
-            [("", "No lesson")].into_iter().chain(lessons).chain([(OWN, "Your lecture")]).collect();
-        dom::find(root, "[name=lesson]").set_inner_html(&control::options(&lessons));
+        let lessons: Vec<_> = [("", "No lesson")].into_iter().chain(lessons).collect();
+        // A lecture is named while it is on show, but is opened from its editor.
+        let own = format!(r#"<option value="{OWN}" hidden>Your lecture"#);
+        dom::find(root, "[name=lesson]").set_inner_html(&(control::options(&lessons) + &own));
         Self {
             root: root.clone(),
             prose: Live::find(root, ".prose"),

@@ -165,7 +165,7 @@ for (const key of ["target", "sampler", "lesson"]) {
     // Firefox's driver sends no events for a tap.
     const press = (selector) => (BROWSER === "firefox" ? page.click(selector) : page.tap(selector));
     await press(`[name=${key}]`);
-    const choices = await page.locator(`[name=${key}] option:not([value=""])`).evaluateAll((all) => all.map((option) => option.value));
+    const choices = await page.locator(`[name=${key}] option:not([value=""], [hidden])`).evaluateAll((all) => all.map((option) => option.value));
     await page.waitForFunction(() => !lab.shadowRoot.querySelector(".card canvas:not([width])"));
     const cards = await page.locator(".card").evaluateAll((all) => all.map((card) => {
       const canvas = card.querySelector("canvas");

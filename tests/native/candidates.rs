@@ -151,6 +151,14 @@ fn a_candidate_that_cannot_get_everywhere_is_named_as_the_cause() {
 }
 
 #[test]
+fn a_step_is_not_sought_for_ever_for_a_candidate_that_is_undefined_at_the_start() {
+    for rest in ["", "&step=auto", "&compare=target:wells,normal", "&mistake=drop-rejections"] {
+        let message = refusal(&format!("target=normal&candidate=lognormal(log(x),step){rest}"));
+        assert!(message.contains("at the start"), "{rest}: {message}");
+    }
+}
+
+#[test]
 fn a_candidate_that_is_not_in_use_stays_so_in_a_link() {
     let idle = Settings::from_link("candidate=cauchy(x,1)&proposal=gaussian").unwrap();
     let reopened = Settings::from_link(&mcmc_lab::settings::link::write(&idle.pairs())).unwrap();

@@ -34,7 +34,7 @@ pub fn html(view: &View) -> String {
         format!("<span{class}>{}<b>{}</b>\n</span>", escape(code), escape(comment))
     };
     format!(
-        r#"<p><b>The sampler in {}</b><button data-do="program" value="{}">Copy or save</button></p><div><pre class="code">{}</pre></div>"#,
+        r#"<p><b>The sampler in {}</b><button data-do="program" value="{}">Copy or save</button></p><div tabindex="0" role="group" aria-label="The program"><pre class="code">{}</pre></div>"#,
         language.pick("R", "Python"),
         view.index,
         program.lines.iter().map(line).collect::<String>()
